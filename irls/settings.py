@@ -1,0 +1,70 @@
+"""The settings under `irls.`. A bad value gives a message and the default, never an exception."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+
+def _setting(key: str, default: Any, accepts: Callable[[Any], bool], expected: str) -> Any:
+    return field(default=default, metadata={"key": key, "accepts": accepts, "expected": expected})
+
+
+def _switch(key: str, default: bool = True) -> Any:
+    return _setting(key, default, lambda value: isinstance(value, bool), "true or false")
+
+
+def _is_count(value: object) -> bool:
+    return type(value) is int and value >= 0
+
+
+@dataclass(frozen=True)
+class Settings:
+    analyse_when: str = _setting(
+        "analysis.when", "save", lambda value: value in ("save", "type", "off"), '"save", "type" or "off"'
+    )
+    whole_program: bool = _switch("analysis.wholeProgram", False)
+    heap_limit: int | None = _setting(
+        "heapToStack.limit",
+        128,
+        lambda value: value in (None, "none") or _is_count(value),
+        'a number of bytes, or "none"',
+    )
+    hint_captures: bool = _switch("hints.captures")
+    hint_nofree: bool = _switch("hints.nofree")
+    hint_align: bool = _switch("hints.align")
+    hint_memory: bool = _switch("hints.memory")
+    hint_function: bool = _switch("hints.functionAttributes")
+    hint_replaceable: bool = _switch("hints.replaceableBodies")
+    remark_heap_to_stack: bool = _switch("remarks.heapToStack")
+    remark_heap_to_stack_missed: bool = _switch("remarks.heapToStackMissed")
+    remark_deduced_attributes: bool = _switch("remarks.deducedAttributes")
+    remark_raise_alignment: bool = _switch("remarks.raiseAlignment")
+    remark_limit: int = _setting("remarks.limit", 500, _is_count, "a number")
+    llvm_as: str = _setting("llvmAs", "", lambda value: isinstance(value, str), "the path of an llvm-as")
+
+
+def _flatten(section: Mapping[str, object], prefix: str = "") -> dict[str, object]:
+    flat: dict[str, object] = {}
+    for key, value in section.items():
+        flat.update(_flatten(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {f"{prefix}{key}": value})
+    return flat
+
+
+def read_settings(section: object) -> tuple[Settings, list[str]]:
+    """Settings from nested or dotted keys, with or without `irls.` in front, and a message for each bad value."""
+    if not isinstance(section, Mapping):
+        return Settings(), [f"The irls settings must be an object, not {section!r}."] if section else []
+    given = {key.removeprefix("irls."): value for key, value in _flatten(section).items()}
+    values: dict[str, Any] = {}
+    complaints = []
+    for setting in fields(Settings):
+        key = setting.metadata["key"]
+        if key not in given:
+            continue
+        if setting.metadata["accepts"](given[key]):
+            values[setting.name] = given[key]
+        else:
+            complaints.append(f"irls.{key} must be {setting.metadata['expected']}, not {given[key]!r}; using the default.")
+    if values.get("heap_limit") == "none":
+        values["heap_limit"] = None
+    return Settings(**values), complaints
