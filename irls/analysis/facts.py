@@ -1,0 +1,96 @@
+"""The vocabulary of the analyses: what a function or a call may do. In every bit set, fewer bits say more."""
+
+import re
+from typing import NamedTuple
+
+MAX_ALIGN = 2**32
+
+# Capture components. `address` includes `address_is_null`, and `provenance` includes `read_provenance`.
+IS_NULL, ADDRESS, READ_PROVENANCE, PROVENANCE = 1, 3, 4, 12
+EVERYTHING = ADDRESS | PROVENANCE
+RET = 4
+"""Shifted left by this, a component is captured through the return value only."""
+CAPTURES_ALL = EVERYTHING | EVERYTHING << RET
+
+# Memory effects: an access, shifted to its location. ERRNO is told apart from OTHER only as LLVM 21 and later do.
+READ, WRITE, READ_WRITE = 1, 2, 3
+ARGUMENT, INACCESSIBLE, ERRNO, OTHER = 0, 2, 4, 6
+READS_ALL, WRITES_ALL, ANY_MEMORY = 0b01010101, 0b10101010, 0b11111111
+
+# What a function may do besides. Each is the absence of the attribute in `ATTRIBUTE_OF`.
+FREES, SYNCS, UNWINDS, HANGS, RECURSES, RETURNS, CALLS_BACK = (1 << bit for bit in range(7))
+ANY_EFFECT = 127
+ATTRIBUTE_OF = {FREES: "nofree", SYNCS: "nosync", UNWINDS: "nounwind", HANGS: "willreturn", RECURSES: "norecurse"}
+
+
+class Argument(NamedTuple):
+    """What may happen to one pointer argument."""
+
+    captures: int = CAPTURES_ALL
+    access: int = READ_WRITE
+    freed: bool = True
+
+
+class Behaviour(NamedTuple):
+    """What a function, or one call with its own attributes and bundles, may do."""
+
+    effects: int = ANY_EFFECT
+    memory: int = ANY_MEMORY
+    arguments: tuple[Argument, ...] = ()
+    fresh: bool = False
+    """Whether the result is null or an object that the call itself allocated."""
+
+
+_COMPONENTS = {"address_is_null": IS_NULL, "address": ADDRESS, "read_provenance": READ_PROVENANCE}
+_COMPONENTS |= {"provenance": PROVENANCE, "none": 0}
+_ACCESSES = ("none", "read", "write", "readwrite")
+_LOCATIONS = {"argmem": ARGUMENT, "inaccessiblemem": INACCESSIBLE, "errnomem": ERRNO}
+
+
+def read_components(text: str) -> int:
+    bits = 0
+    for word in re.findall(r"\w+", text):
+        bits |= _COMPONENTS.get(word, EVERYTHING)
+    return bits
+
+
+def read_captures(text: str) -> int:
+    """From the argument of `captures(...)`. What is captured at all may also be captured by the return."""
+    other, _, returned = text.partition("ret:")
+    return read_components(other) | read_components(f"{other} {returned}") << RET
+
+
+def spell_components(bits: int) -> str:
+    address = {0: "", IS_NULL: "address_is_null"}.get(bits & ADDRESS, "address")
+    provenance = {0: "", READ_PROVENANCE: "read_provenance"}.get(bits & PROVENANCE, "provenance")
+    return ", ".join(filter(None, [address, provenance])) or "none"
+
+
+def spell_captures(bits: int) -> str:
+    other, returned = bits & EVERYTHING, (bits | bits >> RET) & EVERYTHING
+    if other == returned:
+        return spell_components(other)
+    return f"{spell_components(other) + ', ' if other else ''}ret: {spell_components(returned)}"
+
+
+def read_memory(text: str) -> int:
+    """From the argument of `memory(...)`. A location that irls does not know counts as inaccessible and other memory."""
+    bits = unknown = 0
+    for part in text.split(","):
+        location, _, word = (piece.strip() for piece in part.rpartition(":"))
+        access = _ACCESSES.index(word) if word in _ACCESSES else READ_WRITE
+        if not location:
+            bits = access * READS_ALL
+        elif location in _LOCATIONS:
+            bits = bits & ~(READ_WRITE << _LOCATIONS[location]) | access << _LOCATIONS[location]
+        else:
+            unknown |= access << INACCESSIBLE | (0 if location.startswith("target_mem") else access << OTHER)
+    return bits | unknown
+
+
+def spell_memory(bits: int) -> str:
+    """Without `errnomem`, which older LLVMs reject: errno is folded into the default."""
+    default = (bits >> OTHER | bits >> ERRNO) & READ_WRITE
+    accesses = {name: bits >> _LOCATIONS[name] & READ_WRITE for name in ("argmem", "inaccessiblemem")}
+    parts = [f"{name}: {_ACCESSES[access]}" for name, access in accesses.items() if access != default]
+    return ", ".join([_ACCESSES[default], *parts] if default or not parts else parts)

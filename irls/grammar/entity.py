@@ -1,0 +1,105 @@
+"""A top-level entity: its own text, parsed on demand, and the results cached on it.
+
+An entity never learns where it stands, and refers to others by name only, so an edit elsewhere leaves it untouched.
+"""
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+from irls.grammar import lexer, metadata, toplevel
+from irls.grammar.toplevel import Parsed, Statement
+from irls.ir.body import Body
+from irls.ir.definitions import Definition, Header
+from irls.ir.scope import Question, Scope, View
+from irls.text import Problem, Span
+
+T = TypeVar("T")
+Kind = Literal[
+    "function", "declaration", "variable", "type", "group", "comdat", "metadata", "named_metadata", "directive", "text"
+]
+
+
+class Entity:
+    """The text runs up to the next entity, comments included.
+
+    Kind `metadata` is a run of numbered nodes. Kind `text` is what stands before the first entity: normally comments.
+    `name` is canonical, and "" for these two; `name_span` is where it is written.
+    """
+
+    def __init__(self, kind: Kind, name: str, name_span: Span, text: str) -> None:
+        self.kind, self.name, self.name_span, self.text = kind, name, name_span, text
+        self._head: Parsed | None = None
+        self._parsed: Parsed | None = None
+        self._results: dict[Hashable, tuple[int, dict[Question, Any], Any]] = {}
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.name}>"
+
+    @property
+    def _whole(self) -> Parsed:
+        if self._parsed is None:
+            self._parsed = toplevel.parse_entity(self.text, self.name)
+        return self._parsed
+
+    @property
+    def statements(self) -> list[Statement]:
+        """The top-level statements, each with its span: one, but for a run of metadata. A `define` ends at its `{`."""
+        if self.kind != "function" or self._parsed:
+            return self._whole.statements
+        if self._head is None:
+            self._head = toplevel.parse_entity(self.text, self.name, with_body=False)
+        return self._head.statements
+
+    @property
+    def definition(self) -> Definition | None:
+        return self.statements[0].definition if self.statements else None
+
+    @property
+    def header(self) -> Header | None:
+        """None where this is no function, or its header did not parse."""
+        found = self.definition if self.kind in ("function", "declaration") else None
+        return found if isinstance(found, Header) else None
+
+    @property
+    def body(self) -> Body:
+        """Empty where this is no function definition."""
+        return self._whole.body
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Syntax errors, and words that are unknown or out of place."""
+        return self._whole.problems
+
+    @cached_property
+    def nodes(self) -> dict[str, Span]:
+        """For a run of metadata, the span of each `!n = ...` up to the next, found without parsing."""
+        return metadata.index(self.text) if self.kind == "metadata" else {}
+
+    def find(self, name: str) -> Definition | None:
+        if self.kind != "metadata":
+            return self.definition
+        start, end = self.nodes[name]
+        return toplevel.parse_entity(self.text[start:end], name).statements[0].definition
+
+    def operand_span(self, index: int, slot: int) -> Span:
+        """The span of the first token of an instruction's operand."""
+        token = lexer.tokens(self.text, self.body.span(index))[self.body.instructions[index].form.tokens[slot]]
+        return token.start, token.end
+
+    def cached(self, scope: Scope, compute: Callable[..., T], *arguments: Hashable) -> T:
+        """`compute(view, self, *arguments)`, kept for as long as what it asked the view stays the same.
+
+        The result must not hold the view: that would keep every earlier version of the document alive.
+        """
+        key = (compute, *arguments)
+        result: T
+        if known := self._results.get(key):
+            serial, asked, result = known
+            if serial == scope.serial:
+                return result
+        if not known or not scope.agrees_with(asked):
+            view = View(scope)
+            result, asked = compute(view, self, *arguments), view.asked
+        self._results[key] = scope.serial, asked, result
+        return result

@@ -1,0 +1,55 @@
+"""Tokens, by one regular expression. It has no context, so any span that starts at a token can be lexed alone."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from irls.text import Span
+
+NAME = r'(?:[-a-zA-Z$._][-a-zA-Z$._0-9]*+|[0-9]++|"[^"]*+")'
+METADATA_NAME = r"![-a-zA-Z$._\\][-a-zA-Z$._0-9\\]*+"
+COMMENT = r";[^\n\r]*+|/\*(?s:.*?)\*/"
+SKIP = rf"(?:[ \t\n\r\f\v\0\ufeff]++|{COMMENT})*+"
+
+_KINDS = {
+    "local": rf"%{NAME}",
+    "punctuation": r"[,()=\[\]{}<>*|]",
+    "label": r'[-a-zA-Z$._0-9]++:|"[^"]*+":',
+    "float": r"[-+]?[0-9]++\.[0-9]*+(?:[eE][-+]?[0-9]++)?|0x[KLMHR]?[0-9a-fA-F]++",
+    "integer": r"-?[0-9]++|[us]0x[0-9a-fA-F]++",
+    "word": r"[a-zA-Z_][a-zA-Z_0-9]*+",
+    "global": rf"@{NAME}",
+    "metadata": r"![0-9]++",
+    "metadata_name": METADATA_NAME,
+    "string": r'"[^"]*+"',
+    "group": r"#[0-9]++",
+    "record": r"#[a-z_]++",
+    "comdat": rf"\${NAME}",
+    "summary": r"\^[0-9]++",
+    "comment": COMMENT,
+    "sign": r"\.\.\.|[!:]",
+    "bad": r"/\*|[^ \t\n\r\f\v\0\ufeff]",
+}
+_TOKEN = re.compile(r"[ \t\n\r\f\v\0\ufeff]*+(?:" + "|".join(f"(?P<{k}>{p})" for k, p in _KINDS.items()) + ")")
+
+
+class Token(NamedTuple):
+    kind: str
+    """A key of `_KINDS`. A `label` includes its colon, and may also be a field such as `line:`."""
+    text: str
+    start: int
+    end: int
+
+
+def scan(text: str, start: int = 0, end: int | None = None, *, comments: bool = False) -> Iterator[Token]:
+    stop = len(text) if end is None else end
+    while match := _TOKEN.match(text, start, stop):
+        kind = match.lastgroup or ""
+        start = match.end()
+        if comments or kind != "comment":
+            yield Token(kind, match[kind], match.start(kind), start)
+
+
+def tokens(text: str, span: Span) -> list[Token]:
+    """The tokens of a statement, as `Form.tokens` and its kin count them."""
+    return list(scan(text, *span))

@@ -1,0 +1,118 @@
+"""Cuts text into chunks of whole lines, and chunks into entities, without parsing.
+
+A top-level statement can be told from its first tokens alone, so a missing `}` or quote costs one entity, never the
+file. The price: a string that spans lines must not hold a line that looks like the start of an entity.
+"""
+
+import re
+from bisect import bisect_left
+from itertools import pairwise
+from typing import NamedTuple
+
+from irls.grammar.entity import Entity, Kind
+from irls.grammar.lexer import COMMENT, METADATA_NAME, SKIP, scan
+from irls.ir.values import canonical
+
+_NAME = r'(?:[-a-zA-Z$._0-9]++|"[^"\n]*+")'
+_WORD_END = r"(?![-\w$.:])"
+_STARTS: dict[Kind, str] = {
+    "function": rf"define{_WORD_END}",
+    "declaration": rf"declare{_WORD_END}",
+    "variable": rf"@{_NAME}{SKIP}=",
+    "type": rf"%{_NAME}{SKIP}={SKIP}type{_WORD_END}",
+    "group": rf"attributes{_WORD_END}",
+    "comdat": rf"\${_NAME}{SKIP}=",
+    "named_metadata": rf"{METADATA_NAME}{SKIP}=",
+    "directive": rf"(?:target{SKIP}(?:triple|datalayout)|source_filename|module{SKIP}asm|uselistorder_bb){_WORD_END}"
+    rf"|\^\d++{SKIP}=",
+}
+_ANY_START = "|".join(_STARTS.values())
+_NODE = rf"!\d++{SKIP}="
+_HEADING = r"(?:; |# )?\*\*\* IR [^\n\r]*\*\*\*[^\n\r]*|(?:;|//|#)--- [^\s]+[ \t]*(?=[\r\n]|\Z)"
+HEADING = re.compile(rf"\ufeff?({_HEADING})")
+"""The first line of a section of a pass dump or of a `split-file` test."""
+
+# Metadata is cut before every hundredth node: a rule that looks only at the line keeps re-splitting local.
+_CUT = re.compile(rf"\n(?=[ \t]*+(?:{_ANY_START}|!(?:\d*0)?0{SKIP}=)|{_HEADING})")
+_ENTITY = re.compile(
+    rf'"[^"\n]*+"|{COMMENT}|(?<![-a-zA-Z$._%@!#])(?<![%@][0-9])(?:'
+    + "|".join(f"(?P<{kind}>{start})" for kind, start in {**_STARTS, "metadata": _NODE}.items())
+    + r")|[%@$!]?[-\w$.]++"
+)
+_AFTER_BRACE = re.compile(rf"\}}(?:[ \t]*+(?:/\*|{_ANY_START})|{SKIP}{_NODE})")
+_FUNCTION = re.compile(rf"[ \t]*+{_STARTS['function']}")
+_FUNCTION_NAME = re.compile(rf'(?:[^@";/]++|"[^"\n]*+"|{COMMENT})*+(@{_NAME})')
+_LINE_NODE = re.compile(r"\n!\d++ = ")
+_BEFORE_COMMENT = re.compile(r'(?:[^";/]++|"[^"]*+"|/(?!\*))*+')
+
+
+class Chunk(NamedTuple):
+    """Whole lines. `heading` is its first line, where that opens a section; the entities follow it."""
+
+    text: str
+    heading: str
+    entities: tuple[Entity, ...]
+
+
+def _block_comments(text: str) -> list[int]:
+    """The starts and ends, in turn, of the closed `/* */` comments."""
+    bounds: list[int] = []
+    at = 0
+    while (opening := text.find("/*", at)) >= 0:
+        line_end = text.find("\n", opening) % (len(text) + 1)
+        code = _BEFORE_COMMENT.match(text, max(at, text.rfind("\n", at, opening) + 1), line_end)
+        if code and text.startswith("/*", code.end()):
+            if (closing := text.find("*/", code.end() + 2)) < 0:
+                break
+            bounds += [code.end(), at := closing + 2]
+        else:
+            at = line_end
+    return bounds
+
+
+def split_chunks(text: str) -> list[str]:
+    cuts = [cut.end() for cut in _CUT.finditer(text)]
+    if bounds := _block_comments(text):
+        cuts = [cut for cut in cuts if bisect_left(bounds, cut) % 2 == 0]
+    return [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]
+
+
+def _entity(kind: Kind, text: str) -> Entity:
+    if kind in ("metadata", "text"):
+        return Entity(kind, "", (0, 0), text)
+    if kind in ("function", "declaration"):
+        match = _FUNCTION_NAME.match(text)
+        return Entity(kind, canonical(match[1]) if match else "", match.span(1) if match else (0, 0), text)
+    words = scan(text)
+    token = next(words)
+    if token.text in ("attributes", "target", "module"):
+        token = next(words, token)
+    return Entity(kind, canonical(token.text), (token.start, token.end), text)
+
+
+def _is_only_metadata(text: str) -> bool:
+    if not text.startswith("!") or not text[1:2].isdigit():
+        return False
+    keywords = ("define", "declare", "module", "attributes", "uselistorder_bb")
+    return text.count("=") == len(_LINE_NODE.findall(text)) + 1 and not any(word in text for word in keywords)
+
+
+def read_chunk(text: str) -> Chunk:
+    heading = HEADING.match(text)
+    rest = text[heading.end() :] if heading else text
+    starts: list[tuple[int, Kind]]
+    if _FUNCTION.match(rest) and not _AFTER_BRACE.search(rest) and ("\r" not in rest or "\n" in rest):
+        starts = [(0, "function")]
+    elif _is_only_metadata(rest):
+        starts = [(0, "metadata")]
+    else:
+        starts = []
+        for match in _ENTITY.finditer(rest):
+            kind: Kind | None = match.lastgroup  # type: ignore[assignment]
+            if kind and not (kind == "metadata" and starts and starts[-1][1] == kind):
+                starts.append((match.start(), kind))
+        if not starts or rest[: starts[0][0]].strip():
+            starts.insert(0, (0, "text"))
+    bounds = pairwise([0, *(start for start, _ in starts[1:]), len(rest)])
+    entities = tuple(_entity(kind, rest[a:b]) for (_, kind), (a, b) in zip(starts, bounds, strict=True))
+    return Chunk(text, heading[0] if heading else "", entities)

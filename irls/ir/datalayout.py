@@ -1,0 +1,97 @@
+"""The `target datalayout` string, and the size and alignment of a type under it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from irls.ir.types import Type
+
+
+@dataclass
+class DataLayout:
+    """Alignments are in bytes, sizes in bits. The defaults are the LangRef's."""
+
+    integers: dict[int, int] = field(default_factory=lambda: {1: 1, 8: 1, 16: 2, 32: 4, 64: 4})
+    floats: dict[int, int] = field(default_factory=lambda: {16: 2, 32: 4, 64: 8, 128: 16})
+    vectors: dict[int, int] = field(default_factory=lambda: {64: 8, 128: 16})
+    pointers: dict[int, tuple[int, int, int]] = field(default_factory=lambda: {0: (64, 8, 64)})
+    """Address space to size, alignment and index size."""
+    spaces: dict[str, int] = field(default_factory=lambda: {"A": 0, "G": 0, "P": 0})
+    """The address spaces of allocas, globals and functions."""
+    aggregate: int = 1
+    function_pointer: int = 1
+    function_pointer_follows_align: bool = False
+
+    def pointer(self, space: int = 0) -> tuple[int, int, int]:
+        return self.pointers.get(space, self.pointers[0])
+
+
+_SPECIFICATION = re.compile(r"(Fn|Fi|[pifvaAGP])(\d{0,9})((?::\d{1,9})*)")
+
+
+def read_layout(text: str) -> DataLayout:
+    """Parts that have no bearing on sizes, and malformed ones, are passed over."""
+    layout = DataLayout()
+    for match in filter(None, map(_SPECIFICATION.fullmatch, re.sub(r"\bp[ue]+", "p", text).split("-"))):
+        letter, first, rest = match[1], int(match[2] or 0), [int(n) for n in match[3].split(":")[1:]]
+        if letter in "AGP":
+            layout.spaces[letter] = first
+        elif letter[0] == "F":
+            layout.function_pointer, layout.function_pointer_follows_align = max(first // 8, 1), letter == "Fn"
+        elif letter == "p" and len(rest) > 1 and rest[0]:
+            layout.pointers[first] = rest[0], max(rest[1] // 8, 1), (rest[3] if len(rest) > 3 else 0) or rest[0]
+        elif letter == "a" and rest:
+            layout.aggregate = max(rest[0] // 8, 1)
+        elif letter in "ifv" and rest:
+            {"i": layout.integers, "f": layout.floats, "v": layout.vectors}[letter][first] = max(rest[0] // 8, 1)
+    return layout
+
+
+class Extent(NamedTuple):
+    """In bytes. For a scalable type, `size` and `stride` are multiplied by vscale."""
+
+    size: int
+    """What a store writes."""
+    stride: int
+    """What an array element or an alloca takes."""
+    align: int
+    offsets: tuple[int, ...] = ()
+    scalable: bool = False
+
+
+def _round_up(size: int, align: int) -> int:
+    return -(-size // align) * align
+
+
+def measure(layout: DataLayout, type_: Type, part: Callable[[Type], Extent | None]) -> Extent | None:
+    """None for a type with no size. `part` measures an element or field."""
+    if type_.kind in ("array", "struct"):
+        parts = [extent for inner in type_.parts if (extent := part(inner))]
+        if len(parts) < len(type_.parts):
+            return None
+        scalable = any(extent.scalable for extent in parts)
+        if type_.kind == "array":
+            return Extent(*[parts[0].stride * type_.size] * 2, parts[0].align, (), scalable)
+        offsets, size, align = [], 0, 1
+        for extent in parts:
+            needed = 1 if type_.flag else extent.align
+            offsets.append(_round_up(size, needed))
+            size, align = offsets[-1] + extent.stride, max(align, needed)
+        size = _round_up(size, align)
+        align = 1 if type_.flag else max(align, layout.aggregate)
+        return Extent(size, _round_up(size, align), align, tuple(offsets), scalable)
+    scalar = type_.scalar
+    if scalar.kind not in ("int", "float", "ptr", "x86_amx", "x86_mmx"):
+        return None
+    bits = layout.pointer(scalar.size)[0] if scalar.kind == "ptr" else scalar.size
+    bits *= type_.size if type_.kind == "vector" else 1
+    size = -(-bits // 8)
+    natural = 1 << max(size - 1, 0).bit_length()
+    if type_.kind == "ptr":
+        align = layout.pointer(type_.size)[1]
+    elif type_.kind == "int":
+        align = layout.integers[min((n for n in layout.integers if n >= bits), default=max(layout.integers))]
+    else:
+        align = (layout.floats if type_.kind == "float" else layout.vectors).get(bits, natural)
+    return Extent(size, _round_up(size, align), align, (), type_.kind == "vector" and type_.flag)

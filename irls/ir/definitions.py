@@ -1,0 +1,104 @@
+"""What a top-level statement says. Definitions are equal when their text is, wherever they stand."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from irls.ir.instructions import Attributes
+from irls.ir.types import Type
+from irls.ir.values import Node, Typed, Value
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Definition:
+    """Used as it is for a statement that did not parse, so that its name is still defined."""
+
+    name: str
+    text: str
+    type_tokens: frozenset[int] = frozenset()
+    """The indices of the tokens that name a type."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Definition) and self.text == other.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GlobalValue(Definition):
+    type: Type
+    """A function's type, or the type of what a variable or alias holds."""
+    linkage: str
+    """`external` where none is written."""
+    words: Attributes
+    """All else that is written around the name: the linkage, `hidden`, `unnamed_addr`, `thread_local`, `section`,
+    `comdat` (with its `$name`), `addrspace`, `align`, `gc` and so on."""
+    attributes: Attributes
+    attachments: tuple[tuple[str, Value], ...]
+
+    @property
+    def is_local(self) -> bool:
+        return self.linkage in ("private", "internal")
+
+
+class Parameter(NamedTuple):
+    name: str
+    """Its number, where it has no name."""
+    type: Type
+    attributes: Attributes
+    named: bool
+    token: int
+    """The index of its name's token, or of the `,` or `)` that follows where it has none."""
+    first_token: int
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Header(GlobalValue):
+    """A `declare`, or a `define` up to its `{`."""
+
+    is_definition: bool
+    convention: str
+    result: Attributes
+    parameters: tuple[Parameter, ...]
+    data: dict[str, Typed]
+    """`personality`, `prefix` and `prologue`."""
+    result_token: int
+    """The index of the result type's first token."""
+    attributes_token: int
+    """The index of the token before which a new function attribute can go; it may be one past the last."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Variable(GlobalValue):
+    kind: str
+    """`global`, `constant`, `alias` or `ifunc`."""
+    initializer: Value | None
+    initializer_type: Type | None
+    """None for an aliasee that is written without its type."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TypeDefinition(Definition):
+    type: Type
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Group(Definition):
+    attributes: Attributes
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MetadataDefinition(Definition):
+    """`!7 = ...`, or `!name = !{...}`."""
+
+    node: Node
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Directive(Definition):
+    """A comdat with its kind as `value`, or a statement that defines no symbol, named by its keyword: `datalayout`,
+    `triple`, `source_filename`, `asm`, `uselistorder`, `uselistorder_bb`. A summary entry is named `^n`."""
+
+    value: str = ""
+    operands: tuple[Value, ...] = ()
+    indices: tuple[int, ...] = ()

@@ -1,0 +1,104 @@
+"""Types, interned so that equal types are one object and compare with `is`.
+
+A typed pointer such as `i8*` is the same type as `ptr`, as it is to every LLVM since 17. A named type stays a name:
+`Lookup.resolve` gives its body.
+"""
+
+from threading import Lock
+from typing import Literal
+from weakref import WeakValueDictionary
+
+Kind = Literal[
+    "void", "int", "float", "ptr", "label", "metadata", "token", "x86_amx", "x86_mmx",
+    "array", "vector", "struct", "function", "named", "target", "opaque",
+]  # fmt: skip
+
+
+class Type:
+    """
+    `size` is the bits of an int or float, the address space of a pointer, or the length of an array or vector.
+    `parts` holds the element type, a struct's fields, or a function's result and then its parameters.
+    `flag` means scalable for a vector, packed for a struct, and variadic for a function.
+    """
+
+    __slots__ = ("__weakref__", "flag", "kind", "parts", "size", "text")
+
+    def __init__(self, kind: Kind, text: str, size: int, parts: tuple["Type", ...], flag: bool) -> None:
+        self.kind, self.text, self.size, self.parts, self.flag = kind, text, size, parts, flag
+
+    def __repr__(self) -> str:
+        return self.text
+
+    @property
+    def scalar(self) -> "Type":
+        """A vector's element type, or the type itself."""
+        return self.parts[0] if self.kind == "vector" else self
+
+    def with_scalar(self, scalar: "Type") -> "Type":
+        return vector(self.size, scalar, self.flag) if self.kind == "vector" else scalar
+
+
+_interned: WeakValueDictionary[str, Type] = WeakValueDictionary()
+_lock = Lock()
+
+
+def _make(kind: Kind, text: str, size: int = 0, parts: tuple[Type, ...] = (), flag: bool = False) -> Type:
+    with _lock:
+        return _interned.setdefault(text, Type(kind, text, size, parts, flag))
+
+
+def _list(parts: tuple[Type, ...]) -> str:
+    return ", ".join(part.text for part in parts)
+
+
+def integer(bits: int) -> Type:
+    return _make("int", f"i{bits}", bits)
+
+
+def pointer(space: int = 0) -> Type:
+    """`space` may be one of `SYMBOLIC_SPACES`, which only the data layout can resolve."""
+    spelling = next((f'"{name}"' for name, code in SYMBOLIC_SPACES.items() if code == space), space)
+    return _make("ptr", f"ptr addrspace({spelling})" if space else "ptr", space)
+
+
+def array(length: int, element: Type) -> Type:
+    return _make("array", f"[{length} x {element}]", length, (element,))
+
+
+def vector(length: int, element: Type, scalable: bool = False) -> Type:
+    return _make("vector", f"<{'vscale x ' * scalable}{length} x {element}>", length, (element,), scalable)
+
+
+def struct(fields: tuple[Type, ...], packed: bool = False) -> Type:
+    text = f"{{ {_list(fields)} }}" if fields else "{}"
+    return _make("struct", f"<{text}>" if packed else text, len(fields), fields, packed)
+
+
+def function(result: Type, parameters: tuple[Type, ...], variadic: bool = False) -> Type:
+    listed = ", ".join(filter(None, [_list(parameters), "..." * variadic]))
+    return _make("function", f"{result} ({listed})", len(parameters), (result, *parameters), variadic)
+
+
+def named(name: str) -> Type:
+    return _make("named", name)
+
+
+def target(name: str, parts: tuple[Type, ...], numbers: tuple[int, ...]) -> Type:
+    return _make("target", f"target({', '.join([name, *map(str, parts), *map(str, numbers)])})", 0, parts)
+
+
+SYMBOLIC_SPACES = {"A": -1, "G": -2, "P": -3}
+VOID = _make("void", "void")
+LABEL = _make("label", "label")
+METADATA = _make("metadata", "metadata")
+TOKEN = _make("token", "token")
+OPAQUE = _make("opaque", "opaque")
+PTR = pointer()
+I1, I8, I32, I64 = map(integer, (1, 8, 32, 64))
+_FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "x86_fp80": 80, "fp128": 128, "ppc_fp128": 128}
+PRIMITIVES = {
+    **{known.text: known for known in (VOID, LABEL, METADATA, TOKEN)},
+    **{name: _make("float", name, bits) for name, bits in _FLOAT_BITS.items()},
+    "x86_amx": _make("x86_amx", "x86_amx", 8192),
+    "x86_mmx": _make("x86_mmx", "x86_mmx", 64),
+}

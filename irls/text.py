@@ -1,0 +1,99 @@
+"""Text with no IR in it: edits, lines, position encodings, and the problems that point into text.
+
+Offsets count code points. Only CR, LF and CRLF end a line, as in LSP; a form feed or U+2028 does not.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+Span = tuple[int, int]
+Encoding = Literal["utf-8", "utf-16", "utf-32"]
+Severity = Literal["error", "warning", "remark"]
+
+LINE_END = re.compile(r"\r\n?|\n")
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+    def shifted(self, by: int) -> "Edit":
+        return Edit(self.start + by, self.end + by, self.text)
+
+
+class Note(NamedTuple):
+    """Another place that a problem involves. With `symbol`, the span is relative to that name's entity."""
+
+    message: str
+    start: int
+    end: int
+    symbol: str | None = None
+
+
+class Fix(NamedTuple):
+    title: str
+    edits: tuple[Edit, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """An error, warning or remark. Spans are relative to an entity until `Document.place` makes them absolute."""
+
+    start: int
+    end: int
+    code: str
+    message: str
+    severity: Severity = "error"
+    notes: tuple[Note, ...] = ()
+    fixes: tuple[Fix, ...] = ()
+
+    def shifted(self, by: int) -> "Problem":
+        return replace(
+            self,
+            start=self.start + by,
+            end=self.end + by,
+            notes=tuple(n if n.symbol else Note(n.message, n.start + by, n.end + by) for n in self.notes),
+            fixes=tuple(Fix(fix.title, tuple(edit.shifted(by) for edit in fix.edits)) for fix in self.fixes),
+        )
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """Edits may not overlap. Insertions at one offset keep their order."""
+    pieces, at = [], 0
+    for edit in sorted(edits, key=lambda edit: edit[:2]):
+        if edit.start < at:
+            raise ValueError(f"edits overlap at offset {edit.start}")
+        pieces += [text[at : edit.start], edit.text]
+        at = edit.end
+    return "".join([*pieces, text[at:]])
+
+
+def line_starts(text: str) -> list[int]:
+    return [0, *(end.end() for end in LINE_END.finditer(text))]
+
+
+def count_lines(text: str) -> int:
+    """The number of line ends."""
+    return text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
+
+
+def width(text: str, encoding: Encoding) -> int:
+    if encoding == "utf-32" or text.isascii():
+        return len(text)
+    if encoding == "utf-8":
+        return len(text.encode("utf-8", "surrogatepass"))
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def index_at(line: str, column: int, encoding: Encoding) -> int:
+    """The index of `column` in `line`. A column inside a character or past the end is rounded down."""
+    if encoding == "utf-32" or line.isascii():
+        return min(column, len(line))
+    for index, character in enumerate(line):
+        column -= width(character, encoding)
+        if column < 0:
+            return index
+    return len(line)
