@@ -1,0 +1,113 @@
+"""The Python API, which the commands share: text in, plain data out, with lines and columns that start at 1.
+
+The analyses and the edits are imported where they are used: a plain check does not pay for loading them.
+"""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from irls import verify
+from irls.document import Document
+from irls.settings import Settings
+from irls.text import Note, Problem, Severity
+
+
+class Place(NamedTuple):
+    """Columns count code points, and the end is exclusive. `source` is the text of the first line."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    source: str
+
+
+class Diagnostic(NamedTuple):
+    """An error, warning or remark. Each note is another place involved, and what it has to do with it."""
+
+    place: Place
+    severity: Severity
+    code: str
+    message: str
+    notes: tuple[tuple[Place, str], ...] = ()
+
+
+class Refused(Exception):
+    """An edit that irls will not make. `diagnostics` holds the errors in the text, if those are the reason."""
+
+    def __init__(self, reason: str, diagnostics: Iterable[Diagnostic] = ()) -> None:
+        super().__init__(reason)
+        self.diagnostics = list(diagnostics)
+
+
+def locate(document: Document, start: int, end: int) -> Place:
+    (line, column), (end_line, end_column) = document.position(start), document.position(end)
+    source = document.line(line)
+    if line == 0 and source.startswith("\ufeff"):
+        # No editor shows a byte order mark, so it takes no column.
+        source, column, end_column = source[1:], max(column - 1, 0), max(end_column - (end_line == 0), 0)
+    return Place(line + 1, column + 1, end_line + 1, end_column + 1, source)
+
+
+def locate_notes(document: Document, notes: Iterable[Note]) -> tuple[tuple[Place, str], ...]:
+    return tuple((locate(document, note.start, note.end), note.message) for note in notes)
+
+
+def diagnose(document: Document, problems: Iterable[Problem]) -> list[Diagnostic]:
+    """From problems with absolute spans, in text order."""
+    return [
+        Diagnostic(locate(document, p.start, p.end), p.severity, p.code, p.message, locate_notes(document, p.notes))
+        for p in sorted(problems, key=lambda problem: problem.start)
+    ]
+
+
+def errors_in(document: Document) -> list[Diagnostic]:
+    return diagnose(document, (problem for problem in verify.check(document) if problem.severity == "error"))
+
+
+def parse_for_editing(text: str) -> Document:
+    document = Document.parse(text)
+    if errors := errors_in(document):
+        raise Refused("irls does not edit a file that has errors.", errors)
+    return document
+
+
+def check(text: str, settings: Settings | None = None, *, remarks: bool = True) -> list[Diagnostic]:
+    """The errors, warnings and remarks of `text`. Without `remarks` the analyses do not run."""
+    document, settings = Document.parse(text), settings or Settings()
+    problems = list(verify.check(document))
+    if settings.llvm_as:
+        from irls.verify.llvm_as import complaints
+
+        problems += complaints(document, settings.llvm_as, problems)
+    if remarks:
+        from irls.engine import analyse
+        from irls.explain.remarks import remarks as remarks_on
+
+        analysis = analyse(document, settings)
+        for function in analysis.functions():
+            problems += document.place(function.entity, remarks_on(function, settings))
+        problems += analysis.faults
+    return diagnose(document, problems)
+
+
+def facts(text: str, settings: Settings | None = None) -> list[dict[str, Any]]:
+    """What holds for each defined function that has no errors, as `irls facts --format json` lists it."""
+    from irls.engine import analyse
+    from irls.explain.summary import summarise
+
+    return summarise(analyse(Document.parse(text), settings or Settings()))
+
+
+def fix(text: str, settings: Settings | None = None, *, only: Iterable[str] | None = None) -> str:
+    """`text` with every safe edit applied, as by `irls fix`. Raises `Refused` where the text has errors."""
+    from irls.refactor.fix import DEFAULT_KINDS, KINDS, fix_all
+    from irls.refactor.result import Refusal
+
+    kinds = DEFAULT_KINDS if only is None else tuple(only)
+    if unknown := [kind for kind in kinds if kind not in KINDS]:
+        raise ValueError(f"{unknown[0]!r} is not one of {', '.join(KINDS)}")
+    result = fix_all(parse_for_editing(text), settings or Settings(), kinds)
+    if isinstance(result, Refusal):
+        raise Refused(result.reason)
+    return result.text

@@ -1,0 +1,54 @@
+"""The `irls` command. Each subcommand is a module that imports its machinery only when it runs.
+
+Exit status: 0 fine, 1 errors in the IR or a refused edit, 2 a wrong call or an unreadable file.
+"""
+
+import gc
+import os
+import sys
+from typing import Any
+
+import click
+
+from irls.cli import cfg, check, explain, facts, fix, move
+
+INTERRUPTED, PIPE_CLOSED = 130, 141
+"""What a shell reports for SIGINT and SIGPIPE. click would use 1, which here means errors in the IR."""
+
+
+class _QuietGroup(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            sys.exit(INTERRUPTED)
+        except BrokenPipeError:
+            # Python flushes standard output once more as it ends, and would complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(PIPE_CLOSED)
+
+
+@click.group(
+    cls=_QuietGroup,
+    commands=[check.check, facts.facts, explain.explain, move.move, fix.fix, cfg.cfg],
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.option("--stdio", is_flag=True, help="Run the language server on standard input and output.")
+@click.version_option(package_name="irls", prog_name="irls", message="%(prog)s %(version)s")
+@click.pass_context
+def main(context: click.Context, stdio: bool) -> None:
+    """A language server and checker for LLVM IR.
+
+    With no command, irls is the language server, unless it is run on a terminal. Wherever a command takes a file, -
+    is standard input.
+    """
+    if context.invoked_subcommand:
+        # The IR is millions of small objects with no cycles, which the collector would walk again and again.
+        gc.set_threshold(1_000_000)
+    elif stdio or not sys.stdin.isatty():
+        from irls.server import serve
+
+        serve()
+    else:
+        click.echo(context.get_help())

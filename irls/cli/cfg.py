@@ -1,0 +1,27 @@
+"""`irls cfg`: a function's control-flow graph."""
+
+import click
+
+from irls.cli import files, options, reporters
+from irls.cli.lookup import find_function
+
+
+@click.command()
+@options.file_argument
+@click.argument("function_name", metavar="@FUNCTION")
+@options.section_option
+def cfg(file: str, function_name: str, section: int | None) -> None:
+    """Print a function's control-flow graph as DOT.
+
+    To draw it: irls cfg a.ll @main | dot -Tsvg > main.svg
+    """
+    from irls import api, verify
+    from irls.document import Document
+    from irls.explain.graph import control_flow_graph
+
+    document = Document.parse(files.read(file))
+    entity = find_function(document, function_name, section)
+    files.write(control_flow_graph(entity).dot)
+    problems = document.place(entity, verify.check_entity(document.module_of(entity), entity))
+    if errors := [problem for problem in problems if problem.severity == "error"]:
+        reporters.fail(file, api.diagnose(document, errors), f"{entity.name} has errors, so the graph may lack edges.")

@@ -1,0 +1,108 @@
+"""`irls check`: the diagnostics of many files, in the order given, whatever the number of jobs."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import click
+
+from irls.cli import files, options, reporters
+from irls.settings import Settings
+
+if TYPE_CHECKING:
+    from irls.api import Diagnostic
+
+    Outcome = list[Diagnostic] | str
+    """A file's diagnostics, or why it could not be read."""
+
+_REMARK_SETTINGS = {
+    "heap-to-stack": "remark_heap_to_stack",
+    "heap-to-stack-missed": "remark_heap_to_stack_missed",
+    "deduced-attributes": "remark_deduced_attributes",
+    "raise-alignment": "remark_raise_alignment",
+}
+
+
+def _check_file(path: str, settings: Settings, remarks: bool) -> Outcome:
+    from irls import api
+
+    try:
+        return api.check(files.read(path), settings, remarks=remarks)
+    except files.FileProblem as problem:
+        return problem.message
+    except Exception as fault:
+        # A fault in irls costs this file, and not the others.
+        return [api.Diagnostic(api.Place(1, 1, 1, 1, ""), "error", "internal-error", f"irls failed: {fault!r}")]
+
+
+def _outcomes(check_file: Callable[[str], Outcome], paths: Sequence[str], jobs: int) -> Iterator[Outcome]:
+    if jobs == 1 or len(paths) < 2 or "-" in paths:
+        yield from map(check_file, paths)
+        return
+    from concurrent.futures import ProcessPoolExecutor
+
+    # Ctrl-C reaches the workers too, and should end them without a traceback.
+    quietly = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    pool = ProcessPoolExecutor(min(jobs, len(paths)) or None, initializer=quietly)
+    try:
+        yield from pool.map(check_file, paths)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _summary(severities: Counter[str], checked: int) -> str:
+    counts = [reporters.counted(severities[s], s) for s in ("error", "warning", "remark") if severities[s]]
+    return f"{', '.join(counts) or 'No errors'} in {reporters.counted(checked, 'file')}."
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(allow_dash=True, readable=False))
+@options.format_option("text", "json", "sarif")
+@click.option("--no-remarks", is_flag=True, help="Only parse and verify; skip the analyses.")
+@click.option("--hide", type=click.Choice(list(_REMARK_SETTINGS)), multiple=True, help="Leave out this remark.")
+@click.option(
+    "-j", "--jobs", type=click.IntRange(0), default=1, metavar="N", help="Check N files at once; 0 is one a core."
+)
+@click.option("--llvm-as", default="", metavar="PROGRAM", help="Also report what this llvm-as rejects.")
+@options.analysis_settings
+def check(
+    paths: Sequence[str], form: str, no_remarks: bool, hide: Sequence[str], jobs: int, llvm_as: str, settings: Settings
+) -> None:
+    """Report errors, warnings and remarks.
+
+    Folders are searched for .ll files. The exit status is 1 where there is an error, and 2 where a file is unreadable.
+    """
+    settings = replace(settings, llvm_as=llvm_as, **{_REMARK_SETTINGS[code]: False for code in hide})  # type: ignore[arg-type]
+    listed = list(files.find_files(paths))
+    paths = [path for path in listed if isinstance(path, str)]
+    failures = [problem.message for problem in listed if not isinstance(problem, str)]
+    outcomes = _outcomes(partial(_check_file, settings=settings, remarks=not no_remarks), paths, jobs)
+    found: list[tuple[str, Diagnostic]] = []
+    checked, with_bar = 0, len(paths) > 1 and sys.stderr.isatty()
+    with click.progressbar(
+        outcomes, len(paths), "Checking", hidden=not with_bar, show_pos=True, file=sys.stderr
+    ) as bar:
+        for outcome, path in zip(bar, paths, strict=True):
+            if isinstance(outcome, str):
+                failures.append(outcome)
+                continue
+            checked += 1
+            found += [(path, diagnostic) for diagnostic in outcome]
+            if form == "text" and outcome:
+                if with_bar:
+                    files.write("\r\x1b[K", err=True)
+                files.write(reporters.as_text(path, outcome))
+    severities = Counter[str](diagnostic.severity for _, diagnostic in found)
+    if form != "text":
+        files.write(reporters.as_json(found) if form == "json" else reporters.as_sarif(found, failures))
+    elif checked:
+        click.echo(_summary(severities, checked), err=True)
+    for failure in failures:
+        click.echo(f"Error: {reporters.printable(failure)}", err=True)
+    sys.exit(2 if failures else 1 if severities["error"] else 0)

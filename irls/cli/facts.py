@@ -1,0 +1,70 @@
+"""`irls facts`: what holds for each defined function."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from irls.cli import files, options
+from irls.cli.reporters import fail, paint, printable
+from irls.settings import Settings
+
+_ACCESS_ATTRIBUTES = {"none": "readnone", "read": "readonly", "write": "writeonly", "readwrite": ""}
+
+
+def _spelled(sigil: str, name: str) -> str:
+    from irls.ir.values import spell_name
+
+    return sigil + name if name.isdigit() else spell_name(sigil, name)
+
+
+def _rows(facts: dict[str, Any]) -> Iterator[tuple[str, list[str]]]:
+    """Each position, with its facts as LLVM spells them. What says nothing is empty."""
+    yield "function", [*facts["attributes"], f"memory({facts['memory']})" * (facts["memory"] != "readwrite")]
+    if (align := facts.get("return", {}).get("align", 1)) > 1:
+        yield "return", [f"align {align}"]
+    for parameter in facts["parameters"]:
+        captures, align = parameter["captures"], parameter.get("align", 1)
+        words = [f"captures({captures})" * (captures != "address, provenance"), "nofree" * parameter["nofree"]]
+        words += [_ACCESS_ATTRIBUTES[parameter["access"]], f"align {align}" * (align > 1)]
+        yield _spelled("%", parameter["name"]), words
+
+
+def _lines(facts: dict[str, Any], indent: str) -> list[str]:
+    return [f"{indent}{position}: {' '.join(filter(None, words))}" for position, words in _rows(facts) if any(words)]
+
+
+def _as_text(function: dict[str, Any]) -> str:
+    lines = _lines(function, "  ")
+    if body := _lines(function["replaceable_body"], "    ") if "replaceable_body" in function else []:
+        lines += ["  of this body only, which can be replaced:", *body]
+    for allocation in function["allocations"]:
+        lines.append(f"  {_spelled('%', allocation['name'])} (line {allocation['line']}): {allocation['reason']}")
+    title = f"{paint(printable(_spelled('@', function['name'])))} (line {function['line']})"
+    return "\n".join([title, *map(printable, lines or ["  nothing is known"]), ""])
+
+
+@click.command()
+@options.file_argument
+@options.format_option("text", "json")
+@options.analysis_settings
+def facts(file: str, form: str, settings: Settings) -> None:
+    """List what holds for each defined function.
+
+    Written and deduced facts are given together. A function with errors is left out, and the exit status is then 1.
+    """
+    from irls import api
+    from irls.document import Document
+    from irls.engine import analyse
+    from irls.explain.summary import summarise
+
+    document = Document.parse(files.read(file))
+    analysis = analyse(document, settings)
+    functions = summarise(analysis)
+    if form == "json":
+        files.write('{"functions": [' + ",".join(f"\n {json.dumps(function)}" for function in functions) + "]}\n")
+    else:
+        files.write("\n".join(map(_as_text, functions)))
+    if errors := api.errors_in(document) + api.diagnose(document, analysis.faults):
+        fail(file, errors)

@@ -1,0 +1,38 @@
+"""`irls fix`: apply every safe edit."""
+
+from collections.abc import Callable
+
+import click
+
+from irls.cli import files, options, reporters
+from irls.settings import Settings
+
+
+def _kinds(typed: str) -> list[str]:
+    from irls.refactor.fix import KINDS
+
+    return [click.Choice(KINDS).convert(kind.strip(), None, None) for kind in typed.split(",")]
+
+
+@click.command()
+@options.file_argument
+@click.option(
+    "--only",
+    type=_kinds,
+    metavar="KIND,...",
+    help="Any of attributes, alignment and heap-to-stack, which are the default, and of renumber and names.",
+)
+@options.edit_output
+@options.analysis_settings
+def fix(file: str, only: list[str] | None, deliver: Callable[[str, str], None], settings: Settings) -> None:
+    """Apply every safe edit, until none is left.
+
+    Prints the edited module. Comments, layout and line ends are kept. A file with errors is refused.
+    """
+    from irls import api
+
+    text = files.read(file)
+    try:
+        deliver(text, api.fix(text, settings, only=only))
+    except api.Refused as refused:
+        reporters.fail(file, refused.diagnostics, str(refused))

@@ -1,0 +1,75 @@
+"""The options that several commands share: the settings that change an answer, and where an edited file goes."""
+
+import os
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from irls.cli import files
+from irls.settings import Settings
+
+Command = Callable[..., None]
+
+
+def _heap_limit(text: str) -> int | None:
+    if text != "none" and not text.isdecimal():
+        raise ValueError(f"{text!r} is neither a number of bytes nor 'none'.")
+    return None if text == "none" else int(text)
+
+
+def analysis_settings(command: Command) -> Command:
+    """Passes `settings` to the command."""
+
+    @click.option(
+        "--heap-limit",
+        type=_heap_limit,
+        default=str(Settings.heap_limit),
+        show_default=True,
+        metavar="BYTES|none",
+        help="The largest allocation that may move to the stack.",
+    )
+    @click.option("--whole-program", is_flag=True, help="Assume that this file is the whole program.")
+    @wraps(command)
+    def with_settings(heap_limit: int | None, whole_program: bool, **others: Any) -> None:
+        command(settings=Settings(heap_limit=heap_limit, whole_program=whole_program), **others)
+
+    return with_settings
+
+
+def edit_output(command: Command) -> Command:
+    """Passes `deliver(before, after)` to a command that edits its argument `file`."""
+
+    @click.option("--diff", is_flag=True, help="Print the change as a unified diff.")
+    @click.option("-i", "--in-place", is_flag=True, help="Write the result back to the file, atomically.")
+    @wraps(command)
+    def with_output(file: str, diff: bool, in_place: bool, **others: Any) -> None:
+        if in_place and (file == "-" or (os.path.exists(file) and not os.path.isfile(file))):
+            raise click.UsageError("--in-place needs a regular file.")
+
+        def deliver(before: str, after: str) -> None:
+            if in_place and after != before:
+                files.replace(file, after)
+            if diff:
+                files.write(files.diff(file, before, after))
+            elif not in_place:
+                files.write(after)
+
+        command(file=file, deliver=deliver, **others)
+
+    return with_output
+
+
+def format_option(*formats: str) -> Callable[[Command], Command]:
+    choice = click.Choice(formats)
+    return click.option("--format", "form", type=choice, default="text", show_default=True, help="The output format.")
+
+
+file_argument = click.argument("file", type=click.Path(allow_dash=True, readable=False))
+section_option = click.option(
+    "--section",
+    type=click.IntRange(1),
+    metavar="N",
+    help="In a pass dump or split-file test, take the Nth definition of the function.  [default: the last]",
+)

@@ -1,0 +1,148 @@
+"""Diagnostics as text for people, as JSON, and as SARIF 2.1.0."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+from urllib.parse import quote
+
+import click
+
+from irls.cli import files
+
+if TYPE_CHECKING:
+    from irls.api import Diagnostic, Place
+
+    Found = Sequence[tuple[str, Diagnostic]]
+
+_COLOURS = {"error": "red", "warning": "yellow", "remark": "blue", "note": "cyan"}
+_SARIF_LEVELS = {"error": "error", "warning": "warning", "remark": "note"}
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_MARGIN, _EXCERPT = 80, 200
+"""Of a long line, how many characters are shown before the caret, and how many in all."""
+
+
+def printable(text: str) -> str:
+    """The user's text, unable to steer a terminal."""
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def paint(text: str, colour: str | None = None, *, err: bool = False) -> str:
+    wanted = (sys.stderr if err else sys.stdout).isatty() and not os.environ.get("NO_COLOR")
+    return click.style(text, fg=colour, bold=True) if wanted else text
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _cells(text: str) -> int:
+    widths = (0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    return len(text) if text.isascii() else sum(widths)
+
+
+def _excerpt(place: Place) -> tuple[str, str]:
+    """The source line, cut where it is long, and the line that marks the place in it."""
+    source, start = place.source, place.column - 1
+    end = place.end_column - 1 if place.end_line == place.line else len(source)
+    first = max(start - _MARGIN, 0) if len(source) > _EXCERPT else 0
+    stop = first + _EXCERPT
+    cuts = source[first:start], source[start : min(end, stop)], source[min(end, stop) : stop]
+    before, marked, after = (printable(cut).replace("\t", "    ") for cut in cuts)
+    before = "..." * (first > 0) + before
+    shown = before + marked + after + "..." * (len(source) > stop)
+    return shown, " " * _cells(before) + "^".ljust(_cells(marked), "~")
+
+
+def located(path: str, place: Place, label: str, message: str, *, err: bool = False) -> str:
+    """A message as compilers write it, with the source line and a caret."""
+    where = f"{printable('<stdin>' if path == '-' else path)}:{place.line}:{place.column}:"
+    source, caret = _excerpt(place)
+    return (
+        f"{paint(where, err=err)} {paint(label + ':', _COLOURS[label], err=err)} {printable(message)}\n"
+        f"{place.line:>5} | {source}\n{'|':>{max(len(str(place.line)), 5) + 2}} {paint(caret, 'green', err=err)}\n"
+    )
+
+
+def notes_as_text(path: str, notes: Iterable[tuple[Place, str]], *, err: bool = False) -> str:
+    return "".join(located(path, place, "note", message, err=err) for place, message in notes)
+
+
+def as_text(path: str, diagnostics: Iterable[Diagnostic], *, err: bool = False) -> str:
+    return "".join(
+        located(path, d.place, d.severity, f"{d.message} [{d.code}]", err=err) + notes_as_text(path, d.notes, err=err)
+        for d in diagnostics
+    )
+
+
+def fail(path: str, diagnostics: Iterable[Diagnostic], reason: str = "") -> NoReturn:
+    """Ends the command with status 1, and says why on standard error."""
+    files.write(as_text(path, diagnostics, err=True), err=True)
+    if reason:
+        files.write(f"{paint('Error:', 'red', err=True)} {printable(reason)}\n", err=True)
+    sys.exit(1)
+
+
+def _span(place: Place) -> dict[str, int]:
+    return {"line": place.line, "column": place.column, "end_line": place.end_line, "end_column": place.end_column}
+
+
+def as_json(found: Found) -> str:
+    rows = (
+        {
+            "path": path,
+            **_span(d.place),
+            "severity": d.severity,
+            "code": d.code,
+            "message": d.message,
+            "notes": [{**_span(place), "message": message} for place, message in d.notes],
+        }
+        for path, d in found
+    )
+    return "[" + ",\n ".join(map(json.dumps, rows)) + "]\n"
+
+
+def _sarif_location(path: str, place: Place) -> dict[str, Any]:
+    uri = Path(path).as_uri() if os.path.isabs(path) else quote(os.fsencode(Path(path).as_posix()))
+    region = {"startLine": place.line, "startColumn": place.column}
+    region |= {"endLine": place.end_line, "endColumn": place.end_column}
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+
+
+def _sarif_message(text: str) -> dict[str, str]:
+    """In SARIF a brace opens a placeholder and a bracket opens a link, and IR types are full of both."""
+    return {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", printable(text)).replace("{", "{{").replace("}", "}}")}
+
+
+def as_sarif(found: Found, failures: Sequence[str]) -> str:
+    from importlib.metadata import version
+
+    rules = [{"id": code} for code in sorted({d.code for _, d in found})]
+    results = [
+        {
+            "ruleId": d.code,
+            "level": _SARIF_LEVELS[d.severity],
+            "message": _sarif_message(d.message),
+            "locations": [_sarif_location(path, d.place)],
+            "relatedLocations": [
+                {"id": number, **_sarif_location(path, place), "message": _sarif_message(message)}
+                for number, (place, message) in enumerate(d.notes)
+            ],
+        }
+        for path, d in found
+    ]
+    notifications = [{"level": "error", "message": _sarif_message(failure)} for failure in failures]
+    run = {
+        "tool": {"driver": {"name": "irls", "version": version("irls"), "rules": rules}},
+        "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": notifications}],
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+    }
+    schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"

@@ -1,0 +1,66 @@
+"""The facts of each function as plain data: the JSON of `irls facts`, whose keys are a promise.
+
+The top level of an entry holds only what callers may rely on. What is true of a replaceable body alone stands apart.
+"""
+
+from typing import Any
+
+from irls.analysis.facts import ATTRIBUTE_OF, Argument, Behaviour, spell_captures, spell_memory
+from irls.analysis.function import Function
+from irls.document import Document
+from irls.engine import Analysis
+from irls.explain.heap import reason
+from irls.ir.values import bare
+
+_ACCESSES = ("none", "read", "write", "readwrite")
+
+
+def _behaviour(function: Function, behaviour: Behaviour) -> dict[str, Any]:
+    parameters = []
+    for index, parameter in enumerate(function.header.parameters):
+        argument = behaviour.arguments[index] if parameter.type.kind == "ptr" else Argument()
+        parameters.append(
+            {
+                "name": bare(parameter.name),
+                "type": parameter.type.text,
+                "captures": spell_captures(argument.captures),
+                "nofree": not argument.freed,
+                "access": _ACCESSES[argument.access],
+            }
+        )
+    return {
+        "attributes": [name for effect, name in ATTRIBUTE_OF.items() if not behaviour.effects & effect],
+        "memory": spell_memory(behaviour.memory),
+        "parameters": parameters,
+    }
+
+
+def _entry(document: Document, function: Function) -> dict[str, Any]:
+    entity = function.entity
+
+    def line(offset: int) -> int:
+        return document.position(document.start_of(entity) + offset)[0] + 1
+
+    entry = {"name": bare(entity.name), "line": line(entity.name_span[0]), **_behaviour(function, function.behaviour)}
+    for parameter, align in zip(entry["parameters"], function.parameter_align, strict=True):
+        parameter["align"] = align
+    entry["return"] = {"align": function.return_align}
+    entry["allocations"] = [
+        {
+            "name": bare(allocation.name),
+            "line": line(function.body.starts[allocation.index]),
+            "size": allocation.size,
+            "stack": allocation.obstacle is None,
+            "reason": reason(function, allocation),
+        }
+        for allocation in function.allocations
+    ]
+    if not function.exact:
+        entry["replaceable_body"] = _behaviour(function, function.as_written)
+    if title := document.module_of(entity).title:
+        entry["section"] = title
+    return entry
+
+
+def summarise(analysis: Analysis) -> list[dict[str, Any]]:
+    return [_entry(analysis.document, function) for function in analysis.functions()]
