@@ -1,0 +1,76 @@
+-- Sets irls up with no call from the user. The rest of the plug-in loads when it is first used.
+
+if vim.g.loaded_irls then
+  return
+end
+vim.g.loaded_irls = true
+
+if vim.fn.has('nvim-0.11') == 0 then
+  vim.notify('irls needs Neovim 0.11 or newer.', vim.log.levels.WARN)
+  return
+end
+
+vim.filetype.add({
+  extension = {
+    ll = function(_, buffer)
+      return require('irls.filetype').detect(buffer)
+    end,
+  },
+})
+
+local group = vim.api.nvim_create_augroup('irls', {})
+
+-- Neovim only logs a missing server, which would look as if the plug-in did nothing.
+vim.api.nvim_create_autocmd('FileType', {
+  group = group,
+  pattern = 'llvm',
+  once = true,
+  callback = function()
+    local problem = require('irls.server').missing()
+    if problem then
+      vim.schedule(function()
+        vim.notify(problem, vim.log.levels.WARN)
+      end)
+    end
+  end,
+})
+
+-- Not `on_attach`, which a user's own would replace.
+vim.api.nvim_create_autocmd('LspAttach', {
+  group = group,
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if client and client.name == 'irls' and vim.g.irls_inlay_hints ~= false and vim.g.irls_inlay_hints ~= 0 then
+      vim.lsp.inlay_hint.enable(true, { bufnr = event.buf })
+    end
+  end,
+})
+
+vim.lsp.enable('irls')
+
+vim.api.nvim_create_user_command('IrlsMove', function(command)
+  require('irls.move').command(command.fargs[1])
+end, {
+  nargs = '?',
+  complete = function(typed)
+    return vim.tbl_filter(function(direction)
+      return vim.startswith(direction, typed)
+    end, require('irls.move').directions)
+  end,
+  desc = 'Move the instruction at the cursor: to a place from a list, in a direction, or before a line',
+})
+
+vim.api.nvim_create_user_command('IrlsWhy', function()
+  require('irls.causes').show()
+end, { desc = 'Put the causes of the remarks on this line in the location list' })
+
+vim.api.nvim_create_user_command('IrlsGraph', function(command)
+  require('irls.graph').show(command.bang)
+end, { bang = true, desc = 'Show the control-flow graph of the function at the cursor' })
+
+vim.keymap.set('n', '<Plug>(irls-move)', '<Cmd>IrlsMove<CR>', { desc = 'Move the instruction before…' })
+for _, direction in ipairs({ 'up', 'down' }) do
+  vim.keymap.set('n', ('<Plug>(irls-move-%s)'):format(direction), function()
+    require('irls.move').step(direction, vim.v.count1)
+  end, { desc = 'Move the instruction ' .. direction })
+end

@@ -1,0 +1,38 @@
+// The server's commands and notification, as docs/protocol.md gives them. Lines start at 0.
+
+export type State = "analysing" | "current" | "stale" | "off";
+export type Direction = "up" | "down" | "earliest" | "latest";
+export type MoveResult = { applied: true; line: number } | { applied: false; reason: string };
+
+export interface Destinations {
+  version: number;
+  instruction: string;
+  destinations: { line: number; text: string; block: string }[];
+  barriers: { line: number; reason: string }[];
+  reason?: string;
+}
+
+export interface Block {
+  id: string;
+  name: string;
+  line: number;
+  endLine: number;
+}
+
+export interface Graph {
+  function: string;
+  dot: string;
+  blocks: Block[];
+}
+
+interface Place {
+  uri: string;
+  line: number;
+}
+
+export interface Commands {
+  "irls.moveBefore": { argument: Place & { version: number; beforeLine: number }; result: MoveResult };
+  "irls.moveStep": { argument: Place & { version: number; direction: Direction }; result: MoveResult };
+  "irls.moveDestinations": { argument: Place; result: Destinations };
+  "irls.controlFlowGraph": { argument: Place; result: Graph | null };
+}

@@ -1,0 +1,124 @@
+// The life of the server process. Starts and stops are queued, so at most one server runs.
+
+import * as vscode from "vscode";
+import * as lsp from "vscode-languageclient/node";
+import { findServer } from "./launch";
+import type { Commands, State } from "./protocol";
+import { serverPath, serverSettings } from "./settings";
+import { describe } from "./text";
+
+const ASK_FOR_STATUS: lsp.StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    capabilities.experimental = { irlsStatus: true };
+  },
+  initialize() {},
+  clear() {},
+  getState: () => ({ kind: "static" }),
+};
+
+/** Diff views and the like are left out: they cannot be edited, and each would cost an analysis. */
+export const DOCUMENTS = ["file", "untitled"].map((scheme) => ({ scheme, language: "llvm" }));
+
+export function isServed(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(DOCUMENTS, document) > 0;
+}
+
+export class Server {
+  readonly log = vscode.window.createOutputChannel("irls", { log: true });
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Fires when the server starts or stops, and when a document's analysis does. */
+  readonly onDidChange = this.changed.event;
+  private readonly states = new Map<string, State>();
+  private client?: lsp.LanguageClient;
+  private program = "";
+  private launching = false;
+  private queue = Promise.resolve();
+
+  constructor(private readonly bundle: string) {}
+
+  state(document: vscode.TextDocument): State | "starting" | "stopped" {
+    if (this.client?.isRunning()) {
+      return this.states.get(document.uri.toString()) ?? "starting";
+    }
+    return this.launching || this.client?.state === lsp.State.Starting ? "starting" : "stopped";
+  }
+
+  restart(): Promise<void> {
+    this.program = serverPath();
+    this.queue = this.queue.then(async () => {
+      this.launching = true;
+      this.changed.fire();
+      await this.stop();
+      await this.start().catch((error: unknown) => void this.offerHelp(error));
+      this.launching = false;
+      this.changed.fire();
+    });
+    return this.queue;
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    // A server that does not answer is killed by the client, which is all that stopping needs.
+    await client?.dispose().catch((error: unknown) => this.log.warn(describe(error)));
+  }
+
+  async applySettings(): Promise<void> {
+    if (serverPath() !== this.program) {
+      return this.restart();
+    }
+    await this.queue;
+    if (this.client?.isRunning()) {
+      const settings = { irls: serverSettings() };
+      await this.client.sendNotification(lsp.DidChangeConfigurationNotification.type, { settings });
+    }
+  }
+
+  async execute<C extends keyof Commands>(command: C, argument: Commands[C]["argument"]) {
+    await this.queue;
+    if (!this.client?.isRunning()) {
+      throw new Error('The irls server is not running. Run "irls: Restart Server".');
+    }
+    const result: unknown = await this.client.sendRequest(lsp.ExecuteCommandRequest.type, {
+      command,
+      arguments: [argument],
+    });
+    return result as Commands[C]["result"];
+  }
+
+  private async start(): Promise<void> {
+    const executable = await findServer(this.program, this.bundle);
+    this.log.info(`Starting ${[executable.command, ...(executable.args ?? [])].join(" ")}`);
+    const client = new lsp.LanguageClient("irls", "irls", executable, {
+      documentSelector: DOCUMENTS,
+      outputChannel: this.log,
+      initializationOptions: serverSettings,
+      middleware: { workspace: { configuration: ({ items }) => items.map(serverSettings) } },
+    });
+    client.registerFeature(ASK_FOR_STATUS);
+    client.onNotification("irls/status", ({ uri, state }: { uri: string; state: State }) => {
+      this.states.set(vscode.Uri.parse(uri).toString(), state);
+      this.changed.fire();
+    });
+    client.onDidChangeState(() => {
+      this.states.clear();
+      this.changed.fire();
+    });
+    this.client = client;
+    await client.start().catch((error: unknown) => {
+      throw new Error(`The irls server stopped as it started (${describe(error)}). The log has its output.`);
+    });
+  }
+
+  private async offerHelp(error: unknown): Promise<void> {
+    this.log.error(describe(error));
+    const choice = await vscode.window.showErrorMessage(describe(error), "Open Settings", "Show Log", "Try Again");
+    if (choice === "Open Settings") {
+      await vscode.commands.executeCommand("workbench.action.openSettings", "irls.path");
+    } else if (choice === "Show Log") {
+      this.log.show();
+    } else if (choice === "Try Again") {
+      await this.restart();
+    }
+  }
+}
