@@ -31,6 +31,7 @@ _KINDS = {
     "bad": r"/\*|[^ \t\n\r\f\v\0\ufeff]",
 }
 _TOKEN = re.compile(r"[ \t\n\r\f\v\0\ufeff]*+(?:" + "|".join(f"(?P<{k}>{p})" for k, p in _KINDS.items()) + ")")
+_RUN = re.compile(r"(?=(i[0-9]++ ))(?:\1-?[0-9]++, (?=\1)){64,}+")
 
 
 class Token(NamedTuple):
@@ -41,13 +42,18 @@ class Token(NamedTuple):
     end: int
 
 
-def scan(text: str, start: int = 0, end: int | None = None, *, comments: bool = False) -> Iterator[Token]:
+def scan(
+    text: str, start: int = 0, end: int | None = None, *, comments: bool = False, runs: bool = False
+) -> Iterator[Token]:
+    """With `runs`, all but the last of the leading integers of a long array are one token of the kind `run`."""
     stop = len(text) if end is None else end
     while match := _TOKEN.match(text, start, stop):
         kind = match.lastgroup or ""
         start = match.end()
         if comments or kind != "comment":
             yield Token(kind, match[kind], match.start(kind), start)
+            if runs and match[kind] == "[" and (run := _RUN.match(text, start, stop)):
+                yield Token("run", run[0], start, start := run.end())
 
 
 def tokens(text: str, span: Span) -> list[Token]:

@@ -1,0 +1,97 @@
+"""Parses an entity's text: its top-level statements, and a function's body."""
+
+import re
+from typing import NamedTuple
+
+from irls.grammar.definitions import build_definition
+from irls.grammar.functions import read_body
+from irls.grammar.lexer import Token, scan
+from irls.grammar.operands import MalformedError
+from irls.grammar.parser import Tree, parse_tokens
+from irls.grammar.stream import Reading, first_token, opens_statement, read_statement
+from irls.ir.body import Body
+from irls.ir.definitions import Definition, Header
+from irls.ir.values import canonical
+from irls.text import Problem
+
+_LONGEST_GUESS = 4000
+
+
+class Statement(NamedTuple):
+    definition: Definition
+    start: int
+    end: int
+
+
+class Parsed(NamedTuple):
+    statements: list[Statement]
+    body: Body
+    problems: list[Problem]
+
+
+def _is_brace(token: Token) -> bool:
+    return token.text == "{"
+
+
+def _line_end(text: str, at: int) -> int:
+    return text.find("\n", at) % (len(text) + 1)
+
+
+def _read(text: str, first: Token) -> Reading:
+    """Guesses that the statement is the rest of its line, since a known extent can reuse a parse."""
+    is_function, end = first.text == "define", _line_end(text, first.start)
+    if end - first.start < _LONGEST_GUESS:
+        tokens = list(scan(text, first.start, end))
+        if is_function and _is_brace(tokens[-1]):
+            end, whole = tokens.pop().start, True
+        else:
+            following = first_token(text, end)
+            whole = not is_function and (following is None or opens_statement(*following, "top"))
+        if whole and tokens and isinstance(tree := parse_tokens(text, tokens, "top"), Tree):
+            return Reading(tree, tokens, end)
+    return read_statement(text, first.start, "top", _is_brace) if is_function else read_statement(text, first.start, "top")
+
+
+def _opening(text: str, reading: Reading, problems: list[Problem]) -> int:
+    """Where the body starts. After a broken header that is the first brace to end a line, or the next line."""
+    if isinstance(reading.outcome, Tree):
+        last, brace = reading.tokens[-1], next(scan(text, reading.resume), None)
+        if brace and _is_brace(brace):
+            return brace.end
+        problems.append(Problem(last.start, last.end, "syntax", f"Expected `{{` after `{last.text[:64]}`"))
+        return last.end
+    start = reading.outcome.start
+    brace_at_end = re.compile(r"\{[ \t\r]*(?:;.*)?$", re.MULTILINE).search(text, start)
+    return brace_at_end.start() + 1 if brace_at_end else _line_end(text, start)
+
+
+def parse_entity(text: str, name: str, *, with_body: bool = True) -> Parsed:
+    """`name` is what the first statement defines, should it be too broken to say."""
+    statements: list[Statement] = []
+    problems: list[Problem] = []
+    body, at = Body(), 0
+    while first := next(scan(text, at), None):
+        reading = _read(text, first)
+        outcome, tokens, at = reading
+        try:
+            if isinstance(outcome, Problem):
+                raise MalformedError(outcome)
+            definition, found = build_definition(outcome, tokens, text)
+        except MalformedError as malformed:
+            own = canonical(first.text) if first.kind == "metadata" else "" if statements else name
+            definition, found = Definition(name=own, text=text[first.start : tokens[-1].end]), [malformed.problem]
+        problems += found
+        if first.text != "define" or statements:
+            statements.append(Statement(definition, first.start, tokens[-1].end))
+            continue
+        opening = _opening(text, reading, problems)
+        statements.append(Statement(definition, first.start, min(tokens[-1].end, opening)))
+        if not with_body:
+            break
+        if not isinstance(definition, Header) and "}" in text[:opening] and not next(scan(text, opening), None):
+            body, at = Body(opening=opening, closing=opening), len(text)
+        else:
+            body = read_body(text, opening, definition.parameters if isinstance(definition, Header) else (), problems)
+            at = body.closing + 1
+        body.broken |= not isinstance(definition, Header)
+    return Parsed(statements, body, problems)
