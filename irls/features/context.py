@@ -1,0 +1,63 @@
+"""What a feature sees of one open document: an immutable snapshot, and its offsets as the client counts them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from lsprotocol import types as lsp
+
+from irls.document import Document
+from irls.engine import Analysis
+from irls.settings import Settings
+from irls.text import Edit, Encoding
+
+
+@dataclass(frozen=True)
+class Context:
+    uri: str
+    version: int
+    document: Document
+    encoding: Encoding = "utf-16"
+    settings: Settings = field(default_factory=Settings)
+    analysis: Analysis | None = None
+    """The last one that finished. It may be of an older document."""
+    capabilities: lsp.ClientCapabilities = field(default_factory=lsp.ClientCapabilities)
+    picked: int | None = None
+    """The line of the instruction that is picked up to be moved."""
+
+    @property
+    def stale(self) -> bool:
+        """Whether the text has changed since the analysis."""
+        return self.analysis is not None and self.analysis.document is not self.document
+
+    def supports(self, path: str) -> bool:
+        return bool(capability(self.capabilities, path))
+
+    def offset(self, position: lsp.Position) -> int:
+        return self.document.offset(position.line, position.character, self.encoding)
+
+    def position(self, offset: int) -> lsp.Position:
+        return lsp.Position(*self.document.position(offset, self.encoding))
+
+    def range(self, start: int, end: int) -> lsp.Range:
+        return lsp.Range(self.position(start), self.position(end))
+
+    def location(self, start: int, end: int) -> lsp.Location:
+        return lsp.Location(self.uri, self.range(start, end))
+
+    def text_edits(self, edits: Iterable[Edit]) -> list[lsp.TextEdit]:
+        return [lsp.TextEdit(self.range(start, end), text) for start, end, text in sorted(edits, key=lambda e: e[:2])]
+
+    def workspace_edit(self, edits: Iterable[Edit]) -> lsp.WorkspaceEdit:
+        """Tied to this version, where the client can check one."""
+        if not self.supports("workspace.workspace_edit.document_changes"):
+            return lsp.WorkspaceEdit(changes={self.uri: self.text_edits(edits)})
+        document = lsp.OptionalVersionedTextDocumentIdentifier(uri=self.uri, version=self.version)
+        return lsp.WorkspaceEdit(document_changes=[lsp.TextDocumentEdit(document, self.text_edits(edits))])
+
+
+def capability(capabilities: lsp.ClientCapabilities, path: str) -> object:
+    """The value at a dotted path of lsprotocol's names, or None where the client left out any part of it."""
+    found: object = capabilities
+    for name in path.split("."):
+        found = found.get(name) if isinstance(found, dict) else getattr(found, name, None)
+    return found
