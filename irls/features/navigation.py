@@ -1,0 +1,122 @@
+"""Definition, references and highlights. A global that the linker can see is followed into the other open files."""
+
+from collections.abc import Iterator, Sequence
+
+from lsprotocol import types as lsp
+
+from irls.document import Module
+from irls.features import source
+from irls.features.context import Context
+from irls.features.cursor import Cursor, cursor_at, locate
+from irls.features.names import Symbol, definition_of, occurrences, occurrences_in
+from irls.grammar.entity import Entity
+from irls.ir.definitions import GlobalValue, Variable
+from irls.ir.values import is_numbered
+
+_LAST_POSITION = 2**31 - 1
+_NEAR = 200_000
+"""Characters: far more than a screen holds."""
+
+
+def _is_exported(module: Module, name: str) -> bool:
+    """A name that is used but not declared yet is taken to be meant for the linker."""
+    if name[0] != "@" or is_numbered(name):
+        return False
+    found = module.scope.definition(name)
+    return not (isinstance(found, GlobalValue) and found.is_local)
+
+
+def linked_modules(
+    context: Context, module: Module, name: str, others: Sequence[Context]
+) -> Iterator[tuple[Context, Module]]:
+    """The module itself, then those in which `name` is the same global. A dump's sections are copies, so not those."""
+    yield context, module
+    if not _is_exported(module, name):
+        return
+    for each in [context, *(other for other in others if other.uri != context.uri)]:
+        for other in each.document.modules:
+            if other is not module and not other.is_dump and name in other.symbols and _is_exported(other, name):
+                yield each, other
+
+
+def _only_declares(entity: Entity) -> bool:
+    if entity.kind != "variable":
+        return entity.kind == "declaration"
+    return isinstance(entity.definition, Variable) and entity.definition.initializer is None
+
+
+def defining_entity(
+    context: Context, module: Module, name: str, others: Sequence[Context]
+) -> tuple[Context, Entity] | None:
+    """The definition of a global, wherever it is open, or else its declaration here."""
+    for each, linked in linked_modules(context, module, name, others):
+        if (entity := linked.find(name)) and not _only_declares(entity):
+            return each, entity
+    declared = module.find(name)
+    return (context, declared) if declared else None
+
+
+def _declared_at(cursor: Cursor, symbol: Symbol) -> list[lsp.Location]:
+    found = definition_of(cursor.module, symbol)
+    return [locate(cursor.context, found)] if found else []
+
+
+def _attachment_target(cursor: Cursor) -> list[lsp.Location]:
+    """From `!dbg` to the source. Where that is missing, and from any other kind, to the node."""
+    node = source.attached_node(cursor)
+    for place in source.places(cursor.module.scope, node)[:1]:
+        if path := place.path(cursor.context.uri):
+            position = lsp.Position(*(min(max(n - 1, 0), _LAST_POSITION) for n in (place.line, place.column)))
+            return [lsp.Location(path.resolve().as_uri(), lsp.Range(position, position))]
+    return _declared_at(cursor, Symbol(node)) if isinstance(node, str) else []
+
+
+def definition(context: Context, params: lsp.DefinitionParams, others: Sequence[Context]) -> list[lsp.Location]:
+    if (cursor := cursor_at(context, params.position)) is None:
+        return []
+    if cursor.name is None:
+        return _attachment_target(cursor)
+    symbol = cursor.name.symbol
+    if symbol.name[0] == "@" and (found := defining_entity(context, cursor.module, symbol.name, others)):
+        owner, entity = found
+        base = owner.document.start_of(entity)
+        return [owner.location(base + entity.name_span[0], base + entity.name_span[1])]
+    return _declared_at(cursor, symbol)
+
+
+def declaration(context: Context, params: lsp.DeclarationParams, _: Sequence[Context]) -> list[lsp.Location]:
+    """Like `definition`, but it never leaves the module."""
+    cursor = cursor_at(context, params.position)
+    return _declared_at(cursor, cursor.name.symbol) if cursor and cursor.name else []
+
+
+def references(context: Context, params: lsp.ReferenceParams, others: Sequence[Context]) -> list[lsp.Location]:
+    cursor = cursor_at(context, params.position)
+    if cursor is None or cursor.name is None:
+        return []
+    symbol, found = cursor.name.symbol, []
+    for owner, module in linked_modules(context, cursor.module, symbol.name, others):
+        left_out = None if params.context.include_declaration else definition_of(module, symbol)
+        found += [locate(owner, each) for each in occurrences(module, symbol) if each != left_out]
+    return found
+
+
+def highlights(
+    context: Context, params: lsp.DocumentHighlightParams, _: Sequence[Context]
+) -> list[lsp.DocumentHighlight]:
+    """Editors ask whenever the cursor rests, so in a large module only the text around it is searched."""
+    cursor = cursor_at(context, params.position)
+    if cursor is None or cursor.name is None:
+        return []
+    module, symbol, start_of = cursor.module, cursor.name.symbol, context.document.start_of
+    if symbol.function:
+        found = occurrences(module, symbol)
+    else:
+        here = cursor.base + cursor.offset
+        near = (e for e in module.entities if start_of(e) - _NEAR <= here <= start_of(e) + len(e.text) + _NEAR)
+        found = [each for entity in near for each in occurrences_in(module, entity, symbol)]
+    defined, kinds = definition_of(module, symbol), lsp.DocumentHighlightKind
+    return [
+        lsp.DocumentHighlight(locate(context, each).range, kinds.Write if each == defined else kinds.Read)
+        for each in found
+    ]

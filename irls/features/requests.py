@@ -1,0 +1,33 @@
+"""The requests that only read a snapshot, as a table for the server to register.
+
+A handler takes the request's document (None where it names none), its parameters, and the open documents.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from lsprotocol import types as lsp
+
+from irls.features import calls, navigation, structure, symbols
+from irls.features.context import Context
+
+
+class Request(NamedTuple):
+    method: str
+    options: object
+    handler: Callable[[Any, Any, Sequence[Context]], object]
+
+
+REQUESTS = (
+    Request(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL, None, symbols.outline),
+    Request(lsp.WORKSPACE_SYMBOL, None, symbols.search),
+    Request(lsp.TEXT_DOCUMENT_DEFINITION, None, navigation.definition),
+    Request(lsp.TEXT_DOCUMENT_DECLARATION, None, navigation.declaration),
+    Request(lsp.TEXT_DOCUMENT_REFERENCES, None, navigation.references),
+    Request(lsp.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT, None, navigation.highlights),
+    Request(lsp.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY, None, calls.prepare),
+    Request(lsp.CALL_HIERARCHY_INCOMING_CALLS, None, calls.incoming),
+    Request(lsp.CALL_HIERARCHY_OUTGOING_CALLS, None, calls.outgoing),
+    Request(lsp.TEXT_DOCUMENT_FOLDING_RANGE, None, structure.folds),
+    Request(lsp.TEXT_DOCUMENT_SELECTION_RANGE, None, structure.selections),
+)
