@@ -23,6 +23,28 @@ export function isServed(document: vscode.TextDocument): boolean {
   return vscode.languages.match(DOCUMENTS, document) > 0;
 }
 
+/** Quiet until it has started. The stock client retries a failed start five times, with three pop-ups for each. */
+class Client extends lsp.LanguageClient {
+  private started = false;
+
+  override async start(): Promise<void> {
+    await super.start();
+    this.started = true;
+  }
+
+  override error(message: string, data?: unknown, showNotification?: boolean | "force"): void {
+    super.error(message, data, this.started && showNotification);
+  }
+
+  override createDefaultErrorHandler(maxRestartCount?: number): lsp.ErrorHandler {
+    const stock = super.createDefaultErrorHandler(maxRestartCount);
+    return {
+      error: (...report) => stock.error(...report),
+      closed: () => (this.started ? stock.closed() : { action: lsp.CloseAction.DoNotRestart }),
+    };
+  }
+}
+
 export class Server {
   readonly log = vscode.window.createOutputChannel("irls", { log: true });
   private readonly changed = new vscode.EventEmitter<void>();
@@ -89,10 +111,11 @@ export class Server {
   private async start(): Promise<void> {
     const executable = await findServer(this.program, this.bundle);
     this.log.info(`Starting ${[executable.command, ...(executable.args ?? [])].join(" ")}`);
-    const client = new lsp.LanguageClient("irls", "irls", executable, {
+    const client = new Client("irls", "irls", executable, {
       documentSelector: DOCUMENTS,
       outputChannel: this.log,
       initializationOptions: serverSettings,
+      initializationFailedHandler: () => false,
       middleware: { workspace: { configuration: ({ items }) => items.map(serverSettings) } },
     });
     client.registerFeature(ASK_FOR_STATUS);
@@ -105,8 +128,8 @@ export class Server {
       this.changed.fire();
     });
     this.client = client;
-    await client.start().catch((error: unknown) => {
-      throw new Error(`The irls server stopped as it started (${describe(error)}). The log has its output.`);
+    await client.start().catch(() => {
+      throw new Error("The irls server stopped as it started. See why in the log, or set irls.path to another irls.");
     });
   }
 
