@@ -1,0 +1,47 @@
+"""What a refactoring gives, and the check that stands behind each: no change may bring an error into the text."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from irls.document import Document
+from irls.grammar.entity import Entity
+from irls.text import Edit, Note, Problem
+from irls.verify import check_entity
+
+
+class Change(NamedTuple):
+    """Offsets are absolute. The edits do not overlap, and insertions at one offset keep their order."""
+
+    title: str
+    edits: tuple[Edit, ...]
+
+
+class Refusal(NamedTuple):
+    """Offsets are absolute."""
+
+    reason: str
+    notes: tuple[Note, ...] = ()
+
+
+def _errors(document: Document, entities: Iterable[Entity]) -> list[Problem]:
+    problems = (problem for entity in entities for problem in check_entity(document.module_of(entity), entity))
+    return [problem for problem in problems if problem.severity == "error"]
+
+
+def _only_in(document: Document, other: Document) -> list[Entity]:
+    mine, theirs = ([entity for module in each.modules for entity in module.entities] for each in (document, other))
+    texts = {entity.text for entity in theirs if entity not in document}
+    return [entity for entity in mine if entity not in other and entity.text not in texts]
+
+
+def checked(document: Document, change: Change) -> Change | Refusal:
+    """`change`, unless the entities that it touches have an error afterwards that they did not have before."""
+    after = document.edit(*change.edits)
+    errors = _errors(after, _only_in(after, document))
+    known = Counter(error.code for error in _errors(document, _only_in(document, after))) if errors else Counter()
+    for error in errors:
+        known[error.code] -= 1
+        if known[error.code] < 0:
+            return Refusal(f"The result would not be valid IR: {error.message.rstrip('.')}.")
+    return change
