@@ -50,6 +50,14 @@ def _flatten(section: Mapping[str, object], prefix: str = "") -> dict[str, objec
     return flat
 
 
+def is_ours(section: object) -> bool:
+    """Whether it is meant for irls: some clients send every server the settings of all."""
+    if not isinstance(section, Mapping):
+        return False
+    keys = {setting.metadata["key"] for setting in fields(Settings)}
+    return "irls" in section or any(key.removeprefix("irls.") in keys for key in _flatten(section))
+
+
 def read_settings(section: object) -> tuple[Settings, list[str]]:
     """Settings from nested or dotted keys, with or without `irls.` in front, and a message for each bad value."""
     if not isinstance(section, Mapping):

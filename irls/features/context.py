@@ -1,14 +1,28 @@
 """What a feature sees of one open document: an immutable snapshot, and its offsets as the client counts them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from lsprotocol import types as lsp
 
 from irls.document import Document
 from irls.engine import Analysis
+from irls.grammar.entity import Entity
 from irls.settings import Settings
 from irls.text import Edit, Encoding
+
+Json = dict[str, Any]
+"""For what is sent by the thousand: lsprotocol's classes cost several times as much to build and to encode."""
+
+
+class Picked(NamedTuple):
+    """Instructions that are picked up to be moved, and those that they can move before."""
+
+    entity: Entity
+    run: range
+    legal: Sequence[int]
+    barriers: Sequence[tuple[int, str]]
 
 
 @dataclass(frozen=True)
@@ -21,8 +35,9 @@ class Context:
     analysis: Analysis | None = None
     """The last one that finished. It may be of an older document."""
     capabilities: lsp.ClientCapabilities = field(default_factory=lsp.ClientCapabilities)
-    picked: int | None = None
-    """The line of the instruction that is picked up to be moved."""
+    revision: int = 0
+    """Names this text. A version does not: it starts again when a document is reopened."""
+    picked: Picked | None = None
 
     @property
     def stale(self) -> bool:
@@ -37,6 +52,10 @@ class Context:
 
     def position(self, offset: int) -> lsp.Position:
         return lsp.Position(*self.document.position(offset, self.encoding))
+
+    def point(self, offset: int) -> Json:
+        line, character = self.document.position(offset, self.encoding)
+        return {"line": line, "character": character}
 
     def range(self, start: int, end: int) -> lsp.Range:
         return lsp.Range(self.position(start), self.position(end))

@@ -66,10 +66,13 @@ class Buffer:
     def slice(self, span):
         return self.text[self.offset(span.start) : self.offset(span.end)]
 
+    def _backwards(self, edits):
+        return sorted(edits, key=lambda edit: self.offset(edit.range.start))[::-1]
+
     def edited(self, edits):
         """The text after a list of TextEdits."""
         text = self.text
-        for edit in reversed(sorted(edits, key=lambda edit: self.offset(edit.range.start))):
+        for edit in self._backwards(edits):
             text = text[: self.offset(edit.range.start)] + edit.new_text + text[self.offset(edit.range.end) :]
         return text
 
@@ -79,7 +82,7 @@ class Buffer:
         self.client.text_document_did_change(lsp.DidChangeTextDocumentParams(document, changes))
 
     def change(self, edits):
-        backwards = reversed(sorted(edits, key=lambda edit: self.offset(edit.range.start)))
+        backwards = self._backwards(edits)
         changes = [lsp.TextDocumentContentChangePartial(edit.range, edit.new_text) for edit in backwards]
         self._send(self.edited(edits), changes)
 

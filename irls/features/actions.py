@@ -1,0 +1,126 @@
+"""Code actions in two stages: a cheap list of offers, and the edit of the one that is chosen.
+
+Between the two the client holds all the state, as the action's data. That names the text it was made for, so an action
+is never applied to another.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from lsprotocol import types as lsp
+
+from irls.document import Document
+from irls.engine import Analysis
+from irls.features.context import Context, Json, capability
+from irls.features.diagnostics import errors_at
+from irls.features.moves import move_offers
+from irls.features.offer import MOVE, QUICK_FIX, REWRITE, Offer, Selection
+from irls.features.rewrites import rewrite_offers
+from irls.grammar.entity import Entity
+from irls.refactor.alignment import raise_alignment
+from irls.refactor.attributes import write_attributes
+from irls.refactor.heap_to_stack import heap_to_stack
+from irls.refactor.move import move
+from irls.refactor.renumber import name_values, renumber
+from irls.refactor.result import Change, Refusal
+from irls.text import Problem
+
+KINDS = [QUICK_FIX, MOVE, REWRITE]
+RUN_ACTION = "irls.runAction"
+JUDGED_UNASKED = 300
+"""In a function of more instructions, moves are judged only on an explicit request, not at each cursor move."""
+
+
+def _all_functions(analysis: Analysis) -> list[Entity]:
+    return [function.entity for function in analysis.functions()]
+
+
+def _write(analysis: Analysis, entity: Entity, position: Any = None) -> Change | Refusal:
+    return write_attributes(analysis, [entity], tuple(position) if isinstance(position, list) else position)
+
+
+FROM_TEXT: dict[str, Callable[[Document, Entity], Change | Refusal]] = {"renumber": renumber, "names": name_values}
+FROM_FACTS: dict[str, Callable[..., Change | Refusal]] = {
+    "move": lambda analysis, entity, start, stop, before: move(analysis, entity, range(start, stop), before),
+    "heap-to-stack": lambda analysis, entity, *indices: heap_to_stack(analysis, entity, indices),
+    "alignment": lambda analysis, entity, *only: raise_alignment(analysis, [entity], only or None),
+    "file-alignment": lambda analysis, _: raise_alignment(analysis, _all_functions(analysis)),
+    "attributes": _write,
+    "file-attributes": lambda analysis, _: write_attributes(analysis, _all_functions(analysis)),
+}
+
+
+def select(context: Context, where: lsp.Range) -> Selection | None:
+    """None outside a function. A selection is cut off at the end of the function that it starts in."""
+    document = context.document
+    start, end = sorted(map(context.offset, (where.start, where.end)))
+    entity, at = document.entity_at(start) or (None, 0)
+    if entity is None or entity.kind != "function" or not document.module_of(entity).checked:
+        return None
+    body, start, end = entity.body, start - at, end - at
+    run = range(bisect_right(body.ends, start), bisect_left(body.starts, end))
+    if not run:
+        line = document.position(at + start)[0]
+        first, last = (document.offset(line, column) - at for column in (0, len(document.line(line))))
+        on_line = range(bisect_right(body.ends, first), bisect_left(body.starts, last))
+        run = (range(max(run.start, on_line.start), on_line.stop) or on_line[-1:])[:1]
+    return Selection(entity, start, end, run) if start <= body.closing else None
+
+
+def is_explicit(params: lsp.CodeActionParams) -> bool:
+    return params.context.trigger_kind != lsp.CodeActionTriggerKind.Automatic
+
+
+def is_wanted(params: lsp.CodeActionParams, kind: str) -> bool:
+    return not params.context.only or any(f"{kind}.".startswith(f"{each}.") or not each for each in params.context.only)
+
+
+def resolves_edits(context: Context) -> bool:
+    properties = capability(context.capabilities, "text_document.code_action.resolve_support.properties")
+    keeps_data = context.supports("text_document.code_action.data_support")
+    return keeps_data and isinstance(properties, Sequence) and "edit" in properties
+
+
+def has_errors(context: Context, selection: Selection) -> bool:
+    """Then no analysis will say anything about the function, and a quick fix should not wait for one."""
+    problems = errors_at(context.document, context.document.start_of(selection.entity))
+    return any(problem.severity == "error" for problem in problems)
+
+
+def fix_offers(context: Context, params: lsp.CodeActionParams, errors: Sequence[Problem] | None) -> list[Offer]:
+    """For the problems on the selected lines. `errors` are the document's, where they are known."""
+    if not is_wanted(params, QUICK_FIX):
+        return []
+    document, (first, last) = context.document, sorted((params.range.start.line, params.range.end.line))
+    start, end = document.offset(first), document.offset(last, len(document.line(last)))
+    problems = [*errors_at(document, context.offset(params.range.start)), *(errors or ())]
+    fixes = (fix for problem in problems if problem.start <= end and start <= problem.end for fix in problem.fixes)
+    return [Offer(fix.title, QUICK_FIX, "fix", fix.edits) for fix in dict.fromkeys(fixes)]
+
+
+def offers(context: Context, params: lsp.CodeActionParams, selection: Selection, fresh: Analysis | None) -> list[Offer]:
+    """`fresh` is the analysis of the context's text, if there is one."""
+    entity, explicit = selection.entity, is_explicit(params)
+    known = fresh or context.analysis
+    function = known.function(entity) if known and entity in known.document else None
+    found = list(rewrite_offers(selection, function))
+    if is_wanted(params, MOVE) and not entity.body.broken:
+        judge = fresh if explicit or len(entity.body.instructions) <= JUDGED_UNASKED else None
+        found += move_offers(context, selection, judge)
+    refused = [offer for offer in found if offer.refusal and offer.kind == MOVE]
+    if refused and explicit:
+        reasons = dict.fromkeys(offer.refusal for offer in (refused[:1] if context.picked else refused))
+        found.append(Offer("Why can't this move?", MOVE, "explain", (" ".join(reasons),)))
+    shows_refusals = context.supports("text_document.code_action.disabled_support")
+    return [offer for offer in found if is_wanted(params, offer.kind) and (shows_refusals or not offer.refusal)]
+
+
+def data_of(context: Context, selection: Selection | None, offer: Offer) -> Json:
+    return {
+        "uri": context.uri,
+        "revision": context.revision,
+        "function": context.document.start_of(selection.entity) if selection else None,
+        "action": offer.action,
+        "arguments": list(offer.arguments),
+    }

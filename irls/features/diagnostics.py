@@ -1,0 +1,109 @@
+"""Errors and remarks as LSP diagnostics, and the errors to show while a large file is only partly checked.
+
+Until its turn comes, an entity that an edit left alone keeps the errors that it had, so that nothing flickers.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from lsprotocol import types as lsp
+
+from irls import verify
+from irls.document import Document
+from irls.features.context import Context, Json
+from irls.features.remarks import Remarks
+from irls.grammar.entity import Entity
+from irls.text import Note, Problem
+
+MOST_ERRORS = 1000
+"""A file with more is hardly IR, and each key would send them all again."""
+
+
+class Errors(NamedTuple):
+    document: Document
+    problems: list[Problem]
+
+
+def _carried(old: Errors | None, document: Document, wanted: Callable[[Entity], bool]) -> Iterator[Problem]:
+    """Without their fixes, whose edits may lie anywhere."""
+    if old is None:
+        return
+
+    def moved(offset: int) -> tuple[Entity, int] | None:
+        entity, start = old.document.entity_at(offset) or (None, 0)
+        return (entity, document.start_of(entity) - start) if entity and entity in document else None
+
+    for problem in old.problems[:MOST_ERRORS]:
+        if (owner := moved(problem.start)) and wanted(owner[0]):
+            places = [(note, place[1]) for note in problem.notes if (place := moved(note.start))]
+            notes = tuple(Note(note.message, note.start + by, note.end + by) for note, by in places)
+            yield replace(problem.shifted(owner[1]), notes=notes, fixes=())
+
+
+def _merged(document: Document, fresh: list[Problem], carried: Iterator[Problem]) -> Errors:
+    seen = {(problem.start, problem.code) for problem in fresh}
+    both = fresh + [problem for problem in carried if (problem.start, problem.code) not in seen]
+    return Errors(document, sorted(both, key=lambda problem: problem.start))
+
+
+def errors_at(document: Document, offset: int) -> list[Problem]:
+    """Those of the entity that holds `offset`."""
+    if (found := document.entity_at(offset)) is None or not (module := document.module_of(found[0])).checked:
+        return []
+    problems = verify.check_entity(module, found[0])
+    return document.place(found[0], problems)
+
+
+def errors_near(document: Document, cursor: int, old: Errors | None) -> Errors:
+    """Checks only the entity at the cursor."""
+    edited, _ = document.entity_at(cursor) or (None, 0)
+    return _merged(document, errors_at(document, cursor), _carried(old, document, lambda entity: entity is not edited))
+
+
+def errors_but_metadata(document: Document, old: Errors | None, checkpoint: Callable[[], None]) -> Errors:
+    fresh = verify.check(document, checkpoint, metadata=False)
+    return _merged(document, fresh, _carried(old, document, lambda entity: entity.kind == "metadata"))
+
+
+def _severity(problem: Problem) -> lsp.DiagnosticSeverity:
+    if problem.severity == "remark":
+        return lsp.DiagnosticSeverity.Hint if problem.code.endswith("-missed") else lsp.DiagnosticSeverity.Information
+    return lsp.DiagnosticSeverity.Error if problem.severity == "error" else lsp.DiagnosticSeverity.Warning
+
+
+def _diagnostic(context: Context, problem: Problem, links: bool) -> Json:
+    def span(place: Problem | Note) -> Json:
+        return {"start": context.point(place.start), "end": context.point(place.end)}
+
+    found = {
+        "range": span(problem),
+        "severity": _severity(problem).value,
+        "code": problem.code,
+        "source": "irls",
+        "message": problem.message,
+    }
+    if links and problem.notes:
+        found["relatedInformation"] = [
+            {"location": {"uri": context.uri, "range": span(note)}, "message": note.message} for note in problem.notes
+        ]
+    elif problem.notes:
+        notes = (f"Line {context.point(note.start)['line'] + 1}: {note.message}" for note in problem.notes)
+        found["message"] = "\n".join([problem.message, *notes])
+    return found
+
+
+def render(context: Context, errors: Sequence[Problem], remarks: Remarks) -> list[Json]:
+    """Where a limit leaves some out, one more on the first line says so."""
+    problems = [*errors[:MOST_ERRORS], *remarks.placed(context.document)]
+    if len(errors) > MOST_ERRORS:
+        message = f"Only the first {MOST_ERRORS} of {len(errors)} errors and warnings are shown."
+        problems.append(Problem(0, 0, "error-limit", message, "remark"))
+    if remarks.hidden and (limit := context.settings.remark_limit):
+        message = (
+            f"Only {limit} of {limit + remarks.hidden} remarks are shown, those on heap-to-stack first. "
+            "Raise irls.remarks.limit to see more."
+        )
+        problems.append(Problem(0, 0, "remark-limit", message, "remark"))
+    links = context.supports("text_document.publish_diagnostics.related_information")
+    return [_diagnostic(context, problem, links) for problem in problems]

@@ -1,0 +1,77 @@
+"""The rewrites on offer at a selection: heap to stack, attributes, alignment, and numbered values.
+
+Offers may rest on the last save's facts, which costs nothing. The edit is built from the current text's alone.
+"""
+
+from collections.abc import Iterator
+
+from irls.analysis.function import Function
+from irls.explain.heap import reason
+from irls.explain.hints import hints
+from irls.features.offer import QUICK_FIX, REWRITE, Offer, Selection
+from irls.refactor.attributes import Position
+from irls.refactor.renumber import numbers
+from irls.settings import Settings
+
+
+def _heap_offers(function: Function, selection: Selection, on_header: bool) -> Iterator[Offer]:
+    movable = [allocation.index for allocation in function.allocations if allocation.obstacle is None]
+    here = [allocation for allocation in function.allocations if allocation.index in selection.run]
+    if len(here) == 1:
+        refusal = reason(function, here[0]) if here[0].obstacle else ""
+        title = f"Move {here[0].name or 'this allocation'} to the stack"
+        yield Offer(title, QUICK_FIX, "heap-to-stack", (here[0].index,), refusal)
+    if (here or on_header) and movable and movable != [allocation.index for allocation in here[:1]]:
+        what = f"{len(movable)} allocations" if len(movable) > 1 else "1 allocation"
+        yield Offer(f"Move {what} of {function.entity.name} to the stack", REWRITE, "heap-to-stack", tuple(movable))
+
+
+def _alignment_offers(function: Function, selection: Selection, on_header: bool) -> Iterator[Offer]:
+    here = [(index, align) for index, align in function.raisable if index in selection.run]
+    if len(here) == 1:
+        yield Offer(f"Raise the alignment to {here[0][1]}", QUICK_FIX, "alignment", (here[0][0],))
+    if (here or on_header) and len(function.raisable) > (len(here) == 1):
+        yield Offer(f"Raise all alignments in {function.entity.name}", REWRITE, "alignment")
+    if (here or on_header) and function.raisable:
+        yield Offer("Raise all alignments in the file", REWRITE, "file-alignment")
+
+
+def _place(function: Function, position: Position) -> str:
+    if isinstance(position, tuple):
+        return f"argument {position[1] + 1}"
+    if isinstance(position, int):
+        return function.header.parameters[position].name
+    return function.entity.name if position == "function" else "the result"
+
+
+def _attribute_offers(function: Function, lines: range, on_header: bool) -> Iterator[Offer]:
+    if not any(each.writable and not each.replaceable for each in function.deductions()):
+        return
+    here: dict[Position, list[str]] = {}
+    for hint in hints(function, Settings()):
+        if hint.offset in lines and hint.deduction.writable and not hint.deduction.replaceable:
+            here.setdefault(hint.deduction.position, []).append(hint.deduction.text)
+    if on_header or here:
+        title = f"Write all deduced attributes of {function.entity.name}"
+        yield Offer(title, QUICK_FIX if on_header else REWRITE, "attributes")
+        for position, texts in here.items():
+            yield Offer(f"Write {' '.join(texts)} on {_place(function, position)}", REWRITE, "attributes", (position,))
+        yield Offer("Write all deduced attributes in the file", REWRITE, "file-attributes")
+
+
+def rewrite_offers(selection: Selection, function: Function | None) -> Iterator[Offer]:
+    entity, start, end, run = selection
+    body = entity.body
+    on_header = start < body.opening or (not run and start == body.opening)
+    if function:
+        lines = range(min(start, body.starts[run.start]), max(end, body.ends[run[-1]]) + 1) if run else range(0)
+        lines = range(max(body.opening, lines.stop)) if on_header else lines
+        yield from _heap_offers(function, selection, on_header)
+        yield from _alignment_offers(function, selection, on_header)
+        yield from _attribute_offers(function, lines, on_header)
+    if not body.broken and (on_header or any(name and name[1:].isdigit() for name in body.names[run.start : run.stop])):
+        numbered = numbers(body)
+        if any(name != f"%{number}" for number, name in enumerate(numbered)):
+            yield Offer(f"Renumber the values of {entity.name}", REWRITE, "renumber")
+        if numbered:
+            yield Offer(f"Name all numbered values of {entity.name}", REWRITE, "names")

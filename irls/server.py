@@ -1,0 +1,161 @@
+"""The language server: which handler answers which message. It decides nothing else."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from importlib.metadata import version
+from typing import Any, NoReturn, cast
+
+import attrs
+from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+
+from irls.features import actions
+from irls.features.context import Context
+from irls.features.hints import inlay_hints
+from irls.features.requests import REQUESTS
+from irls.scheduler import Scheduler
+from irls.session.buffer import Buffer
+from irls.session.client import Client
+from irls.session.commands import Commands
+from irls.session.transport import Protocol, make_converter
+from irls.settings import Settings, is_ours, read_settings
+from irls.text import Encoding
+
+Feature = Callable[[Any, Any, Sequence[Context]], Any]
+
+
+class Server(LanguageServer):
+    protocol: Protocol
+
+    def __init__(self) -> None:
+        super().__init__("irls", version("irls"), protocol_cls=Protocol, converter_factory=make_converter)
+        self._client, self._scheduler = Client(self), Scheduler()
+        self._buffers: dict[str, Buffer] = {}
+        self._settings, self._complaints = Settings(), list[str]()
+        self._initial_settings: object = None
+        self._configuring: asyncio.Task[None] | None = None
+        commands = Commands(self._client, self._scheduler, self._buffers)
+
+        notifications: dict[str, Callable[[Any], None]] = {
+            lsp.INITIALIZE: self._initialize,
+            lsp.INITIALIZED: self._initialized,
+            lsp.WORKSPACE_DID_CHANGE_CONFIGURATION: lambda params: self._reconfigure(params.settings),
+            lsp.TEXT_DOCUMENT_DID_OPEN: self._open,
+            lsp.TEXT_DOCUMENT_DID_CHANGE: self._change,
+            lsp.TEXT_DOCUMENT_DID_SAVE: self._save,
+            lsp.TEXT_DOCUMENT_DID_CLOSE: self._close,
+        }
+        for method, receive in notifications.items():
+            self.feature(method)(partial(receive))  # pygls sets attributes on a handler, which a method cannot take.
+        for method, options, feature in [*REQUESTS, (lsp.TEXT_DOCUMENT_INLAY_HINT, None, inlay_hints)]:
+            self._answer(method, partial(self._read, feature), options)
+        action_options = lsp.CodeActionOptions(actions.KINDS, resolve_provider=True)
+        self._answer(lsp.TEXT_DOCUMENT_CODE_ACTION, commands.list_actions, action_options)
+        self._answer(lsp.CODE_ACTION_RESOLVE, commands.resolve_action)
+        self._answer(lsp.WORKSPACE_EXECUTE_COMMAND, self._execute)
+        for name, command in commands.table.items():
+            self.command(name)(partial(command))
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """A refusal is an answer, not a fault. Faults in requests are logged where they are caught."""
+        if isinstance(error, JsonRpcException) and error.code == lsp.ErrorCodes.InternalError:
+            self._client.log_fault(f"{error.message}\n{''.join((error.data or {}).get('traceback', ()))}")
+        elif not isinstance(error, JsonRpcException):
+            self._client.log_fault(error)
+
+    def _answer(self, method: str, handler: Callable[[Any], Awaitable[Any]], options: object = None) -> None:
+        async def answer(params: Any) -> Any:
+            return await handler(params)
+
+        self.feature(method, options)(answer)
+
+    async def _read(self, feature: Feature, params: Any) -> Any:
+        """Runs a feature on a thread, and turns its result into JSON values there too."""
+        owner = getattr(params, "text_document", None) or getattr(params, "item", None)
+        contexts = {uri: buffer.context for uri, buffer in self._buffers.items()}
+        context = contexts.pop(owner.uri, None) if owner else None
+        if owner and context is None:
+            return None
+
+        def plain(value: Any) -> Any:
+            return self.protocol.converter.unstructure(value) if attrs.has(type(value)) else value
+
+        def job() -> Any:
+            result = feature(context, params, list(contexts.values()))
+            return list(map(plain, result)) if isinstance(result, list) else plain(result)
+
+        return await self._scheduler.answer(job)
+
+    async def _execute(self, params: lsp.ExecuteCommandParams) -> Any:
+        if (command := self.protocol.fm.commands.get(params.command)) is None:
+            raise JsonRpcInvalidParams(f"There is no command {params.command}.")
+        match params.arguments:
+            case [dict() as argument]:
+                return await command(argument)
+        raise JsonRpcInvalidParams(f"{params.command} takes one object.")
+
+    def _initialize(self, params: lsp.InitializeParams) -> None:
+        self._initial_settings = params.initialization_options
+        self._configure(self._initial_settings)
+
+    def _initialized(self, _: lsp.InitializedParams) -> None:
+        self._client.watch_configuration()
+        self._reconfigure(None)
+
+    def _reconfigure(self, sent: object) -> None:
+        async def ask() -> None:
+            if (section := await self._client.configuration()) is not None:
+                self._configure(section or self._initial_settings)
+
+        if self._configuring:
+            self._configuring.cancel()
+        if is_ours(sent):
+            self._configure(sent)
+        else:
+            self._configuring = self._client.spawn(ask())
+
+    def _configure(self, section: object) -> None:
+        settings, complaints = read_settings(section)
+        for complaint in complaints:
+            if complaint not in self._complaints:
+                self._client.show(complaint)
+        self._complaints = complaints
+        if settings != self._settings:
+            self._settings = settings
+            for buffer in self._buffers.values():
+                buffer.configure(settings)
+
+    def _open(self, params: lsp.DidOpenTextDocumentParams) -> None:
+        item = params.text_document
+        if earlier := self._buffers.pop(item.uri, None):
+            earlier.close()
+        encoding = cast(Encoding, lsp.PositionEncodingKind(self.server_capabilities.position_encoding).value)
+        self._buffers[item.uri] = Buffer(self._client, self._scheduler, item, encoding, self._settings)
+
+    def _change(self, params: lsp.DidChangeTextDocumentParams) -> None:
+        if buffer := self._buffers.get(params.text_document.uri):
+            buffer.change(params.text_document.version, params.content_changes)
+
+    def _save(self, params: lsp.DidSaveTextDocumentParams) -> None:
+        if buffer := self._buffers.get(params.text_document.uri):
+            buffer.save()
+
+    def _close(self, params: lsp.DidCloseTextDocumentParams) -> None:
+        if buffer := self._buffers.pop(params.text_document.uri, None):
+            buffer.close()
+
+
+def serve() -> NoReturn:
+    """Speaks LSP on standard input and output, and ends the process when the client is done."""
+    # pygls would write a traceback for each refusal. Faults go to the client's log instead.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    status = 1
+    with suppress(KeyboardInterrupt, BrokenPipeError):
+        status = asyncio.new_event_loop().run_until_complete(Server().protocol.serve())
+    # A normal exit would wait for the analysis and the reader, and then free each object in turn.
+    os._exit(status)

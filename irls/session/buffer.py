@@ -1,0 +1,217 @@
+"""One open document, and when it is checked and analysed.
+
+The newest version wins: an edit cancels the check of the last, and nothing is published for an older one. An edit does
+not cancel an analysis, whose results still stand for the functions that it left alone.
+"""
+
+import asyncio
+import threading
+from collections.abc import Coroutine, Iterable
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from typing import Any
+from urllib.parse import unquote
+
+from lsprotocol import types as lsp
+
+from irls import verify
+from irls.document import Document
+from irls.engine import Analysis, analyse
+from irls.features import diagnostics
+from irls.features.context import Context, Picked
+from irls.features.diagnostics import Errors
+from irls.features.remarks import Remarks, collect_remarks
+from irls.scheduler import Checkpoint, Lane, Scheduler
+from irls.session.client import Client
+from irls.settings import Settings
+from irls.text import Edit, Encoding, Problem
+from irls.verify import llvm_as
+
+SMALL = 100_000
+"""A text of fewer characters is checked in one go. A longer one shows the errors of the edited entity first."""
+TYPING_PAUSE = 0.25
+"""Seconds without an edit before an analysis, where the settings ask for one while typing."""
+
+_revisions = count(1)
+
+
+class Buffer:
+    def __init__(
+        self, client: Client, scheduler: Scheduler, item: lsp.TextDocumentItem, encoding: Encoding, settings: Settings
+    ) -> None:
+        self._client, self._scheduler = client, scheduler
+        document = Document.parse(item.text)
+        self.context = Context(
+            item.uri, item.version, document, encoding, settings, None, client.capabilities, next(_revisions)
+        )
+        self._errors: Errors | None = None
+        self._complaints: list[Problem] = []
+        self._remarks = Remarks()
+        self._newest: Analysis | None = None
+        """Newer than the context's, where an action needed the current text's."""
+        self._one_analysis = threading.Lock()
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._analysing, self._state = False, ""
+        self._start("check", self._check(None))
+        self._analyse_soon()
+
+    def change(self, version: int, changes: Iterable[lsp.TextDocumentContentChangeEvent]) -> None:
+        document, encoding, cursor = self.context.document, self.context.encoding, None
+        for change in changes:
+            start, end, cursor = 0, document.size, None
+            if isinstance(change, lsp.TextDocumentContentChangePartial):
+                ends = (change.range.start, change.range.end)
+                start, end = sorted(document.offset(at.line, at.character, encoding) for at in ends)
+                cursor = start
+            document = document.edit(Edit(start, end, change.text))
+        self.context = replace(self.context, version=version, document=document, revision=next(_revisions))
+        self.pick(None)
+        self._complaints = []
+        self._stop("llvm-as")
+        self._start("check", self._check(cursor))
+        if self.context.settings.analyse_when == "type":
+            self._analyse_soon(TYPING_PAUSE)
+        self._tell_state()
+
+    def save(self) -> None:
+        self._analyse_soon()
+        if self.context.settings.llvm_as:
+            self._start("llvm-as", self._ask_llvm_as())
+
+    def configure(self, settings: Settings) -> None:
+        if settings.llvm_as != self.context.settings.llvm_as:
+            self._complaints = []
+            self._stop("llvm-as")
+        self.context = replace(self.context, settings=settings)
+        if settings.analyse_when == "off":
+            self._stop("analysis")
+            self._analysing = False
+            self._show(None, Remarks())
+        else:
+            self._analyse_soon()
+
+    def pick(self, picked: Picked | None) -> None:
+        if picked is not self.context.picked:
+            self.context = replace(self.context, picked=picked)
+            self._client.refresh_hints()
+
+    def close(self) -> None:
+        for name in list(self._tasks):
+            self._stop(name)
+        self.context = replace(self.context, revision=next(_revisions))
+        self._client.publish(self.context.uri, self.context.version, [])
+        self._scheduler.release()
+
+    @property
+    def errors(self) -> list[Problem] | None:
+        """Those of the current text, or None where it is not checked yet."""
+        return self._errors.problems if self._errors and self._errors.document is self.context.document else None
+
+    def ready_analysis(self, context: Context) -> Analysis | None:
+        """The analysis of exactly this snapshot, if there is one."""
+        newest = self._newest
+        return (
+            newest if newest and newest.document is context.document and newest.settings == context.settings else None
+        )
+
+    async def analysis(self, context: Context) -> Analysis:
+        """The analysis of exactly this snapshot. Every edit is built from one of these."""
+        return self.ready_analysis(context) or await self._scheduler.run(Lane.ANALYSIS, partial(self._solve, context))
+
+    def _solve(self, context: Context, checkpoint: Checkpoint) -> Analysis:
+        # Two threads would do the same work twice over.
+        with self._one_analysis:
+            self._newest = self.ready_analysis(context) or analyse(context.document, context.settings, checkpoint)
+            return self._newest
+
+    def _start(self, name: str, work: Coroutine[Any, Any, None]) -> None:
+        self._stop(name)
+        self._tasks[name] = self._client.spawn(work)
+
+    def _stop(self, name: str) -> None:
+        if task := self._tasks.pop(name, None):
+            task.cancel()
+
+    async def _check(self, cursor: int | None) -> None:
+        document, run = self.context.document, self._scheduler.run
+        lane = Lane.EDIT
+        if document.size >= SMALL:
+            if cursor is not None:
+                self._found(await run(Lane.EDIT, lambda _: diagnostics.errors_near(document, cursor, self._errors)))
+            self._found(await run(Lane.CHECK, partial(diagnostics.errors_but_metadata, document, self._errors)))
+            lane = Lane.METADATA
+        self._found(Errors(document, await run(lane, partial(verify.check, document))))
+        self._log_faults(self.errors or ())
+
+    def _found(self, errors: Errors) -> None:
+        known, self._errors = self.errors, errors
+        if errors.problems != known:
+            self._publish()
+
+    async def _ask_llvm_as(self) -> None:
+        await asyncio.wait([self._tasks["check"]])
+        context = self.context
+        self._complaints = await asyncio.to_thread(
+            llvm_as.complaints, context.document, context.settings.llvm_as, self.errors or []
+        )
+        self._publish()
+
+    def _analyse_soon(self, delay: float = 0) -> None:
+        if self.context.settings.analyse_when != "off":
+            self._analysing = True
+            self._start("analysis", self._analyse(self.context, delay))
+        self._tell_state()
+
+    async def _analyse(self, context: Context, delay: float) -> None:
+        def job(checkpoint: Checkpoint) -> tuple[Analysis, Remarks]:
+            analysis = self._solve(context, checkpoint)
+            return analysis, collect_remarks(analysis, context.settings, checkpoint)
+
+        await asyncio.sleep(delay)
+        name = unquote(context.uri.rpartition("/")[2])
+        try:
+            with nullcontext() if delay else self._client.progress(f"Analysing {name}"):
+                analysis, remarks = await self._scheduler.run(Lane.ANALYSIS, job)
+        except Exception as fault:
+            self._client.log_fault(fault)
+            self._client.show(f"The analysis of {name} failed. This is a fault in irls; its log has the details.")
+            self._analysing = False
+            self._show(None, Remarks())
+        else:
+            self._analysing = False
+            self._show(analysis, remarks)
+            self._log_faults(problem for problems in remarks.by_entity.values() for problem in problems)
+
+    def _show(self, analysis: Analysis | None, remarks: Remarks) -> None:
+        self.context, self._remarks = replace(self.context, analysis=analysis), remarks
+        self._publish()
+        self._client.refresh_hints()
+
+    def _log_faults(self, problems: Iterable[Problem]) -> None:
+        for problem in problems:
+            if problem.code == "internal-error":
+                self._client.log_fault(f"{self.context.uri}: {problem.message}")
+
+    def _publish(self) -> None:
+        """Where the current text is not checked yet, its check will publish."""
+        if (errors := self.errors) is not None:
+            context = self.context
+            problems = [*errors, *self._complaints]
+            self._client.publish(context.uri, context.version, diagnostics.render(context, problems, self._remarks))
+        self._tell_state()
+
+    def _tell_state(self) -> None:
+        context = self.context
+        if context.settings.analyse_when == "off":
+            state = "off"
+        elif self._analysing:
+            state = "analysing"
+        elif context.analysis is None or context.stale:
+            state = "stale"
+        else:
+            state = "analysing" if self.errors is None else "current"
+        if state != self._state:
+            self._state = state
+            self._client.status(context.uri, state)

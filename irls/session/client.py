@@ -1,0 +1,106 @@
+"""What the server says to the editor unasked. Nothing is sent that the editor did not say it supports."""
+
+import asyncio
+import traceback
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from typing import Any
+
+from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from irls.features.context import Json, capability
+
+
+class Client:
+    def __init__(self, server: LanguageServer) -> None:
+        self._server = server
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._tokens = count()
+
+    @property
+    def capabilities(self) -> lsp.ClientCapabilities:
+        return self._server.client_capabilities
+
+    def supports(self, path: str) -> bool:
+        return bool(capability(self.capabilities, path))
+
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+        """A task that is kept alive until it ends, and whose fault is logged."""
+
+        def finished(task: asyncio.Task[Any]) -> None:
+            self._tasks.discard(task)
+            if not task.cancelled() and (fault := task.exception()):
+                self.log_fault(fault)
+
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(finished)
+        return task
+
+    def log_fault(self, fault: BaseException | str) -> None:
+        text = fault if isinstance(fault, str) else "".join(traceback.format_exception(fault))
+        self._server.window_log_message(lsp.LogMessageParams(lsp.MessageType.Error, text))
+
+    def show(self, message: str, kind: lsp.MessageType = lsp.MessageType.Warning) -> None:
+        self._server.window_show_message(lsp.ShowMessageParams(kind, message))
+
+    def publish(self, uri: str, version: int, diagnostics: list[Json]) -> None:
+        params = {"uri": uri, "version": version, "diagnostics": diagnostics}
+        self._server.protocol.notify(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+
+    def status(self, uri: str, state: str) -> None:
+        if self.supports("experimental.irlsStatus"):
+            self._server.protocol.notify("irls/status", {"uri": uri, "state": state})
+
+    def refresh_hints(self) -> None:
+        if self.supports("workspace.inlay_hint.refresh_support"):
+            self._server.workspace_inlay_hint_refresh(None)
+
+    async def apply(self, title: str, edit: lsp.WorkspaceEdit) -> str | None:
+        """Why the edit was not applied, or None where it was."""
+        if not self.supports("workspace.apply_edit"):
+            return "This editor does not let a server apply edits."
+        try:
+            result = await self._server.workspace_apply_edit_async(lsp.ApplyWorkspaceEditParams(edit, title))
+        except JsonRpcException as error:
+            return f"The editor did not apply the edit: {error.message}"
+        return (
+            None
+            if result and result.applied
+            else (result and result.failure_reason) or "The editor did not apply the edit."
+        )
+
+    async def configuration(self) -> object:
+        """The `irls` section, or None where the editor does not give it."""
+        if self.supports("workspace.configuration"):
+            with suppress(JsonRpcException):
+                params = lsp.ConfigurationParams([lsp.ConfigurationItem(section="irls")])
+                return next(iter(await self._server.workspace_configuration_async(params) or ()), None)
+        return None
+
+    def watch_configuration(self) -> None:
+        if self.supports("workspace.did_change_configuration.dynamic_registration"):
+            registration = lsp.Registration("irls.settings", lsp.WORKSPACE_DID_CHANGE_CONFIGURATION)
+            self._server.client_register_capability(lsp.RegistrationParams([registration]))
+
+    @contextmanager
+    def progress(self, title: str) -> Iterator[None]:
+        """Shows progress for as long as the block runs. The work does not wait for the editor to agree."""
+        done = asyncio.Event()
+        if self.supports("window.work_done_progress"):
+            self.spawn(self._show_progress(title, done))
+        try:
+            yield
+        finally:
+            done.set()
+
+    async def _show_progress(self, title: str, done: asyncio.Event) -> None:
+        token, progress = f"irls-{next(self._tokens)}", self._server.work_done_progress
+        with suppress(JsonRpcException):
+            await progress.create_async(token)
+            progress.begin(token, lsp.WorkDoneProgressBegin(title))
+            await done.wait()
+            progress.end(token, lsp.WorkDoneProgressEnd())

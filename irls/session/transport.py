@@ -1,0 +1,118 @@
+"""JSON-RPC over standard input and output, where pygls alone falls short of the specification or is slow.
+
+Every request gets a reply: one with malformed parameters, and one before `initialize` or after `shutdown`, too.
+"""
+
+import asyncio
+import json
+import sys
+import threading
+from typing import Any, NamedTuple
+
+from cattrs import Converter
+from lsprotocol import types as lsp
+from pygls import io_
+from pygls.exceptions import JsonRpcException
+from pygls.protocol import JsonRPCNotification, JsonRPCResponseMessage, LanguageServerProtocol, default_converter
+
+
+class _Malformed(NamedTuple):
+    id: int | str | None
+    code: int
+    message: str
+
+
+def make_converter() -> Converter:
+    """Leaves results and untyped parameters to `json`: cattrs takes several times as long to walk plain data."""
+    converter: Converter = default_converter()  # type: ignore[no-untyped-call]
+    converter.register_unstructure_hook(
+        JsonRPCResponseMessage, lambda reply: {"jsonrpc": reply.jsonrpc, "id": reply.id, "result": reply.result}
+    )
+    converter.register_unstructure_hook(
+        JsonRPCNotification, lambda news: {"jsonrpc": news.jsonrpc, "method": news.method, "params": news.params}
+    )
+    return converter
+
+
+class Protocol(LanguageServerProtocol):
+    def __init__(self, server: Any, converter: Converter) -> None:
+        super().__init__(server, converter)
+        self.converter = converter
+        self._inbox: asyncio.Queue[Any] = asyncio.Queue()
+        # pygls's document store copies the text at each key, and takes a form feed for a line end. Its other
+        # built-in notifications, and its commands, each leave a future behind.
+        for method in self.fm.builtin_features.keys() - {lsp.INITIALIZE, lsp.SHUTDOWN}:
+            del self.fm.builtin_features[method]
+
+    def get_message_type(self, method: str) -> type[Any] | None:
+        return None if method == lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS else super().get_message_type(method)
+
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        try:
+            return super().structure_message(data)
+        except JsonRpcException as error:
+            method, problem = data.get("method"), f"Malformed message: {error.__cause__}"
+            if method is None and isinstance(data.get("id"), int | str):
+                return lsp.ResponseErrorMessage(data["id"], lsp.ResponseError(lsp.ErrorCodes.ParseError, problem))
+            if "id" not in data:
+                return None
+            if not isinstance(method, str) or not isinstance(data["id"], int | str):
+                return _Malformed(None, lsp.ErrorCodes.InvalidRequest, problem)
+            known = method in self.fm.features or method in self.fm.builtin_features
+            return _Malformed(
+                data["id"], lsp.ErrorCodes.InvalidParams if known else lsp.ErrorCodes.MethodNotFound, problem
+            )
+
+    def handle_message(self, message: Any) -> None:
+        """Called on the reader's thread."""
+        self._loop.call_soon_threadsafe(self._inbox.put_nowait, message)
+
+    def _read(self) -> None:
+        def unreadable(error: Exception, _: object) -> None:
+            self.handle_message(_Malformed(None, lsp.ErrorCodes.ParseError, str(error)))
+
+        try:
+            io_.run(threading.Event(), sys.stdin.buffer, self, error_handler=unreadable)
+        finally:
+            self.handle_message(lsp.ExitNotification())
+
+    def _refuse(self, request: int | str | None, code: int, message: str) -> None:
+        self._send_data({"jsonrpc": self.VERSION, "id": request, "error": {"code": code, "message": message}})
+
+    def _out_of_turn(self, method: str) -> tuple[int, str] | None:
+        started = hasattr(self, "client_capabilities")
+        if self._shutdown:
+            return lsp.ErrorCodes.InvalidRequest, "The server is shutting down."
+        if method == lsp.INITIALIZE:
+            return (lsp.ErrorCodes.InvalidRequest, "The server is already initialized.") if started else None
+        return None if started else (lsp.ErrorCodes.ServerNotInitialized, "The server is not initialized yet.")
+
+    def _dispatch(self, message: Any) -> None:
+        if isinstance(message, _Malformed):
+            self._refuse(*message)
+        elif not hasattr(message, "jsonrpc"):
+            if message is not None:
+                self._refuse(
+                    None, lsp.ErrorCodes.InvalidRequest, f"Not JSON-RPC 2.0: {json.dumps(message, default=str)[:80]}"
+                )
+        elif hasattr(message, "method") and (refusal := self._out_of_turn(message.method)):
+            if hasattr(message, "id"):
+                self._refuse(message.id, *refusal)
+        else:
+            super().handle_message(message)
+
+    async def serve(self) -> int:
+        """Runs until the client says `exit` or goes away, and gives the exit status.
+
+        One thread reads whole messages. pygls's own reader goes to a thread and back three times for each.
+        """
+        self._loop = asyncio.get_running_loop()
+        self.set_writer(io_.StdoutWriter(sys.stdout.buffer))
+        sys.stdout = sys.stderr
+        threading.Thread(target=self._read, daemon=True).start()
+        while not isinstance(message := await self._inbox.get(), lsp.ExitNotification):
+            self._dispatch(message)
+            del message
+            # Lets the handler start, so that it takes its snapshot before the next edit is applied.
+            await asyncio.sleep(0)
+        return 0 if self._shutdown else 1
