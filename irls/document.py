@@ -63,7 +63,7 @@ class Module:
             entity = symbols.get(name) or (_index_nodes(runs, nodes).get(name) if name[:1] == "!" else None)
             return entity.find(name) if entity else None
 
-        return Scope(find)
+        return Scope(find, lambda: _index_nodes(runs, nodes))
 
     @property
     def is_dump(self) -> bool:

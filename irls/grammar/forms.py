@@ -1,5 +1,6 @@
 """Builds an instruction, a debug record or a `uselistorder` from its parse tree."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from irls.grammar import modifiers
@@ -79,7 +80,7 @@ def build_statement(tree: Tree, tokens: list[Token]) -> Built:
     attachments = builder.attachments(tree)
     form = Form(
         op,
-        _result(op, operands.types, fields.get("type"), options.get("addrspace", 0)),
+        result_of(op, operands.types, fields.get("type"), options.get("addrspace", 0)),
         tuple(operands.types),
         flags=frozenset(flags | fields.pop("flags", set())),
         align=options.get("align"),
@@ -126,6 +127,8 @@ def _flags(builder: Builder, op: str, at: int, found: Attributes, own: list[str]
     if op == "landingpad":
         fields["flags"] |= {"cleanup"} & set(own)
         fields["clauses"] = tuple(word for word in own if word in ("catch", "filter"))
+    if op == "catchswitch" and "caller" not in own:
+        fields["flags"].add("unwind")
     if choices := words.PREDICATES.get(op):
         chosen = [word for word in (*found, *own) if word in choices]
         if len(chosen) != 1:
@@ -204,7 +207,7 @@ def _labels(builder: Builder, op: str, operands: _Operands, typed: int) -> tuple
     return tuple(slots)
 
 
-def _result(op: str, operands: list[Type], written: Type | None, space: int) -> Type | None:
+def result_of(op: str, operands: Sequence[Type], written: Type | None, space: int = 0) -> Type | None:
     if op in _WITHOUT_RESULT or op[0] == "#":
         return types.VOID
     if op == "alloca":

@@ -51,7 +51,8 @@ class Form:
     type: Type | None = None
     """The type that is written on its own: allocated, loaded, indexed, cast to, or a call's function type."""
     flags: frozenset[str] = frozenset()
-    """Also `tail` and its kin, a landingpad's `cleanup`, and `?` for an unknown word."""
+    """Also `tail` and its kin, a landingpad's `cleanup`, `?` for an unknown word, and `unwind` for a catchswitch whose
+    last label is where it unwinds to."""
     predicate: str = ""
     """Of a comparison, or an atomicrmw's operation."""
     align: int | None = None

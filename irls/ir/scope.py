@@ -5,7 +5,7 @@ All that lies outside an entity is reached through `ask(query, *arguments)`. A q
 a new scope exactly when that gives the same answers. An edit inside a body keeps the scope, and nothing is asked again.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from itertools import count
 from typing import Any, NamedTuple, TypeVar
 
@@ -98,10 +98,13 @@ class Lookup:
 
 
 class Scope(Lookup):
-    """The top-level definitions of one module. `find` parses a name's definition on demand."""
+    """The top-level definitions of one module. `find` parses a name's definition on demand.
 
-    def __init__(self, find: Callable[[str], Definition | None]) -> None:
-        self.find = find
+    `nodes` gives the names of its numbered metadata, unparsed.
+    """
+
+    def __init__(self, find: Callable[[str], Definition | None], nodes: Callable[[], Collection[str]] = tuple) -> None:
+        self.find, self.nodes = find, nodes
         self.serial = next(_serials)
         self._answers: dict[Question, Any] = {}
 

@@ -1,0 +1,42 @@
+"""Verifies one entity. The result is cached on it, and stands until something that it looked at changes."""
+
+import logging
+from collections.abc import Sequence
+
+from irls.document import Module
+from irls.grammar.entity import Entity
+from irls.ir.scope import Lookup
+from irls.text import Problem
+from irls.verify.bodies import check_body
+from irls.verify.faults import Report, first_line
+from irls.verify.globals import definition_faults
+from irls.verify.nodes import check_references, check_run
+
+_log = logging.getLogger(__name__)
+
+
+def _check(view: Lookup, entity: Entity) -> list[Problem]:
+    if entity.kind == "metadata":
+        return check_run(view, entity)
+    problems, report = entity.problems, Report(entity.text)
+    for definition, start, end in entity.statements:
+        report.add_all(definition_faults(view, definition), (start, end))
+    if entity.kind == "function" and entity.header:
+        check_body(view, report, entity.body, entity.header)
+    return problems + report.problems
+
+
+def check_entity(module: Module, entity: Entity) -> Sequence[Problem]:
+    """Syntax errors and broken rules, relative to the entity. A fault in irls is a problem too, not an exception."""
+    if not module.checked:
+        return ()
+    try:
+        problems = entity.cached(module.scope, _check)
+        if module.partial:
+            return [problem for problem in problems if problem.code != "undefined-symbol"]
+        missing = entity.cached(module.scope, check_references) if "!" in entity.text else None
+    except Exception as fault:
+        _log.exception("Could not verify %s", entity)
+        span = first_line(entity.text, (0, len(entity.text)))
+        return [Problem(*span, "internal-error", f"irls could not check this: {fault!r}")]
+    return problems + missing if missing else problems

@@ -1,0 +1,116 @@
+"""A broken rule before it has a place, and the report that gives it one.
+
+A rule sees a form, a constant or a definition, which many statements share, so it cannot know an offset. It names an
+operand or a word instead, and tokens are looked for only once something is wrong.
+"""
+
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from irls.grammar.lexer import scan
+from irls.ir.instructions import Form
+from irls.ir.values import Value, canonical
+from irls.text import LINE_END, Edit, Fix, Note, Problem, Severity, Span
+
+MOST_SUGGESTIONS = 20
+"""Each compares a name with all the others."""
+_LONGEST_QUOTE = 120
+
+
+class Fault(NamedTuple):
+    code: str
+    message: str
+    word: str = ""
+    """The token to mark."""
+    slot: int | None = None
+    """The operand to mark, where there is no such word."""
+    severity: Severity = "error"
+    see: str = ""
+    """A top-level name whose definition is involved."""
+
+
+Faults = Iterator[Fault]
+
+
+def gravest(faults: Iterable[Fault]) -> Fault | None:
+    """The first error, or else the first warning."""
+    return min(faults, key=lambda fault: fault.severity != "error", default=None)
+
+
+def quote(thing: object) -> str:
+    text = str(thing)
+    return f"`{text}`" if len(text) <= _LONGEST_QUOTE else f"`{text[:_LONGEST_QUOTE]}...`"
+
+
+def describe(value: Value) -> str:
+    return quote(value) if isinstance(value, str) else "this constant"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def undefined(name: str) -> Fault:
+    kind = {"%": "Type", "@": "Global", "$": "Comdat", "#": "Attribute group"}.get(name[0], "Metadata")
+    # LLVM takes a missing group for an empty one.
+    severity: Severity = "warning" if name[0] == "#" else "error"
+    return Fault("undefined-symbol", f"{kind} {quote(name)} is not defined", name, severity=severity)
+
+
+def suggest(name: str, candidates: Iterable[str], spans: Iterable[Span]) -> tuple[str, tuple[Fix, ...]]:
+    """A sentence to add to a message, and its fix. One number is no more like another than any."""
+    if name[1:2].isdigit():
+        return "", ()
+    named = [each[1:] for each in candidates if each[0] == name[0] and abs(len(each) - len(name)) <= 3]
+    for close in get_close_matches(name[1:], named, n=1, cutoff=0.65) if len(name) <= _LONGEST_QUOTE else ():
+        meant = name[0] + close
+        edits = tuple(Edit(*span, meant) for span in spans)
+        return f". Did you mean {quote(meant)}?", (Fix(f"Change to {quote(meant)}", edits),)
+    return "", ()
+
+
+def find_word(text: str, span: Span, word: str) -> Span | None:
+    return next(((each.start, each.end) for each in scan(text, *span) if canonical(each.text) == word), None)
+
+
+def first_line(text: str, span: Span) -> Span:
+    line_end = LINE_END.search(text, *span)
+    return (span[0], line_end.start()) if line_end else span
+
+
+class Report:
+    """The problems of one entity's text. A missing symbol is listed once."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.problems: list[Problem] = []
+        self._missing: set[str] = set()
+
+    def locate(self, statement: Span, form: Form | None, slot: int | None) -> Span:
+        if form and slot is not None:
+            for index, token in enumerate(scan(self.text, *statement)):
+                if index == form.tokens[slot]:
+                    return token.start, token.end
+        return first_line(self.text, statement)
+
+    def add(
+        self,
+        fault: Fault,
+        statement: Span,
+        form: Form | None = None,
+        notes: tuple[Note, ...] = (),
+        fixes: tuple[Fix, ...] = (),
+    ) -> None:
+        if fault.code == "undefined-symbol":
+            if fault.word in self._missing:
+                return
+            self._missing.add(fault.word)
+        span = (fault.word and find_word(self.text, statement, fault.word)) or self.locate(statement, form, fault.slot)
+        if fault.see:
+            notes = (*notes, Note(f"{quote(fault.see)} is defined here", 0, 0, fault.see))
+        self.problems.append(Problem(*span, fault.code, fault.message, fault.severity, notes, fixes))
+
+    def add_all(self, faults: Iterable[Fault], statement: Span, form: Form | None = None) -> None:
+        for fault in dict.fromkeys(faults):
+            self.add(fault, statement, form)

@@ -1,0 +1,203 @@
+"""Top-level definitions: linkage, function headers, variables, aliases, types and directives."""
+
+from irls.ir import types, words
+from irls.ir.definitions import Definition, Directive, GlobalValue, Header, MetadataDefinition, TypeDefinition, Variable
+from irls.ir.scope import Lookup
+from irls.ir.types import Type
+from irls.ir.values import Const, Node, Typed, Value, integer_value, is_global, is_local, leaves
+from irls.verify.attributes import attribute_faults, group_faults
+from irls.verify.constants import metadata_faults, value_fault
+from irls.verify.faults import Fault, Faults, describe, quote, undefined
+from irls.verify.intrinsics import RESERVED_KINDS, is_intrinsic
+from irls.verify.module_metadata import named_metadata_faults
+from irls.verify.operations import alignment_faults
+from irls.verify.types import contents, is_sized, is_unknown, plain, type_fault
+
+_DECLARED = ("external", "extern_weak")
+_NOT_FOR_ALIASES = ("common", "appending", "extern_weak")
+_RETURN_NOTHING = ("amdgpu_kernel", "spir_kernel", "amdgpu_cs_chain", "amdgpu_cs_chain_preserve")
+_NEVER_VARIADIC = (*_RETURN_NOTHING, "fastcc", "coldcc", "intel_ocl_bicc", "ptx_kernel", "ptx_device")
+_STRUCTORS, _KEPT = ("@llvm.global_ctors", "@llvm.global_dtors"), ("@llvm.used", "@llvm.compiler.used")
+
+
+def _linkage(message: str, word: str = "") -> Fault:
+    return Fault("linkage", message, word)
+
+
+def _is_declaration(found: Definition | None) -> bool:
+    if isinstance(found, Header):
+        return not found.is_definition
+    return isinstance(found, Variable) and found.initializer is None
+
+
+def _symbol_faults(scope: Lookup, value: GlobalValue) -> Faults:
+    written = value.words
+    yield from alignment_faults(written.get("align"))
+    if "\\00" in value.name:
+        yield Fault("syntax", "A name cannot hold a NUL character", value.name)
+    for word in ("hidden", "protected", "dllimport"):
+        if word in written and value.is_local:
+            yield _linkage(f"A symbol that is `{value.linkage}` cannot be `{word}`", word)
+    if "dllimport" in written and "dso_local" in written:
+        yield _linkage("`dso_local` and `dllimport` exclude each other", "dllimport")
+    if comdat := written.get("comdat"):
+        if scope.definition(comdat) is None:
+            yield undefined(comdat)
+        elif _is_declaration(value) or value.linkage in ("common", "available_externally"):
+            yield _linkage("Only a definition that this module emits can be in a comdat", "comdat")
+    for _, node in value.attachments:
+        yield from metadata_faults(scope, node) if isinstance(node, Node) else ()
+
+
+def _signature_faults(scope: Lookup, header: Header) -> Faults:
+    result, *_ = parts = [plain(scope, part) for part in header.type.parts]
+    if special := next((part for part in parts if part.kind in RESERVED_KINDS), None):
+        yield Fault("invalid-type", f"Only an intrinsic can take or return {quote(special)}", special.text)
+    parameters = [parameter.attributes for parameter in header.parameters]
+    for fault in attribute_faults(scope, header.type, header.attributes, header.result, parameters):
+        yield fault._replace(slot=None)
+    for word in ("immarg", "elementtype"):
+        if any(word in attributes for attributes in parameters):
+            yield Fault("invalid-attribute", f"`{word}` is only for the arguments of intrinsics", word)
+    merged, convention = scope.attributes(header.attributes), header.convention
+    if "builtin" in merged:
+        yield Fault("invalid-attribute", "`builtin` applies to a call, not to a function", "builtin")
+    if "jumptable" in merged and "unnamed_addr" not in header.words:
+        yield Fault("invalid-attribute", "`jumptable` needs `unnamed_addr`", "jumptable")
+    if result is not types.VOID and any("sret" in attributes for attributes in parameters[:2]):
+        yield Fault("invalid-attribute", f"A function with `sret` returns `void`, found {quote(result)}", "sret")
+    if convention in _RETURN_NOTHING and result is not types.VOID:
+        yield Fault("invalid-type", f"A function of `{convention}` returns `void`, found {quote(result)}", convention)
+    if convention in _NEVER_VARIADIC and header.type.flag:
+        yield Fault("invalid-type", f"A function of `{convention}` cannot be variadic", convention)
+    if convention == "x86_intrcc" and parameters and "byval" not in parameters[0]:
+        yield Fault("invalid-attribute", "The first parameter of `x86_intrcc` must be `byval`", convention)
+
+
+def _header_faults(scope: Lookup, header: Header) -> Faults:
+    linkage = header.linkage
+    if linkage in _NOT_FOR_ALIASES if header.is_definition else linkage not in _DECLARED:
+        kind = "definition" if header.is_definition else "declaration"
+        yield _linkage(f"A function {kind} cannot be `{linkage}`", linkage)
+    if not is_intrinsic(header.name):
+        yield from _signature_faults(scope, header)
+    elif header.is_definition:
+        # LLVM replaces an intrinsic's attributes with its own, so those of a declaration do not matter.
+        yield Fault("intrinsic", "A name that starts with `llvm.` is an intrinsic's, and has no body", header.name)
+    if "personality" in header.data and not header.is_definition:
+        yield Fault("exception-handling", "A declaration cannot have a `personality`", "personality")
+    if not header.is_definition and any(kind == "!prof" for kind, _ in header.attachments):
+        yield Fault("invalid-metadata", "A declaration cannot have `!prof`", "!prof")
+    yield from filter(None, [scope.ask(value_fault, value, type_) for type_, value in header.data.values()])
+
+
+def _target(value: Value | None) -> Value | None:
+    while isinstance(value, Const) and value.op in ("bitcast", "addrspacecast", "getelementptr"):
+        value = value.operands[0].value
+    return value
+
+
+def _alias_faults(scope: Lookup, alias: Variable) -> Faults:
+    if alias.linkage in _NOT_FOR_ALIASES and alias.kind == "alias":
+        yield _linkage(f"An alias cannot be `{alias.linkage}`", alias.linkage)
+    if alias.initializer_type and plain(scope, alias.initializer_type).kind != "ptr":
+        yield Fault("type-mismatch", f"Expected a pointer as the target, found {quote(alias.initializer_type)}")
+    target, seen = _target(alias.initializer), {alias.name}
+    found = scope.definition(str(target)) if target and is_global(target) else None
+    if _is_declaration(found) and alias.kind == "alias":
+        yield Fault("linkage", f"An alias needs a definition, but {quote(target)} is only declared", see=str(target))
+    while isinstance(found, Variable) and found.kind == "alias" and found.name not in seen:
+        seen.add(found.name)
+        found = scope.definition(str(_target(found.initializer)))
+    if found and found.name == alias.name:
+        yield _linkage(f"{quote(alias.name)} leads back to itself", alias.name)
+    elif alias.kind == "ifunc" and isinstance(found, Variable) and found.kind in ("global", "constant"):
+        yield Fault("linkage", f"An ifunc's resolver is a function, but {quote(found.name)} is not", see=found.name)
+
+
+def _special_faults(scope: Lookup, variable: Variable, held: Type) -> Faults:
+    """Of the arrays that LLVM itself reads."""
+    if variable.initializer is not None and variable.linkage != "appending":
+        yield _linkage(f"{quote(variable.name)} must be `appending`", variable.name)
+    elif held.kind == "array":
+        element = scope.resolve(held.parts[0])
+        kinds = [plain(scope, part).kind for part in element.parts] if element.kind == "struct" else element.kind
+        wanted, spelling = ("ptr", "ptr") if variable.name in _KEPT else (["int", "ptr", "ptr"], "{ i32, ptr, ptr }")
+        if kinds != wanted and not is_unknown(scope, held.parts[0]):
+            yield Fault("invalid-type", f"{quote(variable.name)} holds `{spelling}`, found {quote(held.parts[0])}")
+        elif variable.name in _KEPT and variable.initializer == "zeroinitializer" and held.size:
+            yield Fault("invalid-constant", f"{quote(variable.name)} lists named globals", "zeroinitializer")
+        elif variable.name in _KEPT and isinstance(variable.initializer, Const):
+            for _, member in variable.initializer.operands:
+                if _target(member) in words.SIMPLE_CONSTANTS:
+                    yield Fault("invalid-constant", f"Expected a named global, found {describe(member)}", str(member))
+
+
+def _variable_faults(scope: Lookup, variable: Variable) -> Faults:
+    held, linkage, initializer = plain(scope, variable.type), variable.linkage, variable.initializer
+    yield from group_faults(scope, variable.attributes)
+    if held.kind in ("void", "function", "label", "metadata", "token", "x86_amx"):
+        yield Fault("invalid-type", f"A global variable cannot hold {quote(held)}")
+    elif held.kind == "vector" and held.flag:
+        yield Fault("invalid-type", f"A global variable cannot be scalable, found {quote(held)}")
+    elif initializer is not None and not is_sized(scope, held) and "itself" not in scope.ask(contents, held):
+        yield Fault("invalid-type", f"A global with an initializer needs a type with a size, found {quote(held)}")
+    if (initializer is None) != (linkage in variable.words and linkage in _DECLARED):
+        needs = "Expected an initializer, or `external` before the type"
+        yield _linkage(needs if initializer is None else f"A global that is `{linkage}` takes no initializer")
+    if linkage == "appending" and held.kind != "array":
+        yield _linkage(f"Only an array can be `appending`, found {quote(held)}", linkage)
+    if linkage == "common" and (variable.kind == "constant" or integer_value(initializer, held.size or None)):
+        yield _linkage("A `common` global starts as zero and is not `constant`", linkage)
+    if variable.name in _STRUCTORS + _KEPT:
+        yield from _special_faults(scope, variable, held)
+
+
+def _global_faults(scope: Lookup, value: GlobalValue) -> Faults:
+    if fault := scope.ask(type_fault, value.type):
+        yield fault
+        return
+    yield from _symbol_faults(scope, value)
+    if isinstance(value, Header):
+        yield from _header_faults(scope, value)
+    elif isinstance(value, Variable):
+        yield from (_alias_faults if value.kind in ("alias", "ifunc") else _variable_faults)(scope, value)
+        if value.initializer and value.initializer_type:
+            yield from filter(None, [value_fault(scope, value.initializer, value.initializer_type)])
+        elif value.initializer:
+            names = filter(is_global, leaves(value.initializer))
+            yield from (undefined(name) for name in names if scope.definition(name) is None)
+
+
+def order_faults(indices: tuple[int, ...]) -> Faults:
+    """Of a `uselistorder`. Whether it has one index for each use is left to LLVM, where that depends on the version."""
+    if sorted(indices) != list(range(len(indices))):
+        yield Fault("use-list-order", f"Expected each index from 0 to {len(indices) - 1} once", "{")
+    elif sorted(indices) == list(indices):
+        yield Fault("use-list-order", "Expected indices that change the order", "{")
+
+
+def _directive_faults(scope: Lookup, directive: Directive) -> Faults:
+    if not directive.name.startswith("uselistorder"):
+        return
+    yield from order_faults(directive.indices)
+    first, *rest = directive.operands
+    if isinstance(first, Typed):
+        yield from filter(None, [scope.ask(value_fault, first.value, first.type)])
+    elif is_global(first) and scope.definition(str(first)) is None:
+        yield undefined(str(first))
+    elif not ((header := scope.header(first)) and header.is_definition and is_local(rest[0])):
+        yield Fault("use-list-order", "Expected a function that has a body, and then one of its labels")
+
+
+def definition_faults(scope: Lookup, definition: Definition) -> Faults:
+    if isinstance(definition, GlobalValue):
+        yield from _global_faults(scope, definition)
+    elif isinstance(definition, TypeDefinition):
+        if fault := scope.ask(type_fault, definition.type):
+            yield fault
+    elif isinstance(definition, MetadataDefinition):
+        yield from metadata_faults(scope, definition.node)
+        yield from named_metadata_faults(scope, definition)
+    elif isinstance(definition, Directive):
+        yield from _directive_faults(scope, definition)

@@ -1,0 +1,87 @@
+"""Numbered metadata, which is half of a `-g` file, checked without parsing most of it.
+
+Lines that differ only in ids, strings and small numbers have one shape, and a shape is checked once. A run with any
+doubtful shape is parsed in full, so the short cut can miss a fault in a small number but never invents one.
+"""
+
+import re
+
+from irls.grammar.entity import Entity
+from irls.grammar.lexer import scan
+from irls.grammar.toplevel import parse_entity
+from irls.ir.definitions import MetadataDefinition
+from irls.ir.scope import Lookup, Scope
+from irls.ir.values import canonical
+from irls.text import Note, Problem
+from irls.verify.constants import metadata_faults
+from irls.verify.faults import Fault, Report, first_line, quote, undefined
+
+_REFERENCE = re.compile(r"!([0-9]{1,18})")
+_SHAPING = (
+    (re.compile(r'"(?<=[ !]")[^"\n]++"(?=[,)}])'), '"s"'),
+    (re.compile(r"![0-9]++"), "!0"),
+    (re.compile(r": [0-9]{1,4}+(?=[,)])"), ": 1"),
+    (re.compile(r"(?:, !0){2,}+(?=[,}])"), ", !0"),
+)
+_LONGEST_SHAPE = 2000
+
+
+def _is_sound(scope: Scope, shape: str) -> bool:
+    statements, _, problems = parse_entity(shape, "")
+    nodes = [each.definition.node for each in statements if isinstance(each.definition, MetadataDefinition)]
+    if problems or len(nodes) != len(statements) or len(nodes) != shape.startswith("!0 = "):
+        return False
+    return not any(any(metadata_faults(scope, node)) for node in nodes)
+
+
+def _is_plainly_sound(view: Lookup, run: Entity) -> bool:
+    shaped = run.text
+    for pattern, replacement in _SHAPING:
+        shaped = pattern.sub(replacement, shaped)
+    if shaped.count("\n!0 = ") + shaped.startswith("!0 = ") != len(run.nodes):
+        return False
+    return all(len(shape) < _LONGEST_SHAPE and view.ask(_is_sound, shape) for shape in set(shaped.split("\n")))
+
+
+def check_run(view: Lookup, run: Entity) -> list[Problem]:
+    if _is_plainly_sound(view, run):
+        return []
+    report = Report(run.text)
+    seen: dict[str, Note] = {}
+    for definition, *bounds in run.statements:
+        name, span = definition.name, (bounds[0], bounds[1])
+        if isinstance(definition, MetadataDefinition):
+            report.add_all(metadata_faults(view, definition.node), span)
+        if name in seen:
+            report.add(Fault("redefinition", f"{quote(name)} is already defined", name), span, notes=(seen[name],))
+        elif name:
+            seen[name] = Note("The first definition", *first_line(run.text, span))
+    return run.problems + report.problems
+
+
+def _first_gap(scope: Scope) -> int:
+    defined = scope.nodes()
+    return next(number for number in range(len(defined) + 1) if f"!{number}" not in defined)
+
+
+def _all_defined_up_to(scope: Scope, highest: int) -> bool:
+    return highest < scope.ask(_first_gap)
+
+
+def _is_defined(scope: Scope, name: str) -> bool:
+    return name in scope.nodes()
+
+
+def check_references(view: Lookup, entity: Entity) -> list[Problem]:
+    """LLVM numbers its nodes without gaps, so in a file that it printed only the highest reference matters."""
+    numbers = set(map(int, _REFERENCE.findall(entity.text)))
+    if not numbers or view.ask(_all_defined_up_to, max(numbers)):
+        return []
+    missing = {name for number in numbers if not view.ask(_is_defined, name := f"!{number}")}
+    problems = []
+    # What looks like a reference may stand in a comment or a string.
+    for token in scan(entity.text) if missing else ():
+        if token.kind == "metadata" and (name := canonical(token.text)) in missing:
+            missing.remove(name)
+            problems.append(Problem(token.start, token.end, *undefined(name)[:2]))
+    return problems

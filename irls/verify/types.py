@@ -1,0 +1,119 @@
+"""Which types are valid, sized and equal.
+
+A name for anything but a struct is only another spelling, as is `addrspace("A")`. Such spellings are seen through one
+level at a time and never expanded, since a few lines of them can stand for a type of any size.
+"""
+
+from irls.ir import types
+from irls.ir.definitions import TypeDefinition
+from irls.ir.scope import Lookup, Scope
+from irls.ir.types import Type
+from irls.verify.faults import Fault, quote, undefined
+
+_NO_FIELD = ("void", "label", "metadata", "function", "token")
+_SPACE_LETTERS = {code: letter for letter, code in types.SYMBOLIC_SPACES.items()}
+
+
+def _unalias(scope: Lookup, type_: Type) -> Type:
+    seen = set()
+    while type_.kind == "named" and type_ not in seen:
+        seen.add(type_)
+        found = scope.definition(type_.text)
+        if isinstance(found, TypeDefinition) and found.type.kind not in ("struct", "opaque"):
+            type_ = found.type
+    if type_.kind == "ptr" and type_.size < 0:
+        return types.pointer(scope.layout.spaces[_SPACE_LETTERS[type_.size]])
+    return type_
+
+
+def _plain(scope: Scope, type_: Type) -> Type:
+    type_ = _unalias(scope, type_)
+    return type_.with_scalar(_unalias(scope, type_.scalar))
+
+
+def plain(scope: Lookup, type_: Type) -> Type:
+    """The type's usual spelling, down to a vector's element."""
+    scalar = type_.scalar
+    return scope.ask(_plain, type_) if scalar.kind == "named" or scalar.size < 0 else type_
+
+
+def same(scope: Lookup, one: Type, other: Type) -> bool:
+    stack, seen = [(one, other)], set()
+    while stack:
+        pair = stack.pop()
+        if pair[0] is pair[1] or pair in seen:
+            continue
+        seen.add(pair)
+        one, other = plain(scope, pair[0]), plain(scope, pair[1])
+        if one is other:
+            continue
+        if not one.parts or one.kind == "target" or len(one.parts) != len(other.parts):
+            return False
+        if (one.kind, one.size, one.flag) != (other.kind, other.size, other.flag):
+            return False
+        stack += zip(one.parts, other.parts, strict=True)
+    return True
+
+
+def contents(scope: Scope, type_: Type) -> frozenset[str]:
+    """The kinds of all that a value of the type holds, with `scalable`, `unknown`, and `itself` if it recurs."""
+    kinds, seen, stack = set(), {type_}, [type_]
+    while stack:
+        top = stack.pop()
+        if top.kind == "named":
+            found = scope.definition(top.text)
+            parts: tuple[Type, ...] = (found.type,) if isinstance(found, TypeDefinition) else ()
+            kinds.add("named" if parts else "unknown")
+        else:
+            parts = top.parts if top.kind in ("array", "struct") else ()
+            kinds.add("scalable" if top.kind == "vector" and top.flag else top.kind)
+        if type_ in parts:
+            kinds.add("itself")
+        stack += [part for part in parts if part not in seen]
+        seen.update(parts)
+    return frozenset(kinds)
+
+
+def is_sized(scope: Lookup, type_: Type) -> bool:
+    """A type that is not defined, or is a target's, gets the benefit of the doubt."""
+    return scope.ask(contents, type_).isdisjoint((*_NO_FIELD, "opaque", "itself"))
+
+
+def is_first_class(type_: Type) -> bool:
+    return type_.kind not in ("void", "function")
+
+
+def _part_fault(whole: Type, position: int, part: Type) -> str:
+    match whole.kind:
+        case "vector" if not 0 < whole.size < 2**32:
+            return f"A vector has 1 to 2^32 - 1 elements, found {whole.size}"
+        case "vector" if part.kind not in ("int", "float", "ptr", "target"):
+            return f"A vector holds integers, floats or pointers, found {quote(part)}"
+        case "array" if part.kind in (*_NO_FIELD, "x86_amx"):
+            return f"An array cannot hold {quote(part)}"
+        case "struct" if part.kind in _NO_FIELD:
+            return f"A struct cannot hold {quote(part)}"
+        case "function" if position == 0 and part.kind in ("function", "label", "metadata"):
+            return f"A function cannot return {quote(part)}"
+        case "function" if position and not is_first_class(part):
+            return f"A function cannot take {quote(part)}"
+    return ""
+
+
+def type_fault(scope: Scope, type_: Type) -> Fault | None:
+    """Of the type as it is written. A named type's body is checked where that is defined."""
+    stack = [type_]
+    while stack:
+        top = stack.pop()
+        if top.kind == "named" and scope.definition(top.text) is None:
+            return undefined(top.text)
+        for position, part in enumerate(top.parts):
+            if not is_unknown(scope, part) and (message := _part_fault(top, position, plain(scope, part))):
+                return Fault("invalid-type", message)
+        stack += reversed(top.parts)
+    return None
+
+
+def is_unknown(scope: Lookup, type_: Type) -> bool:
+    """Whether it is a name whose definition is missing or broken, so that nothing more should be said about it."""
+    return type_.kind == "named" and not isinstance(scope.definition(type_.text), TypeDefinition)
