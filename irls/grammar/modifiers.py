@@ -32,7 +32,7 @@ BEFORE_VARIABLE = Place("a global", words.GLOBAL_WORDS | {"thread_local", "exter
 VARIABLE_OPTION = Place(
     "a global after a comma", words.VARIABLE_WORDS | {"section", "partition", "comdat", "align", "code_model"}
 )
-AFTER_VARIABLE = Place("the end of a global", _FUNCTION - {"align"}, open=False)
+AFTER_VARIABLE = Place("the end of a global", _FUNCTION, open=False)
 ORDERING = Place("an ordering", words.ORDERINGS | {"syncscope"}, open=False)
 AFTER_OPCODE = {
     op: Place(f"`{op}`", words.FLAGS.get(op, frozenset()) | words.PREDICATES.get(op, frozenset()))
