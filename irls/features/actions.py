@@ -10,6 +10,7 @@ from typing import Any
 
 from lsprotocol import types as lsp
 
+from irls import verify
 from irls.document import Document
 from irls.engine import Analysis
 from irls.features.context import Context, Json, capability
@@ -94,8 +95,18 @@ def fix_offers(context: Context, params: lsp.CodeActionParams, errors: Sequence[
         return []
     document, (first, last) = context.document, sorted((params.range.start.line, params.range.end.line))
     start, end = document.offset(first), document.offset(last, len(document.line(last)))
-    problems = [*errors_at(document, context.offset(params.range.start)), *(errors or ())]
-    fixes = (fix for problem in problems if problem.start <= end and start <= problem.end for fix in problem.fixes)
+    problems = errors_at(document, context.offset(params.range.start))
+    # Only the check of the whole module knows every use of a missing symbol, and so only it has the fixes.
+    missing = [each for each in problems if each.code == "undefined-symbol" and each.start <= end and start <= each.end]
+    if errors is None and missing:
+        errors = verify.check(document, metadata=False)
+    fixes = (
+        fix
+        for problem in [*problems, *(errors or ())]
+        if (problem.start <= end and start <= problem.end)
+        or any(problem.message.startswith(m.message) for m in missing)
+        for fix in problem.fixes
+    )
     return [Offer(fix.title, QUICK_FIX, "fix", fix.edits) for fix in dict.fromkeys(fixes)]
 
 

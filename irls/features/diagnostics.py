@@ -49,10 +49,8 @@ def _merged(document: Document, fresh: list[Problem], carried: Iterator[Problem]
 
 def errors_at(document: Document, offset: int) -> list[Problem]:
     """Those of the entity that holds `offset`."""
-    if (found := document.entity_at(offset)) is None or not (module := document.module_of(found[0])).checked:
-        return []
-    problems = verify.check_entity(module, found[0])
-    return document.place(found[0], problems)
+    entity, _ = document.entity_at(offset) or (None, 0)
+    return document.place(entity, verify.check_entity(document.module_of(entity), entity)) if entity else []
 
 
 def errors_near(document: Document, cursor: int, old: Errors | None) -> Errors:

@@ -47,6 +47,8 @@ class Buffer:
             item.uri, item.version, document, encoding, settings, None, client.capabilities, next(_revisions)
         )
         self._errors: Errors | None = None
+        self._checked: Document | None = None
+        """The last text whose check came to its end."""
         self._complaints: list[Problem] = []
         self._remarks = Remarks()
         self._newest: Analysis | None = None
@@ -105,9 +107,14 @@ class Buffer:
         self._scheduler.release()
 
     @property
-    def errors(self) -> list[Problem] | None:
+    def _current_errors(self) -> list[Problem] | None:
         """Those of the current text, or None where it is not checked yet."""
         return self._errors.problems if self._errors and self._errors.document is self.context.document else None
+
+    @property
+    def all_errors(self) -> list[Problem] | None:
+        """None until the check has come to its end."""
+        return self._current_errors if self._checked is self.context.document else None
 
     def ready_analysis(self, context: Context) -> Analysis | None:
         """The analysis of exactly this snapshot, if there is one."""
@@ -143,10 +150,12 @@ class Buffer:
             self._found(await run(Lane.CHECK, partial(diagnostics.errors_but_metadata, document, self._errors)))
             lane = Lane.METADATA
         self._found(Errors(document, await run(lane, partial(verify.check, document))))
-        self._log_faults(self.errors or ())
+        self._checked = document
+        self._tell_state()
+        self._log_faults(self._current_errors or ())
 
     def _found(self, errors: Errors) -> None:
-        known, self._errors = self.errors, errors
+        known, self._errors = self._current_errors, errors
         if errors.problems != known:
             self._publish()
 
@@ -154,7 +163,7 @@ class Buffer:
         await asyncio.wait([self._tasks["check"]])
         context = self.context
         self._complaints = await asyncio.to_thread(
-            llvm_as.complaints, context.document, context.settings.llvm_as, self.errors or []
+            llvm_as.complaints, context.document, context.settings.llvm_as, self._current_errors or []
         )
         self._publish()
 
@@ -196,7 +205,7 @@ class Buffer:
 
     def _publish(self) -> None:
         """Where the current text is not checked yet, its check will publish."""
-        if (errors := self.errors) is not None:
+        if (errors := self._current_errors) is not None:
             context = self.context
             problems = [*errors, *self._complaints]
             self._client.publish(context.uri, context.version, diagnostics.render(context, problems, self._remarks))
@@ -211,7 +220,7 @@ class Buffer:
         elif context.analysis is None or context.stale:
             state = "stale"
         else:
-            state = "analysing" if self.errors is None else "current"
+            state = "current" if self._checked is context.document else "analysing"
         if state != self._state:
             self._state = state
             self._client.status(context.uri, state)

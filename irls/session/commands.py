@@ -53,7 +53,7 @@ class Commands:
     async def list_actions(self, params: lsp.CodeActionParams) -> list[lsp.CodeAction | lsp.Command] | None:
         if (buffer := self._buffers.get(params.text_document.uri)) is None:
             return None
-        context, errors = buffer.context, buffer.errors
+        context, errors = buffer.context, buffer.all_errors
         selection = await self._answer(lambda: actions.select(context, params.range))
         fresh = buffer.ready_analysis(context)
         if (
