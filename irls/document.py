@@ -7,13 +7,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 
 from irls.grammar.entity import Entity
 from irls.grammar.splitter import Chunk, read_chunk, split_chunks
 from irls.ir.definitions import Definition
 from irls.ir.scope import Scope
+from irls.lazy import cached_property
 from irls.text import LINE_END, Edit, Encoding, Note, Problem, apply_edits, count_lines, index_at, line_starts, width
 
 MAX_SIZE = 256 * 2**20

@@ -95,9 +95,13 @@ def fix_offers(context: Context, params: lsp.CodeActionParams, errors: Sequence[
         return []
     document, (first, last) = context.document, sorted((params.range.start.line, params.range.end.line))
     start, end = document.offset(first), document.offset(last, len(document.line(last)))
+
+    def selected(problem: Problem) -> bool:
+        return problem.start <= end and start <= problem.end
+
     problems = errors_at(document, context.offset(params.range.start))
     # Only the check of the whole module knows every use of a missing symbol, and so only it has the fixes.
-    missing = [each for each in problems if each.code == "undefined-symbol" and each.start <= end and start <= each.end]
+    missing = tuple(each.message for each in problems if each.code == "undefined-symbol" and selected(each))
     if errors is None and missing:
         errors = verify.check(document, metadata=False)
     fixes = (

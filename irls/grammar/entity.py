@@ -4,7 +4,6 @@ An entity never learns where it stands, and refers to others by name only, so an
 """
 
 from collections.abc import Callable, Hashable
-from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from irls.grammar import lexer, metadata, toplevel
@@ -12,6 +11,7 @@ from irls.grammar.toplevel import Parsed, Statement
 from irls.ir.body import Body
 from irls.ir.definitions import Definition, Header
 from irls.ir.scope import Question, Scope, View
+from irls.lazy import cached_property
 from irls.text import Problem, Span
 
 T = TypeVar("T")

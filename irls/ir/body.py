@@ -4,13 +4,13 @@ Spans are relative to the function's entity. Debug records stand apart from the 
 """
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 from irls.ir.cfg import Graph
 from irls.ir.definitions import Parameter
 from irls.ir.instructions import Instruction
 from irls.ir.words import TERMINATORS
+from irls.lazy import cached_property
 from irls.text import Span
 
 

@@ -4,8 +4,9 @@ Dominators are by Semi-NCA (Georgiadis, "Linear-Time Algorithms for Dominators a
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import NamedTuple
+
+from irls.lazy import cached_property
 
 Edges = Sequence[Sequence[int]]
 
