@@ -7,7 +7,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
 from itertools import accumulate
 
 from irls.grammar.entity import Entity
@@ -15,13 +14,12 @@ from irls.grammar.splitter import Chunk, read_chunk, split_chunks
 from irls.ir.definitions import Definition
 from irls.ir.scope import Scope
 from irls.lazy import cached_property
-from irls.text import LINE_END, Edit, Encoding, Note, Problem, apply_edits, count_lines, index_at, line_starts, width
+from irls.text import LINE_END, Edit, Encoding, Note, Problem, apply_edits, count_lines, index_at, width
 
 MAX_SIZE = 256 * 2**20
 """The most characters that are read. A longer text is kept, but has no entities."""
 
 _NOT_A_MODULE = re.compile(r"^(?:; Preheader:|; Loop:|# Machine code|[-+](?:define|  ))", re.MULTILINE)
-_line_starts = lru_cache(maxsize=256)(line_starts)
 
 
 class Module:
@@ -159,7 +157,7 @@ class Document:
             return self.size, ""
         index = bisect_right(self._first_lines, max(line, 0)) - 1
         text, row = self._chunks[index].text, max(line, 0) - self._first_lines[index]
-        starts = _line_starts(text)
+        starts = self._chunks[index].line_starts
         end = starts[row + 1] if row + 1 < len(starts) else len(text)
         return self._offsets[index] + starts[row], text[starts[row] : end].rstrip("\r\n")
 
@@ -175,7 +173,7 @@ class Document:
     def position(self, offset: int, encoding: Encoding = "utf-32") -> tuple[int, int]:
         index = self._chunk_at(offset)
         text, offset = self._chunks[index].text, offset - self._offsets[index]
-        starts = _line_starts(text)
+        starts = self._chunks[index].line_starts
         row = bisect_right(starts, offset) - 1
         return self._first_lines[index] + row, width(text[starts[row] : offset], encoding)
 

@@ -5,13 +5,17 @@ file. The price: a string that spans lines must not hold a line that looks like 
 """
 
 import re
+from array import array
 from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from irls.grammar.entity import Entity, Kind
 from irls.grammar.lexer import COMMENT, METADATA_NAME, SKIP, scan
 from irls.ir.values import canonical
+from irls.lazy import cached_property
+from irls.text import line_starts
 
 _NAME = r'(?:[-a-zA-Z$._0-9]++|"[^"\n]*+")'
 _WORD_END = r"(?![-\w$.:])"
@@ -46,12 +50,17 @@ _LINE_NODE = re.compile(r"\n!\d++ = ")
 _BEFORE_COMMENT = re.compile(r'(?:[^";/]++|"[^"]*+"|/(?!\*))*+')
 
 
-class Chunk(NamedTuple):
+@dataclass(eq=False)
+class Chunk:
     """Whole lines. `heading` is its first line, where that opens a section; the entities follow it."""
 
     text: str
     heading: str
     entities: tuple[Entity, ...]
+
+    @cached_property
+    def line_starts(self) -> Sequence[int]:
+        return array("L", line_starts(self.text))
 
 
 def _block_comments(text: str) -> list[int]:
