@@ -1,0 +1,1 @@
+"""The analyses. They see only functions without errors, and answer "may" wherever they cannot prove otherwise."""

@@ -1,0 +1,163 @@
+"""A function's control flow once its callees are known: what each call may do, what can run, and which loops end."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from functools import cached_property
+
+from irls.analysis import facts
+from irls.analysis.constants import Constants, literal
+from irls.analysis.facts import HANGS, RETURNS, SYNCS, UNWINDS, WRITES_ALL, Behaviour
+from irls.analysis.sites import settle
+from irls.analysis.summary import Summary
+from irls.ir.cfg import reach
+from irls.ir.instructions import ADDRESS_SLOT, Form, Instruction
+
+_RELAXED = ("unordered", "monotonic")
+
+
+def synchronises(form: Form) -> bool:
+    return form.op == "fence" or any(ordering not in _RELAXED for ordering in form.orderings)
+
+
+class Flow:
+    def __init__(self, summary: Summary, constants: Constants, callees: Mapping[str | None, Behaviour | None]) -> None:
+        self.summary, self.body, self.constants = summary, summary.body, constants
+        self.calls = {i: settle(s.written, callees.get(s.target), s.traits) for i, s in summary.sites.items()}
+        self.live = bytearray(len(self.body.instructions))
+        """Whether each instruction can run."""
+        self.successors: list[list[int]] = [[] for _ in self.body.blocks]
+        """The edges that can be taken."""
+        last = sorted(i for i, call in self.calls.items() if not call.effects & RETURNS)
+        pending, seen = [0], {0}
+        while pending:
+            block = pending.pop()
+            _, first, stop, _ = self.body.blocks[block]
+            at = bisect_left(last, first)
+            if at < len(last) and last[at] < stop - 1:
+                stop = last[at] + 1
+            else:
+                self.successors[block] = self._taken(stop - 1, self.body.cfg.successors[block])
+            self.live[first:stop] = b"\1" * (stop - first)
+            for following in self.successors[block]:
+                if following not in seen:
+                    seen.add(following)
+                    pending.append(following)
+
+    def _taken(self, index: int, targets: list[int]) -> list[int]:
+        op, _, form, args, _ = self.body.instructions[index]
+        if op == "invoke":
+            effects = self.calls[index].effects
+            # Under SEH a pad is also reached from a fault in a callee that is `nounwind`.
+            funclet = self.body.instructions[self.first_non_phi(targets[1])].op != "landingpad"
+            return targets[:1] * bool(effects & RETURNS) + targets[1:] * bool(effects & UNWINDS or funclet)
+        if (
+            op not in ("br", "switch")
+            or len(targets) < 2
+            or (known := self.constants.of(args[0], form.types[0])) is None
+        ):
+            return targets
+        if op == "br":
+            return [targets[not known]]
+        cases = [literal(value, form.types[0]) for value in args[2::2]]
+        return targets if None in cases else [targets[cases.index(known) + 1 if known in cases else 0]]
+
+    def first_non_phi(self, block: int) -> int:
+        index = self.body.blocks[block].first
+        while self.body.instructions[index].op == "phi":
+            index += 1
+        return index
+
+    def pad_of(self, invoke: int) -> Instruction:
+        return self.body.instructions[self.first_non_phi(self.body.cfg.successors[self.body.block_of[invoke]][1])]
+
+    def catches_all(self, invoke: int) -> bool:
+        """A pad with only typed catches lets other exceptions through, with no `resume`."""
+        _, _, form, args, _ = self.pad_of(invoke)
+        return any(
+            value == "null" if clause == "catch" else type_.kind == "array" and not type_.size
+            for clause, type_, value in zip(form.clauses, form.types, args, strict=False)
+        )
+
+    def edge_is_live(self, label: object, block: int) -> bool:
+        source = self.body.labels[str(label)]
+        return self.successors[source] is self.body.cfg.successors[source] or block in self.successors[source]
+
+    @cached_property
+    def barriers(self) -> list[int]:
+        """The instructions that may not pass control on, in order. A volatile load is one after LLVM 22."""
+        instructions = self.body.instructions
+        calls = [index for index, call in self.calls.items() if call.effects & (UNWINDS | HANGS)]
+        return sorted(calls + [i for i in self.summary.accesses if "volatile" in instructions[i].form.flags])
+
+    def next_barrier(self, first: int, stop: int) -> int | None:
+        at = bisect_left(self.barriers, first)
+        return self.barriers[at] if at < len(self.barriers) and self.barriers[at] < stop else None
+
+    def _may_progress(self, index: int) -> bool:
+        """Whether running for ever could be well defined because of this instruction."""
+        op, _, form, args, _ = self.body.instructions[index]
+        if call := self.calls.get(index):
+            marker = self.summary.sites[index].intrinsic.startswith("lifetime.")
+            return bool(call.effects & SYNCS or (call.memory & WRITES_ALL and not marker))
+        if op in ADDRESS_SLOT and not form.flags and not form.orderings:
+            pointers = self.summary.pointers
+            return op == "store" and not pointers.is_alloca(pointers.place(args[1]).root)
+        return op in ADDRESS_SLOT or op == "fence"
+
+    @cached_property
+    def is_silent(self) -> bool:
+        """Whether nothing here counts as progress, so that `mustprogress` forbids running for ever."""
+        return not any(live and self._may_progress(index) for index, live in enumerate(self.live))
+
+    @cached_property
+    def _progressing_loops(self) -> set[int]:
+        loops, found = self.body.cfg.loops, set()
+        for block, header in enumerate(loops.header):
+            _, first, stop, _ = self.body.blocks[block]
+            if (
+                header >= 0
+                and header not in found
+                and any(self.live[i] and self._may_progress(i) for i in range(first, stop))
+            ):
+                while header >= 0 and header not in found:
+                    found.add(header)
+                    header = loops.outer[header]
+        return found
+
+    def loop_ends(self, header: int) -> bool:
+        """Given that the loops and calls inside it do."""
+        latches = self.body.cfg.loops.latches.get(header)
+        if not latches or header in self.summary.counted:
+            return bool(latches)
+        bound = "mustprogress" in self.summary.attributes or self.summary.progressing.issuperset(latches)
+        return bound and header not in self._progressing_loops
+
+    @cached_property
+    def endless_edges(self) -> list[tuple[int, int]]:
+        """The edges that can be taken and close a cycle that may not end."""
+        cfg = self.body.cfg
+        edges = [(source, target) for source, target in cfg.retreating_edges if target in self.successors[source]]
+        return [(a, b) for a, b in edges if not (cfg.dominators.dominates(b, a) and self.loop_ends(b))]
+
+    def blocks_after(self, index: int) -> set[int]:
+        """The blocks that can run from their start after this instruction."""
+        return reach(self.successors, self.successors[self.body.block_of[index]])
+
+    def passes_control(self, index: int) -> bool:
+        return self.next_barrier(index, index + 1) is None and "?" not in self.body.instructions[index].form.flags
+
+    def is_fresh(self, value: object) -> bool:
+        """Whether a pointer is null, or into an object that this run of the function allocated."""
+        roots = self.summary.pointers.roots(value)  # type: ignore[arg-type]
+        calls = [self.calls.get(self.body.defs.get(str(root), -1)) for root in roots or () if root != "null"]
+        return roots is not None and all(call and call.fresh for call in calls)
+
+    def call_effects(self, index: int) -> int:
+        """What a call adds to its caller's effects."""
+        effects, site = self.calls[index].effects & ~RETURNS, self.summary.sites[index]
+        op, _, _, args, _ = self.body.instructions[index]
+        if site.frees is not None and not site.traits.added_effects and self.is_fresh(args[site.frees]):
+            effects &= ~facts.FREES
+        if op == "invoke" and effects & UNWINDS and self.catches_all(index):
+            effects &= ~UNWINDS
+        return effects if effects & facts.CALLS_BACK else effects & ~facts.RECURSES

@@ -1,0 +1,138 @@
+"""One solved function, as editors, explanations and edits see it. Everything here only reads the solution."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from irls.analysis import facts, heap
+from irls.analysis.captures import Trace, capturing, earliest_capture
+from irls.analysis.deductions import Deduction, deduce
+from irls.analysis.facts import Behaviour
+from irls.analysis.heap import Allocation
+from irls.analysis.sites import Site, settle
+from irls.analysis.solver import Node, Solution
+from irls.document import Module
+from irls.ir.cfg import reach
+from irls.ir.dialect import Dialect
+from irls.ir.values import Value
+from irls.settings import Settings
+
+
+class Function:
+    def __init__(
+        self, node: Node, solution: Solution, module: Module, settings: Settings, dialect: Callable[[], Dialect]
+    ) -> None:
+        self.node, self.solution, self.module, self.settings, self._dialect = node, solution, module, settings, dialect
+        self.entity, self.summary, self.exact = node.entity, node.summary, node.exact
+        self.header, self.body, self.attributes = node.summary.header, node.summary.body, node.summary.attributes
+        self.scope, self.evaluation, self.flow = module.scope, node.evaluation, node.evaluation.flow
+        self._after: dict[tuple[str, int], tuple[set[int], dict[int, int]]] = {}
+
+    def other(self, name: str | None) -> "Function | None":
+        """Another function of the module, where it is defined and has no errors."""
+        node = self.solution.nodes.get(name or "")
+        return node and Function(node, self.solution, self.module, self.settings, self._dialect)
+
+    @property
+    def dialect(self) -> Dialect:
+        return self._dialect()
+
+    @property
+    def written(self) -> Behaviour:
+        return settle(self.summary.written, None, self.summary.traits)
+
+    @property
+    def as_written(self) -> Behaviour:
+        """What holds for this body, even where the linker may pick another."""
+        found = self.evaluation.behaviour
+        return found._replace(effects=found.effects & ~facts.RECURSES) if self.node.called_once else found
+
+    @property
+    def behaviour(self) -> Behaviour:
+        """What callers may rely on."""
+        return self.as_written if self.exact else self.written
+
+    @property
+    def parameter_align(self) -> tuple[int, ...]:
+        if self.exact:
+            return self.node.parameter_align
+        return tuple(parameter.attributes.get("align", 1) for parameter in self.header.parameters)
+
+    @property
+    def return_align(self) -> int:
+        return self.node.return_align if self.exact else int(self.header.result.get("align", 1))
+
+    def site(self, index: int) -> Site:
+        return self.summary.sites[index]
+
+    def call(self, index: int) -> Behaviour:
+        call, site = self.flow.calls[index], self.summary.sites[index]
+        if any("byval" in attributes for attributes in site.parameters):
+            # The copy is read at the call, whatever the callee then does.
+            pairs = zip(call.arguments, site.parameters, strict=True)
+            arguments = tuple(each._replace(access=each.access | ("byval" in own) * facts.READ) for each, own in pairs)
+            return call._replace(memory=call.memory | facts.READ << facts.ARGUMENT, arguments=arguments)
+        return call
+
+    def passes_control(self, index: int) -> bool:
+        return self.flow.passes_control(index)
+
+    def loop_ends(self, header: int) -> bool:
+        return self.flow.loop_ends(header)
+
+    def alignment(self, value: Value, at: int | None = None) -> int:
+        return self.node.alignments.of(value, at)
+
+    def trace(self, name: str) -> Trace:
+        return self.evaluation.trace(name)
+
+    def captures(self, name: str) -> int:
+        return facts.CAPTURES_ALL if self.summary.opaque else self.trace(name).captures
+
+    def captured_before(self, name: str, index: int, components: int = facts.PROVENANCE) -> bool:
+        """Whether a capture may have run by the time this instruction has."""
+        if (name, components) not in self._after:
+            first: dict[int, int] = {}
+            for use in capturing(self.trace(name), components):
+                first.setdefault(self.body.block_of[use.at], use.at)
+            successors = self.body.cfg.successors
+            self._after[name, components] = reach(successors, [b for block in first for b in successors[block]]), first
+        blocks, first = self._after[name, components]
+        if self.summary.opaque or (first and self.returns_twice):
+            return True
+        block = self.body.block_of[index]
+        return block in blocks or first.get(block, index + 1) <= index
+
+    @cached_property
+    def returns_twice(self) -> bool:
+        return any("returns_twice" in site.attributes for site in self.summary.sites.values())
+
+    def earliest_capture(self, name: str) -> int | None:
+        return earliest_capture(self.flow, self.trace(name))
+
+    @property
+    def capturing(self) -> set[int]:
+        """The instructions that capture a parameter, an alloca or an allocation."""
+        names = [parameter.name for parameter in self.header.parameters if parameter.type.kind == "ptr"]
+        names += [name for name in self.body.defs if self.summary.pointers.is_alloca(name)]
+        names += [allocation.name for allocation in self.allocations]
+        return {use.at for name in names for use in capturing(self.trace(name), facts.EVERYTHING)}
+
+    @property
+    def allocations(self) -> list[Allocation]:
+        return self.summary.remember(heap.allocations, self.evaluation, self.settings.heap_limit)
+
+    @property
+    def raisable(self) -> list[tuple[int, int]]:
+        return self.node.alignments.raisable
+
+    def deductions(self, dialect: Dialect | None = None) -> list[Deduction]:
+        node = self.node
+        aligned = frozenset(
+            (callee.entity.name, slot, align)
+            for callee in node.callees
+            if callee
+            for slot, align in enumerate(callee.parameter_align)
+            if align > 1
+        )
+        inputs = self.as_written, node.alignments, node.return_align, self.exact, aligned, dialect or self.dialect
+        return self.summary.remember(deduce, *inputs)

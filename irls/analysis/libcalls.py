@@ -1,0 +1,185 @@
+"""What irls knows of a function by its name: libc, C++ and Rust allocation, the OpenMP runtime, and intrinsics.
+
+A signature is the result's letter, a colon, and a letter for each parameter:
+
+    v void   i integer   d floating point   p any pointer   . variadic   ? anything
+    n, r, w, m   a pointer that is not captured or freed, and is not accessed, read, written, or both
+    N, R, W, M   the same, but it may come back in the result
+    f            a pointer that is freed
+
+A library function counts only where its declaration fits the signature. Deliberately not LLVM's table, which calls
+`fclose` and `qsort` nofree.
+"""
+
+import re
+from typing import NamedTuple
+
+from irls.analysis import facts
+from irls.analysis.facts import CALLS_BACK, FREES, HANGS, RECURSES, RETURNS, SYNCS, UNWINDS, Argument, Behaviour
+from irls.ir.types import Type
+
+
+class Allocator(NamedTuple):
+    """`sizes` are the slots whose product is the size; `align` and `frees` are slots too."""
+
+    kind: str
+    family: str
+    sizes: tuple[int, ...] = ()
+    align: int | None = None
+    frees: int | None = None
+    contents: str = "uninitialized"
+    """Or `zeroed`, or "" where it is neither."""
+
+
+class Known(NamedTuple):
+    signature: str
+    behaviour: Behaviour
+    allocator: Allocator | None = None
+
+
+_ACCESS = {"n": 0, "r": facts.READ, "w": facts.WRITE, "m": facts.READ_WRITE}
+_ARGUMENTS = {letter: Argument(0, access, False) for letter, access in _ACCESS.items()}
+_ARGUMENTS |= {k.upper(): Argument(facts.EVERYTHING << facts.RET, access, False) for k, access in _ACCESS.items()}
+_ARGUMENTS["f"] = Argument(0)
+_KINDS = {"v": "void", "i": "int", "d": "float"}
+
+
+def _entries(effects: int, memory: str, listing: str) -> dict[str, Known]:
+    """`listing` has signatures, each followed by the names that share it."""
+    found, signature = {}, ""
+    for word in listing.split():
+        if ":" in word:
+            signature = word
+            continue
+        arguments = tuple(_ARGUMENTS.get(letter, Argument()) for letter in signature[2:].rstrip("."))
+        found[word] = Known(signature, Behaviour(effects, facts.read_memory(memory), arguments))
+    return found
+
+
+def _precisions(names: str) -> str:
+    return " ".join(f"{name} {name}f {name}l" for name in names.split())
+
+
+_HEAP = "argmem: readwrite, inaccessiblemem: readwrite, errnomem: write"
+_OUTSIDE = SYNCS | HANGS | RETURNS | CALLS_BACK | RECURSES
+_MATH = "sqrt cbrt sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 expm1 log log2 log10 log1p erf"
+
+LIBRARY = {
+    **_entries(
+        RETURNS,
+        "argmem: readwrite",
+        """i:r strlen wcslen  i:ri strnlen  i:rr strcmp strspn strcspn  i:rri strncmp memcmp bcmp wmemcmp
+        p:Ri strchr strrchr  p:Rii memchr memrchr  p:Rr strstr strpbrk  p:Wr strcpy stpcpy  p:Mr strcat
+        p:Wri strncpy stpncpy memcpy memmove mempcpy  p:Mri strncat  p:Wii memset  v:wi bzero""",
+    ),
+    **_entries(RETURNS, "read", "i:rr strcasecmp strcoll  i:rri strncasecmp  i:i tolower toupper isalpha isspace"),
+    **_entries(RETURNS, "read, errnomem: readwrite", "i:r atoi atol atoll  d:r atof"),
+    **_entries(
+        RETURNS,
+        "read, argmem: readwrite, errnomem: readwrite",
+        "i:pwi strtol strtoul strtoll strtoull  d:pw strtod strtof strtold",
+    ),
+    **_entries(
+        RETURNS,
+        "none",
+        f"""i:i abs labs llabs isdigit isascii ffs htonl htons ntohl ntohs
+        d:d {_precisions("fabs floor ceil trunc round")}  d:dd {_precisions("fmin fmax copysign")}""",
+    ),
+    **_entries(
+        RETURNS,
+        "errnomem: write",
+        f"d:d {_precisions(_MATH)}  d:dd {_precisions('pow fmod atan2 hypot')}  d:di {_precisions('ldexp scalbn')}",
+    ),
+    **_entries(RETURNS, "argmem: write", f"d:dw {_precisions('frexp modf')}"),
+    # A stream can block, takes a lock, and can run a program's own callbacks.
+    **_entries(
+        _OUTSIDE,
+        "readwrite",
+        """i:r puts  v:r perror  i:i putchar  i: getchar  i:r. printf scanf  i:mr. fprintf fscanf sprintf
+        i:wir. snprintf  i:rr. sscanf  i:m fgetc getc feof ferror ftell fflush fileno  v:m rewind clearerr
+        i:im fputc putc ungetc  i:rm fputs  p:Wim fgets  i:wiim fread  i:riim fwrite  i:mii fseek  p:rr fopen""",
+    ),
+    **_entries(_OUTSIDE | FREES, "readwrite", "i:f fclose"),
+    **_entries(facts.ANY_EFFECT & ~RETURNS, "readwrite", "v: abort  v:i exit _Exit"),
+    **_entries(
+        RETURNS,
+        "inaccessiblemem: read",
+        """i: omp_get_thread_num omp_get_num_threads omp_get_max_threads omp_in_parallel omp_get_level
+        __kmpc_get_hardware_thread_id_in_block __kmpc_get_warp_size""",
+    ),
+    **_entries(RETURNS, "argmem: read, inaccessiblemem: read", "i:r __kmpc_global_thread_num"),
+    **_entries(RETURNS | SYNCS, _HEAP, "p:r strdup  p:ri strndup"),
+}
+
+
+def _allocators(effects: int, memory: str, listing: str, allocator: Allocator) -> None:
+    for name, known in _entries(effects, memory, listing).items():
+        LIBRARY[name] = known._replace(allocator=allocator)
+
+
+_LOCKS = RETURNS | SYNCS
+_allocators(_LOCKS, _HEAP, "p:i malloc", Allocator("alloc", "malloc", (0,)))
+_allocators(_LOCKS, _HEAP, "p:ii calloc", Allocator("alloc", "malloc", (0, 1), contents="zeroed"))
+_allocators(_LOCKS, _HEAP, "p:ii aligned_alloc memalign", Allocator("alloc", "malloc", (1,), 0))
+_allocators(_LOCKS | FREES, _HEAP, "p:fi realloc reallocf", Allocator("realloc", "malloc", (1,), frees=0))
+_allocators(_LOCKS | FREES, _HEAP, "v:f free", Allocator("free", "malloc", frees=0))
+_allocators(_LOCKS, _HEAP, "p:i __kmpc_alloc_shared", Allocator("alloc", "__kmpc_alloc_shared", (0,)))
+_allocators(_LOCKS | FREES, _HEAP, "v:fi __kmpc_free_shared", Allocator("free", "__kmpc_alloc_shared", frees=0))
+# A program can replace these, and `new` runs the program's handler when memory is short.
+_REPLACEABLE = facts.ANY_EFFECT & ~UNWINDS
+for _new, _delete in (("_Znw", "_ZdlPv"), ("_Zna", "_ZdaPv")):
+    _family, _aligned = _new + "m", "St11align_val_t"
+    _allocators(facts.ANY_EFFECT, "readwrite", f"p:i {_new}m {_new}j", Allocator("alloc", _family, (0,)))
+    _allocators(facts.ANY_EFFECT, "readwrite", f"p:ii {_new}m{_aligned}", Allocator("alloc", _family, (0,), 1))
+    _deletes = f"v:f {_delete}  v:fi {_delete}m {_delete}j {_delete}{_aligned}  v:fii {_delete}m{_aligned}"
+    _allocators(_REPLACEABLE, "readwrite", _deletes, Allocator("free", _family, frees=0))
+_RUST = Allocator("alloc", "__rust_alloc", (0,), 1)
+_allocators(_REPLACEABLE, "readwrite", "p:ii __rust_alloc", _RUST)
+_allocators(_REPLACEABLE, "readwrite", "p:ii __rust_alloc_zeroed", _RUST._replace(contents="zeroed"))
+_allocators(_REPLACEABLE, "readwrite", "p:fiii __rust_realloc", Allocator("realloc", _RUST.family, (3,), 2, 0))
+_allocators(_REPLACEABLE, "readwrite", "v:fii __rust_dealloc", Allocator("free", _RUST.family, frees=0))
+
+ARITHMETIC_INTRINSICS = frozenset(
+    """abs smax smin umax umin scmp ucmp ctpop ctlz cttz bswap bitreverse fshl fshr sadd.with.overflow
+    uadd.with.overflow ssub.with.overflow usub.with.overflow smul.with.overflow umul.with.overflow sadd.sat uadd.sat
+    ssub.sat usub.sat fabs sqrt sin cos tan pow powi exp exp2 exp10 log log2 log10 fma fmuladd floor ceil trunc rint
+    nearbyint round roundeven copysign minnum maxnum minimum maximum ldexp frexp is.fpclass fptosi.sat fptoui.sat
+    vector.reduce.add vector.reduce.mul vector.reduce.and vector.reduce.or vector.reduce.xor vector.reduce.smax
+    vector.reduce.smin vector.reduce.umax vector.reduce.umin vector.reduce.fadd vector.reduce.fmul""".split()
+)
+INTRINSICS = {
+    **_entries(
+        RETURNS,
+        "none",
+        f"""?: {" ".join(sorted(ARITHMETIC_INTRINSICS))} expect expect.with.probability donothing dbg.value dbg.declare
+        dbg.label dbg.assign eh.typeid.for  ?:n objectsize  ?:N ptrmask strip.invariant.group""",
+    ),
+    **_entries(
+        RETURNS,
+        "argmem: readwrite",
+        """?:wr memcpy memmove memcpy.inline  ?:w memset memset.inline  ?:mm lifetime.start lifetime.end
+        ?:?m invariant.start  ?:??m invariant.end  ?:r masked.load  ?:?w masked.store""",
+    ),
+    **_entries(RETURNS, "readwrite", "?:m va_start va_end  ?:mm va_copy  ?: stacksave stackrestore"),
+    **_entries(RETURNS, "inaccessiblemem: write", "?: assume"),
+    **_entries(RETURNS, "inaccessiblemem: readwrite", "?: sideeffect experimental.noalias.scope.decl"),
+    **_entries(RETURNS, "inaccessiblemem: readwrite", "?:N launder.invariant.group"),
+    **_entries(RETURNS, "argmem: read, inaccessiblemem: readwrite", "?:r prefetch"),
+    **_entries(HANGS, "inaccessiblemem: write", "?: trap ubsantrap"),
+}
+MEMORY_INTRINSICS = frozenset({"memcpy", "memmove", "memcpy.inline", "memset", "memset.inline"})
+
+_TYPE_SUFFIX = re.compile(r"\.(?:(?:nx)?v\d+|[pifa]\d|bf16|ppcf128|s_|sl_).*")
+
+
+def intrinsic_name(name: str) -> str:
+    """`memcpy` for `llvm.memcpy.p0.p0.i64`, and "" for a name that is no intrinsic."""
+    return _TYPE_SUFFIX.sub("", name)[5:] if name.startswith("llvm.") else ""
+
+
+def library_function(name: str, type_: Type) -> Known | None:
+    known = LIBRARY.get(name)
+    if known is None or known.signature.endswith(".") != type_.flag:
+        return None
+    kinds = [_KINDS.get(letter, "ptr") for letter in known.signature.replace(":", "").rstrip(".")]
+    return known if kinds == [part.kind for part in type_.parts] else None

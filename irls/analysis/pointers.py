@@ -1,0 +1,206 @@
+"""Where each pointer of a function comes from, as far as its own text shows: a root and an offset.
+
+A private slot is an alloca, or a field of one, that is only ever loaded and stored. A load from it is a merge of what
+was stored, or plainly a copy where one store dominates it. That is what makes unoptimised code readable.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from irls.analysis.facts import MAX_ALIGN
+from irls.analysis.sites import Site
+from irls.ir.body import Body
+from irls.ir.instructions import Instruction, accessed_type
+from irls.ir.scope import Lookup
+from irls.ir.types import Type
+from irls.ir.values import Const, Value, integer_value
+
+MOST_ROOTS = 64
+NULLS = ("null", "zeroinitializer")
+_SHIFTS = ("getelementptr", "bitcast", "addrspacecast")
+
+
+class Place(NamedTuple):
+    """`root + offset`, plus an unknown multiple of `stride` where that is not 0. `stride` is a power of two."""
+
+    root: Value
+    offset: int = 0
+    stride: int = 0
+
+    @property
+    def step(self) -> int:
+        """The largest power of two that divides the distance from the root."""
+        return low_bit(self.offset | self.stride)
+
+    @property
+    def is_root(self) -> bool:
+        return not self.offset and not self.stride
+
+
+class Slot(NamedTuple):
+    """`whole` means that each load reads exactly what some store wrote."""
+
+    stores: list[int]
+    loads: list[int]
+    whole: bool
+
+
+def low_bit(number: int) -> int:
+    return min(number & -number, MAX_ALIGN) or MAX_ALIGN
+
+
+class Pointers:
+    def __init__(self, scope: Lookup, body: Body, sites: Mapping[int, Site], constants: Iterable[Const]) -> None:
+        self.body = body
+        self.places: dict[Value, Place] = {}
+        self.slots: dict[int, Slot] = {}
+        """For each load and store of a private slot."""
+        self.copies: dict[str, Value] = {}
+        """Loads from a slot that can only give this value."""
+        self._roots: dict[Value, tuple[Value, ...] | None] = {}
+        self._sites = sites
+        for constant in constants:
+            self._place_constant(scope, constant)
+        instructions, names = body.instructions, body.names
+        order = [index for block in body.cfg.order for index in range(*body.blocks[block][1:3])]
+        for index in order:
+            op, _, form, args, _ = instructions[index]
+            if op in _SHIFTS and form.types[0].scalar.kind == "ptr":
+                self.places[names[index] or ""] = self._shift(scope, op, form.type, form.types, args)
+        # After a longjmp a slot can hold an earlier run's value.
+        forward = not any("returns_twice" in site.attributes for site in sites.values())
+        for index in order:
+            if instructions[index].op == "alloca":
+                self._find_slots(scope, names[index] or "", forward)
+        returned = {i: s for i, site in sites.items() for s, each in enumerate(site.parameters) if "returned" in each}
+        if self.copies or returned:
+            self._follow_copies(order, returned)
+
+    def place(self, value: Value) -> Place:
+        return self.places.get(value) or Place(value)
+
+    def defining(self, value: Value) -> tuple[int, Instruction] | None:
+        index = self.body.defs.get(value) if type(value) is str else None
+        return None if index is None else (index, self.body.instructions[index])
+
+    def is_alloca(self, value: Value) -> bool:
+        found = self.defining(value)
+        return found is not None and found[1].op == "alloca"
+
+    def _place_constant(self, scope: Lookup, constant: Const) -> None:
+        if constant.op in _SHIFTS and constant.operands and constant not in self.places:
+            types, values = zip(*constant.operands, strict=True)
+            if isinstance(values[0], Const):
+                self._place_constant(scope, values[0])
+            self.places[constant] = self._shift(scope, constant.op, constant.type, types, values)
+
+    def _shift(
+        self, scope: Lookup, op: str, source: Type | None, types: tuple[Type, ...], args: tuple[Value, ...]
+    ) -> Place:
+        base = self.place(args[0])
+        if op == "bitcast":
+            return base
+        offset = scope.gep_offset(source, types[1:], args[1:]) if op == "getelementptr" and source else None
+        if offset is None or any(type_.kind == "vector" for type_ in types):
+            return Place(base.root, 0, 1)
+        stride = base.stride
+        for slot, size in offset.variable:
+            stride |= low_bit(size * self._factor(args[slot + 1]))
+        return Place(base.root, base.offset + offset.constant, stride & -stride)
+
+    def _factor(self, index: Value) -> int:
+        """A power of two that divides an index."""
+        found = self.defining(index)
+        if found and found[1].op in ("sext", "zext"):
+            found = self.defining(found[1].args[0])
+        if found is None or found[1].op not in ("shl", "mul", "and"):
+            return 1
+        op, _, form, args, _ = found[1]
+        by = integer_value(args[1], form.types[0].scalar.size)
+        return 1 if by is None else 1 << min(max(by, 0), 32) if op == "shl" else low_bit(by)
+
+    def _accesses(self, alloca: str) -> list[tuple[int, Place]] | None:
+        """None where anything but plain loads and stores can reach the contents."""
+        found, pending, body = [], [alloca], self.body
+        while pending:
+            name = pending.pop()
+            for index, slot in body.users.get(name, ()):
+                op, _, form, _, _ = body.instructions[index]
+                if op == "load" or (op == "store" and slot):
+                    if form.flags or form.types[slot].kind != "ptr":
+                        return None
+                    found.append((index, self.place(name)))
+                elif op in _SHIFTS and body.names[index] in self.places:
+                    pending.append(body.names[index] or "")
+                elif index not in self._sites or not self._sites[index].intrinsic.startswith("lifetime."):
+                    return None
+        return sorted(found, key=lambda access: access[0])
+
+    def _find_slots(self, scope: Lookup, alloca: str, forward: bool) -> None:
+        accesses, instructions = self._accesses(alloca), self.body.instructions
+        if not accesses:
+            return
+        fields: dict[tuple[int, Type], list[int]] = {}
+        for index, place in accesses:
+            fields.setdefault((place.offset, accessed_type(instructions[index].form)), []).append(index)
+        whole, end = not any(place.stride for _, place in accesses), 0
+        for offset, type_ in sorted(fields, key=lambda field: field[0]):
+            extent = scope.extent(type_)
+            whole = whole and offset >= end and extent is not None and not extent.scalable
+            end = offset + (extent.size if extent else 0)
+        for members in fields.values() if whole else [[index for index, _ in accesses]]:
+            slot = Slot(*([i for i in members if instructions[i].op == op] for op in ("store", "load")), whole)  # type: ignore[call-arg]
+            self.slots.update(dict.fromkeys(members, slot))
+            if whole and forward:
+                self._forward(slot, members)
+
+    def _forward(self, slot: Slot, members: list[int]) -> None:
+        body, last = self.body, None
+        for index in members:
+            if body.instructions[index].op == "store":
+                last = index
+            elif last is not None and body.block_of[last] == body.block_of[index]:
+                self.copies[body.names[index] or ""] = body.instructions[last].args[0]
+            elif len(slot.stores) == 1 and body.instruction_dominates(slot.stores[0], index):
+                self.copies[body.names[index] or ""] = body.instructions[slot.stores[0]].args[0]
+
+    def _follow_copies(self, order: list[int], returned: Mapping[int, int]) -> None:
+        """In dominance order, so that each source is final before it is read."""
+        places, body = self.places, self.body
+        for index in order:
+            name, (_, _, form, args, _) = body.names[index], body.instructions[index]
+            if name is None or form.result is None or form.result.scalar.kind != "ptr":
+                continue
+            if name in self.copies or index in returned:
+                places[name] = self.place(self.copies[name] if name in self.copies else args[returned[index]])
+            elif (own := places.get(name)) and (base := places.get(own.root)):
+                stride = own.stride | base.stride
+                places[name] = Place(base.root, base.offset + own.offset, stride & -stride)
+
+    def sources(self, root: Value) -> list[Value] | None:
+        """What a phi, a select, a mask or a load from a slot is based on. None for any other root."""
+        if (found := self.defining(root)) is None:
+            return None
+        index, (op, _, _, args, _) = found
+        if op in ("phi", "select"):
+            return list(args[::2] if op == "phi" else args[1:])
+        if op == "load" and (slot := self.slots.get(index)) and slot.whole and len(slot.stores) <= MOST_ROOTS:
+            return [self.body.instructions[store].args[0] for store in slot.stores]
+        return [args[0]] if index in self._sites and self._sites[index].intrinsic == "ptrmask" else None
+
+    def roots(self, value: Value) -> tuple[Value, ...] | None:
+        """All that `value` may be based on, through merges. None where that is too much to follow."""
+        start = self.place(value).root
+        if start not in self._roots:
+            seen, found = {start: None}, []
+            pending = [start]
+            while pending and len(seen) <= MOST_ROOTS:
+                root = pending.pop()
+                if (sources := self.sources(root)) is None:
+                    found.append(root)
+                for source in sources or ():
+                    if (base := self.place(source).root) not in seen:
+                        seen[base] = None
+                        pending.append(base)
+            self._roots[start] = None if pending else tuple(found)
+        return self._roots[start]

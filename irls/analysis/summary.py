@@ -1,0 +1,142 @@
+"""Reads a function once, and keeps all that does not depend on what is deduced for other functions.
+
+This is the only step that looks anything up in the module, so a summary stands for as long as its text and those
+lookups do. Later steps are pure functions of a summary and their inputs, and are remembered on it.
+"""
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from irls.analysis import facts, libcalls, sites
+from irls.analysis.loops import counted_loops
+from irls.analysis.pointers import Pointers
+from irls.analysis.sites import Site
+from irls.grammar.entity import Entity
+from irls.ir.definitions import Header, Variable
+from irls.ir.instructions import ADDRESS_SLOT, Instruction, accessed_type
+from irls.ir.scope import Lookup, Scope
+from irls.ir.values import Const, Value, bare, integer_value, is_global, leaves, unquote
+from irls.ir.words import CALLS
+
+T = TypeVar("T")
+EXACT_LINKAGES = ("external", "internal", "private")
+_MOST_REMEMBERED = 24
+_GPUS = ("nvptx", "amdgcn", "r600", "spir")
+
+
+def _global(scope: Scope, name: str) -> tuple[int, bool, bool]:
+    """A query: the alignment of a global's address, whether its contents never change, and whether it is laid out here
+    with that alignment."""
+    found, layout = scope.definition(name), scope.layout
+    if isinstance(found, Header):
+        own = found.words.get("align", 1) * layout.function_pointer_follows_align
+        return max(layout.function_pointer, own), False, False
+    if isinstance(found, Variable) and found.kind in ("global", "constant"):
+        laid_out = "align" in found.words and found.initializer is not None and "section" not in found.words
+        return found.words.get("align", 1), found.kind == "constant", laid_out and found.linkage in EXACT_LINKAGES
+    return 1, False, False
+
+
+def _strings(scope: Lookup, reference: Value | None) -> list[str]:
+    node = scope.node(reference)
+    return [unquote(v[1:]) for v in node.values if type(v) is str and v[:2] == '!"'] if node else []
+
+
+class Summary:
+    def __init__(self, scope: Lookup, entity: Entity) -> None:
+        assert entity.header
+        self.header, self.body = header, body = entity.header, entity.body
+        self.attributes = sites.function_attributes(scope, header.attributes)
+        self.written, self.traits = sites.declared(header, self.attributes)
+        self.on_gpu, self.stack_space = scope.triple.startswith(_GPUS), scope.layout.spaces["A"]
+        self.opaque = next((name for name in ("naked", "presplitcoroutine", "?") if name in self.attributes), "")
+        """The attribute because of which the body is not the whole story, or `?` for an unknown word."""
+        if any("?" in each for each in (header.result, *(parameter.attributes for parameter in header.parameters))):
+            self.opaque = "?"
+        self.sites: dict[int, Site] = {}
+        self.accesses: dict[int, int] = {}
+        """Each load, store and atomic with its alignment."""
+        self.store_captures: dict[int, int] = {}
+        self.aligned: dict[Value, int] = {}
+        """The alignment that the text gives an alloca, a global or a loaded pointer."""
+        self.read_only: set[Value] = set()
+        self.laid_out: set[Value] = set()
+        self.mentions: set[str] = {name for _, value in header.data.values() for name in leaves(value)}
+        """The globals that are used in any way but as the callee of a call of their own type."""
+        self.progressing: set[int] = set()
+        """The blocks whose branch has `llvm.loop.mustprogress`."""
+        self._remembered: dict[Hashable, Any] = {}
+        constants = self._read(scope)
+        self.pointers = Pointers(scope, body, self.sites, constants)
+        for name in sorted(filter(is_global, self.mentions)):
+            self.aligned[name], constant, laid_out = scope.ask(_global, name)
+            if constant:
+                self.read_only.add(name)
+            if laid_out:
+                self.laid_out.add(name)
+        self.targets = tuple(dict.fromkeys(site.target for site in self.sites.values() if site.target))
+
+    def _read(self, scope: Lookup) -> list[Const]:
+        constants, mentions = [], self.mentions
+        no_builtins = frozenset(name for name in self.attributes if name.startswith('"no-builtin'))
+        for index, instruction in enumerate(self.body.instructions):
+            op, _, form, args, metadata = instruction
+            if op in CALLS:
+                site = self.sites[index] = self._site(scope, instruction, no_builtins)
+                if site.target:
+                    args = args[: len(site.parameters)] + args[len(site.parameters) + 1 :]
+            elif op in ADDRESS_SLOT:
+                extent = None if form.align else scope.extent(accessed_type(form))
+                self.accesses[index] = form.align or (extent.align if extent else 1)
+            elif op == "alloca" and form.type:
+                extent = None if form.align else scope.extent(form.type)
+                self.aligned[self.body.names[index] or ""] = form.align or (extent.align if extent else 1)
+            if metadata and form.attachments != ("!dbg",):
+                self._read_metadata(scope, index, instruction)
+            if form.flags and "?" in form.flags:
+                self.opaque = "?"
+            for value in args:
+                if type(value) is not str:
+                    mentions.update(leaves(value))
+                    if type(value) is Const:
+                        constants.append(value)
+                elif value[0] == "@":
+                    mentions.add(value)
+        return constants
+
+    def _site(self, scope: Lookup, call: Instruction, no_builtins: frozenset[str]) -> Site:
+        callee = call.callee
+        if isinstance(callee, Const) and callee.op == "bitcast":
+            callee = callee.operands[0].value
+        name = callee if type(callee) is str and callee[0] == "@" else None
+        volatile = False
+        if name and "llvm.mem" in name and libcalls.intrinsic_name(bare(name)) in libcalls.MEMORY_INTRINSICS:
+            volatile = call.form.call is None or integer_value(call.args[len(call.form.call.parameters) - 1]) != 0
+        return scope.ask(sites.call_site, call.form, name, volatile, no_builtins)
+
+    def _read_metadata(self, scope: Lookup, index: int, instruction: Instruction) -> None:
+        for kind, reference in zip(instruction.form.attachments, instruction.metadata, strict=True):
+            if kind == "!captures" and (components := _strings(scope, reference)):
+                self.store_captures[index] = facts.read_components(" ".join(components))
+            elif kind == "!align" and instruction.op == "load" and (node := scope.node(reference)) and node.values:
+                align = integer_value(next(leaves(node.values[0]), None)) or 1
+                self.aligned[self.body.names[index] or ""] = min(align & -align, facts.MAX_ALIGN)
+            elif kind == "!llvm.loop" and (node := scope.node(reference)):  # noqa: SIM102
+                if any(_strings(scope, option) == ["llvm.loop.mustprogress"] for option in node.values[1:]):
+                    self.progressing.add(self.body.block_of[index])
+
+    @cached_property
+    def counted(self) -> frozenset[int]:
+        return counted_loops(self.pointers)
+
+    def remember(self, step: Callable[..., T], *inputs: Hashable) -> T:
+        """`step(self, *inputs)`, computed once for recent inputs."""
+        key = (step, *inputs)
+        result: T | None = self._remembered.pop(key, None)
+        if result is None:
+            result = step(self, *inputs)
+        self._remembered[key] = result
+        for old in list(self._remembered)[:-_MOST_REMEMBERED]:
+            self._remembered.pop(old, None)
+        return result

@@ -1,0 +1,104 @@
+"""Words the heap-to-stack decision for one allocation."""
+
+from irls.analysis import facts
+from irls.analysis.captures import Use
+from irls.analysis.evidence import Question, Step, why_use
+from irls.analysis.function import Function
+from irls.analysis.heap import LARGEST, SHARED, Allocation
+from irls.explain import chains
+from irls.explain.chains import Paragraph, callee_name, note_at, sentence
+from irls.text import Note
+
+_OBSTACLES = {
+    "opaque": "the function is a coroutine, is naked, or has a word that irls does not know",
+    "contents": "`allockind` does not say whether the memory is zeroed or uninitialised",
+    "size-unknown": "its size is not a constant",
+    "size-zero": "its size is 0, for which the allocator may return null",
+    "size-over": "its {size} bytes are over the limit of {limit}",
+    "align-unknown": "its alignment is not a constant power of two",
+    "address-space": "it is used in an address space that the stack is not in",
+    "call-form": "the call to {callee} is `musttail`, or has a bundle or a result, so it cannot be removed",
+    "recursive": "the function is recursive, so its frames could overflow the stack",
+    "returns-twice": "{callee} can return twice, so two of its objects could be live at once",
+    "resized": "{callee} resizes it, which needs a heap pointer",
+    "other-family": "{callee} frees it, but belongs to another allocator",
+    "shared-free": "{callee} may be given another pointer too, so that call can neither stay nor go",
+    "shared-marker": "a lifetime marker may refer to it or to another object",
+    "musttail": "it is passed to a `musttail` call, which runs when the frame is gone",
+    "gpu-atomic": "it is accessed atomically, which a GPU cannot do on its stack",
+    "overlaps": "the previous turn's object may still be in use when the call runs again",
+}
+_NOESCAPE = (
+    "Assumption: if the callee keeps the pointer to itself, `__attribute__((noescape))` on its parameter says so; "
+    "it must also be `nofree` and `nosync`."
+)
+
+
+def _chain(function: Function, allocation: Allocation, use: Use) -> list[Step]:
+    if captured := use.captures & ~facts.IS_NULL:
+        return why_use(function, Question("captured", captured, allocation.name), use)
+    return why_use(function, Question("freed", 0, allocation.name), use) if use.freed else []
+
+
+def _escape(function: Function, allocation: Allocation, use: Use) -> tuple[str, tuple[Note, ...]]:
+    if chain := _chain(function, allocation, use):
+        return chains.cause(function, chain), chains.notes(function, chain)
+    clause = f"{callee_name(function, use.at)} is not `nosync`, so it could lend the pointer to other threads"
+    return clause, (note_at(function, function, use.at, sentence(clause)),)
+
+
+def _skipped(function: Function, allocation: Allocation, at: int) -> Note:
+    if at == allocation.index:
+        message = "The call can run again before this object is freed."
+    elif function.passes_control(at):
+        message = "The function can end here without freeing it."
+    else:
+        message = "This may unwind or never come back, and then the free does not run."
+    return note_at(function, function, at, message)
+
+
+def _missed(function: Function, allocation: Allocation) -> Paragraph:
+    assert allocation.obstacle
+    rule, at, use, skips_free = allocation.obstacle
+    if use is None:
+        limit = function.settings.heap_limit
+        clause = _OBSTACLES[rule].format(
+            size=allocation.size,
+            limit=LARGEST if limit is None else min(limit, LARGEST),
+            callee=callee_name(function, at),
+        )
+        notes: tuple[Note, ...] = (note_at(function, function, at, sentence(clause)),) * (at != allocation.index)
+    else:
+        clause, notes = _escape(function, allocation, use)
+        if skips_free is not None:
+            notes += (_skipped(function, allocation, skips_free),)
+        elif rule == "gpu-escapes":
+            notes += (note_at(function, function, allocation.index, "On a GPU no other thread can reach the stack."),)
+        if allocation.family == SHARED and use.rule == "argument":
+            notes += (note_at(function, function, use.at, _NOESCAPE),)
+    stays = "stays globalized, in slower shared memory" if allocation.family == SHARED else "stays on the heap"
+    return Paragraph(f"`{allocation.name}` {stays}: {clause}.", notes)
+
+
+def _movable(function: Function, allocation: Allocation) -> Paragraph:
+    site, callee = function.site(allocation.index), callee_name(function, allocation.index)
+    basis = "its `allockind`" if "allockind" in site.attributes else "its name"
+    notes = [note_at(function, function, allocation.index, f"Relies on {callee} being an allocator, by {basis}.")]
+    if allocation.escape:
+        why = "it escapes, but its free always runs before the function ends"
+        notes.append(note_at(function, function, allocation.escape.at, "It escapes here."))
+    else:
+        why = "it does not escape, and nothing else frees it"
+    notes += [
+        note_at(function, function, free, "This free is removed.") for free in allocation.frees[: chains.MOST_STEPS]
+    ]
+    move = "need not be globalized, and can move" if allocation.family == SHARED else "can move"
+    return Paragraph(f"`{allocation.name}` ({allocation.size} bytes) {move} to the stack: {why}.", tuple(notes))
+
+
+def decision(function: Function, allocation: Allocation) -> Paragraph:
+    return (_missed if allocation.obstacle else _movable)(function, allocation)
+
+
+def reason(function: Function, allocation: Allocation) -> str:
+    return decision(function, allocation).text

@@ -1,0 +1,63 @@
+"""A function's optimization remarks, and the warnings where its body contradicts its text."""
+
+from irls.analysis.contradictions import Contradiction, contradictions
+from irls.analysis.deductions import Deduction
+from irls.analysis.function import Function
+from irls.explain import alignment, heap
+from irls.explain.chains import note_at
+from irls.settings import Settings
+from irls.text import Note, Problem
+
+_MOST_LISTED = 6
+_WARNINGS = {
+    "captures-contradicted": "`{subject}` is marked as not captured, but is stored to a global here",
+    "nofree-contradicted": "`{subject}` is freed here, against the `nofree` in this function's header",
+    "over-aligned-access": "This access states `align {stated}`, but its address in `{subject}` is only {align}-aligned",
+    "free-of-stack": "`{subject}` is on the stack, and cannot be freed",
+    "returns-alloca": "`{subject}` is on the stack, and is gone once the function returns",
+}
+
+
+def _warning(function: Function, found: Contradiction) -> Problem:
+    rule, at, subject, align = found
+    message = _WARNINGS[rule].format(subject=subject, align=align, stated=function.body.instructions[at].form.align)
+    if subject in function.body.defs:
+        note = note_at(function, function, function.body.defs[subject], f"`{subject}` is allocated here.")
+    elif subject in function.body.parameter_index:
+        note = Note("The promise is made here.", *function.entity.name_span)
+    else:
+        note = Note(f"`{subject}` is defined here.", 0, len(subject), subject)
+    return Problem(*function.body.span(at), rule, message, "warning", (note,))
+
+
+def _deduced(function: Function, deductions: list[Deduction]) -> Problem:
+    places: dict[str, list[str]] = {}
+    for position, _, text, *_ in deductions:
+        if not isinstance(position, tuple):
+            name = f"`{function.header.parameters[position].name}`" if isinstance(position, int) else f"the {position}"
+            places.setdefault(name.replace("the return", "the result"), []).append(text)
+    listed = [f"`{' '.join(texts)}` on {name}" for name, texts in places.items()]
+    if arguments := sum(isinstance(deduction.position, tuple) for deduction in deductions):
+        listed.append(f"`align` on {arguments} call argument{'s' * (arguments > 1)}")
+    more = f", and {len(listed) - _MOST_LISTED} more" * (len(listed) > _MOST_LISTED)
+    message = f"Can be written: {', '.join(listed[:_MOST_LISTED])}{more}"
+    return Problem(*function.entity.name_span, "deduced-attributes", message, "remark")
+
+
+def remarks(function: Function, settings: Settings) -> list[Problem]:
+    """Spans are relative to the function's entity."""
+    span = function.body.span
+    found = [_warning(function, each) for each in function.summary.remember(contradictions, function.evaluation)]
+    for allocation in function.allocations:
+        missed = allocation.obstacle is not None
+        if settings.remark_heap_to_stack_missed if missed else settings.remark_heap_to_stack:
+            text, notes = heap.decision(function, allocation)
+            found.append(
+                Problem(*span(allocation.index), "heap-to-stack" + "-missed" * missed, text[:-1], "remark", notes)
+            )
+    if settings.remark_deduced_attributes and (writable := [each for each in function.deductions() if each.writable]):
+        found.append(_deduced(function, writable))
+    for index, align in function.raisable if settings.remark_raise_alignment else ():
+        message = f"This access is {align}-aligned, but states `align {function.summary.accesses[index]}`"
+        found.append(Problem(*span(index), "raise-alignment", message, "remark", alignment.of_access(function, index)))
+    return found
