@@ -21,7 +21,8 @@ def cfg(file: str, function_name: str, section: int | None) -> None:
 
     document = Document.parse(files.read(file))
     entity = find_function(document, function_name, section)
-    files.write(control_flow_graph(entity).dot)
+    first_line = document.position(document.start_of(entity))[0] + 1
+    files.write(control_flow_graph(entity, first_line=first_line).dot)
     problems = document.place(entity, verify.check_entity(document.module_of(entity), entity))
     if errors := [problem for problem in problems if problem.severity == "error"]:
         reporters.fail(file, api.diagnose(document, errors), f"{entity.name} has errors, so the graph may lack edges.")

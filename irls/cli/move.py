@@ -103,7 +103,7 @@ def move(
     if owner is entity:
         result = motion.move(analyse(document, settings), entity, run, target)
     else:
-        result = Refusal("An instruction cannot move to another function.", ())
+        result = Refusal("An instruction cannot move to another function.")
     if isinstance(result, Refusal):
         start, end = (document.start_of(entity) + offset for offset in entity.body.span(run[0]))
         notes = api.locate_notes(document, result.notes)

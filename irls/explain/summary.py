@@ -49,7 +49,7 @@ def _entry(document: Document, function: Function) -> dict[str, Any]:
         {
             "name": bare(allocation.name),
             "line": line(function.body.starts[allocation.index]),
-            "size": allocation.size,
+            "size": None if allocation.obstacle and allocation.obstacle.rule == "size-unknown" else allocation.size,
             "stack": allocation.obstacle is None,
             "reason": reason(function, allocation),
         }

@@ -1,0 +1,227 @@
+"""Writes deduced attributes into the text.
+
+    define void @f(ptr %p) #0    becomes    define void @f(ptr captures(none) %p) #0 nofree
+
+The analysis says what is true. This module keeps the result valid: it removes what a new attribute supersedes, and
+leaves out one that LLVM rejects beside what is written. A group that others use is never changed.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from irls.analysis.facts import ARGUMENT, WRITE, read_memory
+from irls.analysis.function import Function
+from irls.document import Document, Module
+from irls.engine import Analysis
+from irls.grammar import lexer
+from irls.grammar.entity import Entity
+from irls.grammar.lexer import Token
+from irls.ir.instructions import Attributes
+from irls.ir.values import canonical
+from irls.refactor.result import Change, Refusal, checked
+from irls.refactor.statements import closer, item_start, line_after, outermost, without
+from irls.text import Edit
+
+Position = str | int | tuple[int, int]
+
+_ACCESSES = frozenset({"readnone", "readonly", "writeonly"})
+_LOCATIONS = frozenset({"argmemonly", "inaccessiblememonly", "inaccessiblemem_or_argmemonly"})
+_SUPERSEDES: dict[str, Collection[str]] = {
+    # LLVM does not intersect `memory` with the older words: one silently replaces the other.
+    "memory": _ACCESSES | _LOCATIONS | {"memory"},
+    "readnone": _ACCESSES | _LOCATIONS,
+    "argmemonly": {"inaccessiblemem_or_argmemonly"},
+    "inaccessiblememonly": {"inaccessiblemem_or_argmemonly"},
+    "captures": {"captures", "nocapture"},
+    "align": {"align"},
+}
+_CLASHES: dict[str, Collection[str]] = {
+    "align": {"byval", "byref", "inalloca", "preallocated"},  # There it is ABI, which a musttail call must match.
+    "readnone": {"writable", "memory"},
+    "readonly": {"writable", "inalloca", "readnone", "writeonly", "memory"},
+    "writeonly": {"readnone", "readonly", "memory"},
+    "nocapture": {"captures"},
+    **dict.fromkeys(_LOCATIONS, _LOCATIONS | {"readnone", "memory"}),
+}
+"""For each attribute, the written ones that keep it out, unless it supersedes them."""
+_SPELLING = re.compile(r"(align) \d+|(\w+)(?:\([^)]*\))?")
+_GROUP = re.compile(rf'"[^"]*+"|{lexer.COMMENT}|#(\d++)')
+
+
+def _forbids_writing_arguments(name: str, spelling: str) -> bool:
+    if name == "memory":
+        return not read_memory(spelling[len("memory(") : -1]) & WRITE << ARGUMENT
+    return name in ("readnone", "readonly", "inaccessiblememonly")
+
+
+def _written(function: Function, position: Position) -> Attributes:
+    if isinstance(position, tuple):
+        call = function.body.instructions[position[0]].form.call
+        return call.parameters[position[1]] if call else {}
+    if isinstance(position, int):
+        return function.header.parameters[position].attributes
+    return function.attributes if position == "function" else function.header.result
+
+
+def _planned(function: Function, only: Position | None) -> dict[Position, tuple[list[str], set[str]]]:
+    """For each position, the spellings to add and the names to remove."""
+    has_writable = any("writable" in parameter.attributes for parameter in function.header.parameters)
+    plan: dict[Position, tuple[list[str], set[str]]] = {}
+    for deduction in function.deductions():
+        position = deduction.position
+        if not deduction.writable or deduction.replaceable or only not in (None, position):
+            continue
+        written = _written(function, position).keys()
+        new = {match[1] or match[2]: match[0] for match in _SPELLING.finditer(deduction.text)}
+        old = written & {*deduction.replaces, *new, *(word for name in new for word in _SUPERSEDES.get(name, ()))}
+        if any(word in written and word not in old for name in new for word in _CLASHES.get(name, ())):
+            continue
+        if position == "function" and has_writable and any(map(_forbids_writing_arguments, new, new.values())):
+            continue
+        added, removed = plan.setdefault(position, ([], set()))
+        added += new.values()
+        removed |= old
+    return plan
+
+
+def _runs(tokens: Sequence[Token], place: range, names: Collection[str]) -> Iterator[range]:
+    """The tokens of each attribute in `place` that has one of these names."""
+    for at in outermost(tokens, place.start, place.stop):
+        if tokens[at].text in names:
+            if at + 1 < place.stop and tokens[at + 1].text == "(":
+                yield range(at, closer(tokens, at + 1) + 1)
+            else:
+                yield range(at, at + 1 + (tokens[at].text == "align"))
+
+
+def _removed(text: str, tokens: Sequence[Token], place: range, names: Collection[str]) -> list[Edit]:
+    return [edit for run in _runs(tokens, place, names) for edit in without(text, tokens, run)]
+
+
+def _appended(tokens: Sequence[Token], place: range, spellings: Sequence[str]) -> Edit:
+    end = tokens[place.stop - 1].end
+    touches = place.stop < len(tokens) and tokens[place.stop].start == end and tokens[place.stop].text not in ",)"
+    return Edit(end, end, " " + " ".join(spellings) + " " * touches)
+
+
+def _place(function: Function, position: Position) -> tuple[list[Token], range]:
+    """The tokens of a position's statement, and those among which its attributes stand."""
+    entity, header = function.entity, function.header
+    if isinstance(position, tuple):
+        tokens = lexer.tokens(entity.text, function.body.span(position[0]))
+        operand = function.body.instructions[position[0]].form.tokens[position[1]]
+        return tokens, range(item_start(tokens, operand), operand)
+    statement = entity.statements[0]
+    tokens = lexer.tokens(entity.text, (statement.start, statement.end))
+    if isinstance(position, int):
+        return tokens, range(header.parameters[position].first_token, header.parameters[position].token)
+    if position == "return":
+        return tokens, range(header.result_token)
+    name = next(at for at, token in enumerate(tokens) if token.start == entity.name_span[0])
+    return tokens, range(closer(tokens, name + 1) + 1, header.attributes_token)
+
+
+class _Groups:
+    """Takes attributes out of the groups of one module. `edits` has absolute offsets."""
+
+    def __init__(self, document: Document, module: Module) -> None:
+        self.document, self.module = document, module
+        self.edits: list[Edit] = []
+        self._copies = 0
+
+    @cached_property
+    def _mentions(self) -> Counter[int]:
+        """The definition counts as one. A number that is used but not defined is valid, so it is not free."""
+        texts = (entity.text for entity in self.module.entities if "#" in entity.text)
+        return Counter(int(number) for text in texts for number in _GROUP.findall(text) if number)
+
+    @cached_property
+    def _definitions(self) -> list[tuple[Entity, list[Token]]]:
+        groups = [entity for entity in self.module.entities if entity.kind == "group"]
+        return [(group, lexer.tokens(group.text, (0, group.statements[0].end))) for group in groups]
+
+    @cached_property
+    def _by_contents(self) -> dict[str, str]:
+        """The groups that stay as they are whatever else is edited: the shared ones, and then the copies."""
+        names = Counter(group.name for group, _ in self._definitions)
+        return {
+            _contents(tokens, ()): group.name
+            for group, tokens in reversed(self._definitions)
+            if names[group.name] == 1 and self._mentions[int(group.name[1:])] > 2
+        }
+
+    def lacking(self, name: str, names: Collection[str]) -> str:
+        """What to write for the group `name` so that it lacks `names`: itself, another group, or nothing."""
+        found = [(group, tokens) for group, tokens in self._definitions if group.name == name]
+        if not any(token.text in names for _, tokens in found for token in tokens):
+            return name
+        contents = " ".join(filter(None, (_contents(tokens, names) for _, tokens in found)))
+        if not contents:
+            return ""
+        if self._mentions[int(name[1:])] == 2:
+            [(group, tokens)] = found
+            edits = _removed(group.text, tokens, _inside(tokens), names)
+            self.edits += [edit.shifted(self.document.start_of(group)) for edit in edits]
+            return name
+        if contents not in self._by_contents:
+            self._copies += 1
+            self._by_contents[contents] = copy = f"#{max(self._mentions) + self._copies}"
+            self.edits.append(
+                line_after(self.document, self._definitions[-1][0], f"attributes {copy} = {{ {contents} }}")
+            )
+        return self._by_contents[contents]
+
+
+def _inside(tokens: Sequence[Token]) -> range:
+    """The tokens between the braces of `attributes #0 = { ... }`."""
+    return range(4, len(tokens) - 1)
+
+
+def _contents(tokens: Sequence[Token], lacking: Collection[str]) -> str:
+    dropped = {at for run in _runs(tokens, _inside(tokens), lacking) for at in run}
+    kept = [at for at in _inside(tokens) if at not in dropped]
+    gaps = (at - 1 in dropped or tokens[at].start > tokens[at - 1].end for at in kept)
+    return "".join(" " * gap + tokens[at].text for at, gap in zip(kept, gaps, strict=True)).lstrip()
+
+
+def _function_edits(function: Function, only: Position | None, groups: _Groups) -> Iterator[Edit]:
+    text = function.entity.text
+    for position, (added, removed) in _planned(function, only).items():
+        tokens, place = _place(function, position)
+        yield from _removed(text, tokens, place, removed)
+        for at in place if removed else ():
+            if tokens[at].kind == "group":
+                name = canonical(tokens[at].text)
+                if not (other := groups.lacking(name, removed)):
+                    yield from without(text, tokens, range(at, at + 1))
+                elif other != name:
+                    yield Edit(tokens[at].start, tokens[at].end, other)
+        yield _appended(tokens, place, added)
+
+
+def attribute_edits(analysis: Analysis, entities: Iterable[Entity], position: Position | None = None) -> list[Edit]:
+    document, edits = analysis.document, list[Edit]()
+    groups = {module: _Groups(document, module) for module in document.modules}
+    for function in filter(None, map(analysis.function, entities)):
+        own = _function_edits(function, position, groups[document.module_of(function.entity)])
+        edits += [edit.shifted(document.start_of(function.entity)) for edit in own]
+    return edits + [edit for each in groups.values() for edit in each.edits]
+
+
+def write_attributes(
+    analysis: Analysis, entities: Iterable[Entity], position: Position | None = None
+) -> Change | Refusal:
+    """With `position`, as in a `Deduction`, only the attributes of that one position."""
+    if edits := attribute_edits(analysis, entities := list(entities), position):
+        return checked(analysis.document, Change("Write the deduced attributes", tuple(edits)))
+    functions = filter(None, map(analysis.function, entities))
+    left = [each for function in functions for each in function.deductions() if position in (None, each.position)]
+    if not left:
+        return Refusal("The text already says all that irls can deduce here.")
+    if left[0].replaceable:
+        return Refusal(f"`{left[0].text}` holds for this body, but the linker may choose another.")
+    if left[0].writable:
+        return Refusal(f"LLVM does not accept `{left[0].text}` beside the attributes that are written here.")
+    return Refusal(f"`{left[0].text}` holds, but not in a form that is safe to write into this file.")

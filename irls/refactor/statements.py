@@ -1,0 +1,94 @@
+"""Edits to single statements and the words in them, in any layout. No comment is ever lost."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from irls.document import Document
+from irls.grammar.entity import Entity
+from irls.grammar.lexer import Token, scan
+from irls.text import LINE_END, Edit, Span
+
+_NESTING = {"(": 1, "[": 1, "{": 1, "<": 1, ")": -1, "]": -1, "}": -1, ">": -1}
+_BLANKS = re.compile(r"[ \t]*")
+_TRAILING_COMMENT = re.compile(r"[ \t]*;[^\r\n]*")
+
+
+def outermost(tokens: Sequence[Token], start: int = 0, stop: int | None = None) -> Iterator[int]:
+    """The indices of the tokens that are inside no bracket. The outermost brackets themselves are included."""
+    depth = 0
+    for at in range(start, len(tokens) if stop is None else stop):
+        step = _NESTING.get(tokens[at].text, 0)
+        if min(depth, depth + step) == 0:
+            yield at
+        depth += step
+
+
+def closer(tokens: Sequence[Token], opener: int) -> int:
+    """The index of the bracket that closes the one at `opener`."""
+    return next(at for at in outermost(tokens, opener) if at > opener)
+
+
+def item_start(tokens: Sequence[Token], inside: int) -> int:
+    """The index of the first token of the list item that `inside` is in, such as a call's argument."""
+    depth = 0
+    for at in range(inside - 1, -1, -1):
+        depth -= _NESTING.get(tokens[at].text, 0)
+        if depth < 0 or (depth == 0 and tokens[at].text == ","):
+            return at + 1
+    return 0
+
+
+def without(text: str, tokens: Sequence[Token], run: range) -> list[Edit]:
+    """Deletes the tokens of `run`, each with the blanks before it. Comments and line ends among them stay."""
+    edits: list[Edit] = []
+    for at in run:
+        start = tokens[at].start
+        if at and not text[tokens[at - 1].end : start].strip(" \t"):
+            start = tokens[at - 1].end
+        if edits and edits[-1].end == start:
+            start = edits.pop().start
+        edits.append(Edit(start, tokens[at].end, ""))
+    if run.stop < len(tokens) and tokens[run.stop].start == edits[-1].end and tokens[run.stop].kind != "punctuation":
+        # In `ptr captures(address)noundef`, the neighbours must not run together.
+        edits[-1] = edits[-1]._replace(text=" ")
+    return edits
+
+
+def _indentation(text: str, start: int) -> str | None:
+    """None where something else stands before `start` on its line."""
+    first = start
+    while first and text[first - 1] in " \t":
+        first -= 1
+    return text[first:start] if text[first - 1 : first] in "\r\n" else None
+
+
+def inserted(text: str, start: int, statements: Sequence[str], newline: str) -> Edit:
+    """Puts statements before the one at `start`, laid out as it is."""
+    indentation = _indentation(text, start)
+    gap = " " if indentation is None else newline + indentation
+    return Edit(start, start, "".join(statement + gap for statement in statements))
+
+
+def replaced(text: str, span: Span, statements: Sequence[str], newline: str) -> Edit:
+    """Replaces a statement with any number of others. Its comments stay, and a line left blank goes."""
+    (start, end), indentation = span, _indentation(text, span[0])
+    line_break = newline + (indentation or "")
+    comments = [token.text + line_break for token in scan(text, start, end, comments=True) if token.kind == "comment"]
+    if statements or comments:
+        return Edit(start, end, "".join(comments) + (" " if indentation is None else line_break).join(statements))
+    end += len(_matched(_BLANKS, text, end))
+    if indentation is not None and (line_end := _matched(LINE_END, text, end)):
+        return Edit(start - len(indentation), end + len(line_end), "")
+    return Edit(start, end, "")
+
+
+def line_after(document: Document, entity: Entity, statement: str) -> Edit:
+    """Puts a top-level statement on a new line after `entity` and the comment beside it. Offsets are absolute."""
+    end = entity.body.closing + 1 if entity.kind == "function" else entity.statements[0].end
+    end += document.start_of(entity) + len(_matched(_TRAILING_COMMENT, entity.text, end))
+    return Edit(end, end, document.newline + statement)
+
+
+def _matched(pattern: re.Pattern[str], text: str, start: int) -> str:
+    match = pattern.match(text, start)
+    return match[0] if match else ""

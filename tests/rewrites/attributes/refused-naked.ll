@@ -1,0 +1,4 @@
+; REFUSED: already says
+define void @f() naked {
+  unreachable
+}
