@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from irls.analysis import facts, libcalls
-from irls.analysis.facts import ADDRESS, EVERYTHING, READ, READ_WRITE, READS_ALL, RET, WRITES_ALL, Argument, Behaviour
+from irls.analysis.facts import ADDRESS, READ, READ_WRITE, READS_ALL, RET, WRITES_ALL, Argument, Behaviour
 from irls.analysis.libcalls import Allocator
 from irls.ir.definitions import Header
 from irls.ir.instructions import Attributes, Form
@@ -97,12 +97,10 @@ def settle(written: Behaviour, deduced: Behaviour | None, traits: Traits) -> Beh
     if not memory and not traits.convergent:
         effects &= ~facts.SYNCS
     effects, memory = effects | traits.added_effects, memory | traits.added_memory
-    # Without a write or an exception only the result can carry a pointer out, but hanging can tell its address.
+    # Without a write, an exception or a result nothing can carry a pointer out, but hanging can tell its address.
     escapes = facts.CAPTURES_ALL
-    if not memory & WRITES_ALL and not effects & facts.UNWINDS and traits.result in ("void", "ptr"):
-        escapes = (ADDRESS | ADDRESS << RET if effects & facts.HANGS else 0) | (
-            traits.result == "ptr"
-        ) * EVERYTHING << RET
+    if not memory & WRITES_ALL and not effects & facts.UNWINDS and traits.result == "void":
+        escapes = ADDRESS | ADDRESS << RET if effects & facts.HANGS else 0
     settled = []
     for captures, access, freed in arguments:
         access &= memory >> facts.ARGUMENT
