@@ -13,6 +13,7 @@ Encoding = Literal["utf-8", "utf-16", "utf-32"]
 Severity = Literal["error", "warning", "remark"]
 
 LINE_END = re.compile(r"\r\n?|\n")
+_NEWLINE = re.compile("\n")
 
 
 class Edit(NamedTuple):
@@ -72,7 +73,8 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
 
 
 def line_starts(text: str) -> list[int]:
-    return [0, *(end.end() for end in LINE_END.finditer(text))]
+    # `re` finds one fixed character several times faster than either of two.
+    return [0, *map(re.Match.end, (LINE_END if "\r" in text else _NEWLINE).finditer(text))]
 
 
 def count_lines(text: str) -> int:
