@@ -1,0 +1,121 @@
+"""What `!tbaa`, `!alias.scope` and `!noalias` say about two accesses, by the rules of the LangRef.
+
+Nodes are compared by content, as LLVM uniques them: `!1` and `!2` with the same text are one type. A node of any shape
+not known here, the sized TBAA format included, separates nothing.
+"""
+
+from typing import NamedTuple
+
+from irls.ir.instructions import Instruction
+from irls.ir.scope import Lookup
+from irls.ir.values import Typed, Value, integer_value, unquote
+
+MOST_DEPTH = 200
+
+_Content = tuple[int | str, ...]
+"""A node's operands: an int is another node, and a str is a string or a number."""
+
+
+class _Tag(NamedTuple):
+    base: int
+    access: int
+    offset: int
+
+
+def _number(operand: int | str) -> int | None:
+    return integer_value(operand) if isinstance(operand, str) else None
+
+
+class AliasMetadata:
+    def __init__(self, scope: Lookup) -> None:
+        self._scope = scope
+        self._ids: dict[Value, int] = {}
+        self._unique: dict[_Content, int] = {}
+        self._contents: list[_Content] = []
+        self._verdicts: dict[tuple[Value, Value], bool] = {}
+
+    def _id(self, wanted: Value) -> int:
+        """Operands first, on a stack. A node that is distinct, or on a cycle, equals only itself."""
+        ids, entered, stack = self._ids, dict[Value, int](), [wanted]
+        while stack:
+            value = stack[-1]
+            node = self._scope.node(value)
+            if value in ids:
+                stack.pop()
+            elif value not in entered:
+                entered[value] = len(self._contents)
+                self._contents.append(())
+                stack += [v for v in (node.values if node else ()) if v not in entered and self._scope.node(v)]
+            else:
+                operands = node.values if node and not node.kind else ()
+                content = tuple(ids.get(v, entered.get(v, _spelling(v))) for v in operands)
+                own = entered[value]
+                self._contents[own] = content
+                ids[value] = own if node is None or node.distinct else self._unique.setdefault(content, own)
+        return ids[wanted]
+
+    def scopes(self, listed: Value | None) -> frozenset[int]:
+        operands = self._contents[self._id(listed)] if listed else ()
+        return frozenset(scope for scope in operands if isinstance(scope, int))
+
+    def scopes_differ(self, one: Instruction, other: Instruction) -> bool:
+        """Holds only within one run of each scope's `noalias.scope.decl`, which the caller has to see to."""
+        return self._excludes(one, other) or self._excludes(other, one)
+
+    def _excludes(self, one: Instruction, other: Instruction) -> bool:
+        excluded = self.scopes(one.attachment("!noalias"))
+        domains: dict[_Content, set[int]] = {}
+        for scope in self.scopes(other.attachment("!alias.scope")) if excluded else ():
+            domains.setdefault(self._contents[scope][1:2], set()).add(scope)
+        return any(domain and scopes <= excluded for domain, scopes in domains.items())
+
+    def types_differ(self, one: Instruction, other: Instruction) -> bool:
+        first, second = one.attachment("!tbaa"), other.attachment("!tbaa")
+        if first is None or second is None:
+            return False
+        if (first, second) not in self._verdicts:
+            a, b = self._tag(first), self._tag(second)
+            self._verdicts[first, second] = bool(a and b and self._tags_differ(a, b))
+        return self._verdicts[first, second]
+
+    def _tag(self, value: Value) -> _Tag | None:
+        node = self._id(value)
+        match self._contents[node]:
+            case (int(base), int(access), str(offset), *_) if (number := _number(offset)) is not None:
+                return _Tag(base, access, number)
+            case (str(), int(), *_):
+                return _Tag(node, node, 0)
+        return None
+
+    def _path(self, type_: int, offset: int) -> list[tuple[int, int]] | None:
+        """Each type that holds the byte at `offset`, with the offset into it: fields, then parents, to the root."""
+        path = []
+        for _ in range(MOST_DEPTH):
+            path.append((type_, offset))
+            content = self._contents[type_]
+            if len(content) < 2:
+                return path
+            starts = [_number(start) for start in content[2::2]] or [0]
+            fields = [(n, f) for n, f in zip(starts, content[1::2], strict=False) if n is not None and n <= offset]
+            if isinstance(content[0], int) or not fields or not isinstance(field := fields[-1][1], int):
+                return None
+            type_, offset = field, offset - fields[-1][0]
+        return None
+
+    def _tags_differ(self, one: _Tag, other: _Tag) -> bool:
+        for outer, inner in ((one, other), (other, one)):
+            path, parents = self._path(outer.base, outer.offset), self._path(inner.access, 0)
+            if path is None or parents is None or path[-1][0] != parents[-1][0]:
+                return False
+            if all(type_ != outer.access for type_, _ in path):
+                return False
+            for type_, offset in path:
+                if type_ == inner.base and (offset == inner.offset or type_ in (outer.access, inner.access)):
+                    return False
+        return True
+
+
+def _spelling(operand: Value) -> str:
+    if isinstance(operand, Typed):
+        return str(operand.value)
+    return "!" + unquote(operand[1:]) if isinstance(operand, str) and operand[:2] == '!"' else str(operand)
