@@ -1,12 +1,13 @@
 """The call hierarchy: direct calls, in all open files. Taking a function's address is a reference, not a call."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from lsprotocol import types as lsp
 
+from irls.document import Module
 from irls.explain.demangling import short_name
 from irls.features.context import Context
-from irls.features.cursor import Cursor, cursor_at
+from irls.features.cursor import cursor_at
 from irls.features.names import Symbol, occurrences_in, site_at
 from irls.features.navigation import defining_entity, linked_modules
 from irls.features.symbols import KINDS, ranges
@@ -37,13 +38,11 @@ def _item(context: Context, entity: Entity) -> lsp.CallHierarchyItem:
     )
 
 
-def _find(item: lsp.CallHierarchyItem, contexts: Sequence[Context]) -> Iterator[Cursor]:
+def _find(context: Context, item: lsp.CallHierarchyItem) -> tuple[Module, Entity] | None:
     """An item's function, if it is still there. The text may have moved since, so its position only picks a section."""
-    for context in contexts:
-        if context.uri == item.uri and (near := cursor_at(context, item.selection_range.start)):
-            if entity := near.module.find(str(item.data)):
-                yield Cursor(context, near.module, entity, context.document.start_of(entity), 0)
-            return
+    near = cursor_at(context, item.selection_range.start)
+    entity = near.module.find(str(item.data)) if near else None
+    return (near.module, entity) if near and entity else None
 
 
 def prepare(
@@ -66,36 +65,36 @@ def _call_range(context: Context, caller: Entity, index: int) -> lsp.Range:
     return context.range(base + start, base + end)
 
 
+def _calls_of(module: Module, caller: Entity, name: str) -> list[int]:
+    sites = dict.fromkeys(
+        site_at(caller, each.start).instruction for each in occurrences_in(module, caller, Symbol(name))
+    )
+    return [index for index in sites if index is not None and _callee(caller.body.instructions[index]) == name]
+
+
 def incoming(
-    _: Context | None, params: lsp.CallHierarchyIncomingCallsParams, contexts: Sequence[Context]
+    context: Context, params: lsp.CallHierarchyIncomingCallsParams, others: Sequence[Context]
 ) -> list[lsp.CallHierarchyIncomingCall]:
-    found = []
-    for callee in _find(params.item, contexts):
-        name = callee.entity.name
-        for context, module in linked_modules(callee.context, callee.module, name, contexts):
-            for caller in module.functions:
-                sites = (
-                    site_at(caller, each.start).instruction for each in occurrences_in(module, caller, Symbol(name))
-                )
-                calls = [
-                    i for i in dict.fromkeys(sites) if i is not None and _callee(caller.body.instructions[i]) == name
-                ]
-                if calls and caller.name:
-                    places = [_call_range(context, caller, index) for index in calls]
-                    found.append(lsp.CallHierarchyIncomingCall(_item(context, caller), places))
-    return found
+    if (found := _find(context, params.item)) is None:
+        return []
+    home, callee = found
+    return [
+        lsp.CallHierarchyIncomingCall(_item(owner, caller), [_call_range(owner, caller, index) for index in calls])
+        for owner, module in linked_modules(context, home, callee.name, others)
+        for caller in module.functions
+        if caller.name and (calls := _calls_of(module, caller, callee.name))
+    ]
 
 
 def outgoing(
-    _: Context | None, params: lsp.CallHierarchyOutgoingCallsParams, contexts: Sequence[Context]
+    context: Context, params: lsp.CallHierarchyOutgoingCallsParams, others: Sequence[Context]
 ) -> list[lsp.CallHierarchyOutgoingCall]:
-    found = []
-    for caller in _find(params.item, contexts):
-        places: dict[str, list[lsp.Range]] = {}
-        for index, instruction in enumerate(caller.entity.body.instructions):
-            if name := _callee(instruction):
-                places.setdefault(name, []).append(_call_range(caller.context, caller.entity, index))
-        for name, listed in places.items():
-            if callee := defining_entity(caller.context, caller.module, name, contexts):
-                found.append(lsp.CallHierarchyOutgoingCall(_item(*callee), listed))
-    return found
+    if (found := _find(context, params.item)) is None:
+        return []
+    module, caller = found
+    places: dict[str, list[lsp.Range]] = {}
+    for index, instruction in enumerate(caller.body.instructions):
+        if name := _callee(instruction):
+            places.setdefault(name, []).append(_call_range(context, caller, index))
+    callees = {name: defining_entity(context, module, name, others) for name in places}
+    return [lsp.CallHierarchyOutgoingCall(_item(*callee), places[name]) for name, callee in callees.items() if callee]

@@ -79,6 +79,29 @@ class Cursor:
         touching = [token for token in self.tokens[-2:] if token.end >= self.offset and token.kind != "punctuation"]
         return touching[-1] if touching else None
 
+    @property
+    def line_start(self) -> int:
+        return max(self.entity.text.rfind(end, 0, self.offset) for end in "\r\n") + 1
+
+    @cached_property
+    def statement_start(self) -> int:
+        """Of the statement that is being typed. A new line starts one, unless it is inside a statement or a bracket."""
+        start, end = self.site[:2]
+        if self.entity.text[end - 1 : end] == ":":
+            return end
+        if start >= self.line_start:
+            return start
+        above = [token for token in self.tokens if token.start < self.line_start and token.kind != "comment"]
+        if self.entity.kind == "function" and start < self.entity.body.opening <= self.offset:
+            return self.line_start
+        index = self.site.instruction
+        is_sound = index is not None and self.entity.body.instructions[index].op != "?"
+        return start if open_frames(above)[1:] or (is_sound and self.offset <= end) else self.line_start
+
+    def frames_before(self, offset: int) -> list[Frame]:
+        first = self.statement_start
+        return open_frames(each for each in self.tokens if first <= each.start < offset and each.kind != "comment")
+
     def range(self, span: Span) -> lsp.Range:
         return self.context.range(self.base + span[0], self.base + span[1])
 

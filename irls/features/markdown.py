@@ -36,9 +36,9 @@ def prose(text: str) -> str:
     return "".join(code(part) if index % 2 else escape(part) for index, part in enumerate(_CODE.split(text)))
 
 
-def block(text: str, language: str = "llvm") -> str:
+def block(text: str, language: str = "llvm", longest: int = _LONGEST_LINE) -> str:
     lines = re.split(r"\r\n?|\n", text.strip(), maxsplit=_MOST_LINES)
-    shown = "\n".join([*map(shorten, lines[:_MOST_LINES]), *["…"] * (len(lines) > _MOST_LINES)])
+    shown = "\n".join([*(shorten(line, longest) for line in lines[:_MOST_LINES]), *["…"] * (len(lines) > _MOST_LINES)])
     fence = _fence(shown, 3)
     return f"{fence}{language}\n{_UNPRINTABLE.sub(chr(0xFFFD), shown)}\n{fence}"
 

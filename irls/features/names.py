@@ -174,6 +174,12 @@ def definition_of(module: Module, symbol: Symbol) -> Occurrence | None:
     return None
 
 
+def addressed_labels(module: Module, function: Entity) -> set[str]:
+    """The labels of `function` that some `blockaddress` names."""
+    matches = (m for entity in module.entities if "blockaddress" in entity.text for m in _WRITTEN.finditer(entity.text))
+    return {canonical(m["block"]) for m in matches if m["block"] and canonical(m["function"]) == function.name}
+
+
 def _may_hold(text: str, name: str) -> bool:
     """A substring test that spares most entities from being read. A name can hide behind zeros and escapes."""
     if is_numbered(name):

@@ -33,7 +33,7 @@ def linked_modules(
     yield context, module
     if not _is_exported(module, name):
         return
-    for each in [context, *(other for other in others if other.uri != context.uri)]:
+    for each in [context, *others]:
         for other in each.document.modules:
             if other is not module and not other.is_dump and name in other.symbols and _is_exported(other, name):
                 yield each, other

@@ -1,6 +1,6 @@
 """The requests that only read a snapshot, as a table for the server to register.
 
-A handler takes the request's document (None where it names none), its parameters, and the open documents.
+A handler takes the request's document (None where it names none), its parameters, and the other open documents.
 """
 
 from collections.abc import Callable, Sequence
@@ -8,7 +8,18 @@ from typing import Any, NamedTuple
 
 from lsprotocol import types as lsp
 
-from irls.features import calls, navigation, structure, symbols
+from irls.features import (
+    calls,
+    completion,
+    formatting,
+    hover,
+    navigation,
+    rename,
+    signature,
+    structure,
+    symbols,
+    tokens,
+)
 from irls.features.context import Context
 
 
@@ -19,6 +30,7 @@ class Request(NamedTuple):
 
 
 REQUESTS = (
+    Request(lsp.TEXT_DOCUMENT_HOVER, None, hover.hover),
     Request(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL, None, symbols.outline),
     Request(lsp.WORKSPACE_SYMBOL, None, symbols.search),
     Request(lsp.TEXT_DOCUMENT_DEFINITION, None, navigation.definition),
@@ -30,4 +42,12 @@ REQUESTS = (
     Request(lsp.CALL_HIERARCHY_OUTGOING_CALLS, None, calls.outgoing),
     Request(lsp.TEXT_DOCUMENT_FOLDING_RANGE, None, structure.folds),
     Request(lsp.TEXT_DOCUMENT_SELECTION_RANGE, None, structure.selections),
+    Request(lsp.TEXT_DOCUMENT_PREPARE_RENAME, None, rename.prepare),
+    Request(lsp.TEXT_DOCUMENT_RENAME, None, rename.rename),
+    Request(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(completion.TRIGGERS), completion.complete),
+    Request(lsp.TEXT_DOCUMENT_SIGNATURE_HELP, lsp.SignatureHelpOptions(["(", ","]), signature.signature_help),
+    Request(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, tokens.LEGEND, tokens.whole),
+    Request(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, tokens.LEGEND, tokens.in_range),
+    Request(lsp.TEXT_DOCUMENT_FORMATTING, None, formatting.whole),
+    Request(lsp.TEXT_DOCUMENT_RANGE_FORMATTING, None, formatting.in_range),
 )

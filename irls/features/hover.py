@@ -1,0 +1,185 @@
+"""The hover: what the thing under the cursor is, then what the analysis found and why.
+
+It reads the entity under the cursor and those that it names, and uses whichever analysis has finished.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from lsprotocol import types as lsp
+
+from irls.explain import layout, reference
+from irls.explain.demangling import demangled
+from irls.features import markdown, source
+from irls.features.context import Context
+from irls.features.cursor import Cursor, cursor_at
+from irls.features.findings import findings
+from irls.features.names import Symbol, definition_of
+from irls.grammar.entity import Entity
+from irls.grammar.lexer import Token
+from irls.ir import types
+from irls.ir.definitions import Definition, GlobalValue, MetadataDefinition, Variable
+from irls.ir.values import Value, leaves
+from irls.ir.words import OPCODES
+
+_MOST_NODES = 6
+_LONGEST_NAME = 1500
+
+
+def documentation(entry: reference.Entry) -> str:
+    return f"{markdown.code(entry.word)} ({entry.kind})\n\n{entry.text} {markdown.link('LangRef', entry.url)}"
+
+
+def _place(cursor: Cursor, place: source.Place) -> str:
+    numbers = "".join(f":{number}" for number in (place.line, place.column) if number)
+    text = markdown.escape(f"{place.file or 'unknown file'}{numbers}")
+    if path := place.path(cursor.context.uri):
+        text = markdown.link(text, path.resolve().as_uri(), place.line)
+    return f"{text} in {markdown.code(place.function)}" if place.function else text
+
+
+def _source(cursor: Cursor, node: Value | None) -> Iterator[str]:
+    if places := [_place(cursor, place) for place in source.places(cursor.module.scope, node)]:
+        yield f"Source: {places[0]}"
+        yield markdown.bullets([f"inlined at {place}" for place in places[1:]])
+
+
+def _nodes(cursor: Cursor, definition: MetadataDefinition) -> Iterator[str]:
+    """A tuple means little without its members, so those follow it."""
+    members = [] if definition.node.kind else [v for v in leaves(definition.node) if v[0] == "!" and v[1:].isdigit()]
+    names = list(dict.fromkeys([definition.name, *members]))[:_MOST_NODES]
+    yield markdown.block("\n".join(found.text for found in map(cursor.module.scope.definition, names) if found))
+    yield from _source(cursor, definition.name)
+
+
+def _global_value(cursor: Cursor, definition: GlobalValue) -> Iterator[str]:
+    scope = cursor.module.scope
+    groups = filter(None, map(scope.definition, definition.attributes.get("#", ())))
+    yield markdown.block("\n".join([definition.text, *(group.text for group in groups)]))
+    if isinstance(definition, Variable) and (size := layout.size(scope, definition.type)):
+        yield f"Its type takes {size}."
+    yield from _source(cursor, dict(definition.attachments).get("!dbg"))
+
+
+def _top_level(cursor: Cursor, name: str, definition: Definition | None) -> Iterator[str]:
+    if plain := demangled(name):
+        yield markdown.block(plain, "cpp", _LONGEST_NAME)
+    if isinstance(definition, GlobalValue):
+        yield from _global_value(cursor, definition)
+    elif isinstance(definition, MetadataDefinition):
+        yield from _nodes(cursor, definition)
+    elif definition:
+        yield markdown.block(definition.text, longest=_LONGEST_NAME)
+    if name[0] == "%" and (size := layout.size(cursor.module.scope, types.named(name))):
+        yield f"{size}."
+        yield markdown.bullets(list(map(markdown.prose, layout.fields(cursor.module.scope, types.named(name)))))
+    if name[0] == "@" and (entry := reference.describe(name)):
+        yield documentation(entry)
+    if (entity := cursor.module.find(name)) and entity.kind == "function":
+        yield from findings(cursor.context, entity)
+
+
+def _link(cursor: Cursor, function: Entity, name: str) -> str:
+    found, document = definition_of(cursor.module, Symbol(name, function)), cursor.context.document
+    line = document.position(document.start_of(function) + (found.start if found else 0))[0]
+    return markdown.link(markdown.code(name), cursor.context.uri, line + 1)
+
+
+def _block(cursor: Cursor, function: Entity, block: int) -> Iterator[str]:
+    body = function.body
+    cfg, loops = body.cfg, body.cfg.loops
+
+    def listed(blocks: Sequence[int], most: int = 12) -> str:
+        distinct = sorted(set(blocks))
+        links = [_link(cursor, function, body.blocks[each].name) for each in distinct[:most]]
+        return ", ".join(links + [f"and {len(distinct) - most} more"] * (len(distinct) > most)) or "none"
+
+    yield f"Block {markdown.code(body.blocks[block].name)}" + (", the entry" if block == 0 else "")
+    facts = [f"Predecessors: {listed(cfg.predecessors[block])}", f"Successors: {listed(cfg.successors[block])}"]
+    if not cfg.dominators.reaches(block):
+        facts.append("Unreachable from the entry")
+    elif block:
+        facts.append(f"Immediate dominator: {listed([cfg.dominators.parent[block]])}")
+    header, depth = loops.header[block], 0
+    outer = header
+    while outer >= 0:
+        outer, depth = loops.outer[outer], depth + 1
+    if header == block:
+        facts.append(f"Header of a loop of depth {depth}, with back edges from {listed(loops.latches[block])}")
+    elif header >= 0:
+        facts.append(f"In the loop of {listed([header])}, at depth {depth}")
+    elif cfg.cycle[block] >= 0 and cfg.dominators.reaches(block):
+        facts.append("On a cycle with more than one entry")
+    yield markdown.bullets(facts)
+
+
+def _computed(cursor: Cursor, function: Entity, index: int) -> Iterator[str]:
+    """What an instruction's text leaves to be worked out."""
+    instruction, scope = function.body.instructions[index], cursor.module.scope
+    if offset := layout.address(scope, instruction):
+        yield markdown.prose(offset)
+    allocated = instruction.form.type if instruction.op == "alloca" else None
+    if allocated and (size := layout.size(scope, allocated)):
+        yield markdown.prose(f"`{allocated}` takes {size}.")
+
+
+def _local(cursor: Cursor, function: Entity, name: str) -> Iterator[str]:
+    body, header = function.body, function.header
+    position = next((i for i, each in enumerate(header.parameters) if each.name == name), None) if header else None
+    if header and position is not None:
+        yield markdown.block(f"{header.parameters[position].type} {name}")
+        yield f"Parameter {position + 1} of {len(header.parameters)}."
+    elif (index := body.defs.get(name)) is not None:
+        yield markdown.block(function.text[slice(*body.span(index))])
+        type_ = cursor.module.scope.result_type(body.instructions[index].form)
+        where = f"defined in block {_link(cursor, function, body.blocks[body.block_of[index]].name)}."
+        yield f"Of type {markdown.code(type_.text)}, {where}" if type_ else f"It is {where}"
+        yield from _computed(cursor, function, index)
+        yield from _source(cursor, body.instructions[index].attachment("!dbg"))
+    else:
+        if name in body.labels:
+            yield from _block(cursor, function, body.labels[name])
+        return
+    if function.kind == "function":
+        at = cursor.site.instruction
+        yield from findings(cursor.context, function, name, None if at == body.defs.get(name) else at)
+
+
+def _within(cursor: Cursor, token: Token) -> str:
+    """The opcode that a word follows, or `parameter` where it stands in a list of them."""
+    frames = cursor.frames_before(token.start)
+    expressions = [word for word in frames[-1].operands[-1] if word in OPCODES]
+    if expressions and token.text not in OPCODES:
+        return expressions[-1]
+    return "parameter" if frames[-1].opener == "(" else frames[0].opcode
+
+
+def _token(cursor: Cursor, token: Token) -> Iterator[str]:
+    if token.kind == "float" and token.text.startswith("0x") and (value := layout.hex_float(token.text)):
+        yield f"{markdown.code(token.text)} is {value}"
+    if (node := source.attached_node(cursor)) is not None:
+        if isinstance(node, str) and isinstance(found := cursor.module.scope.definition(node), MetadataDefinition):
+            yield from _nodes(cursor, found)
+        else:
+            yield from _source(cursor, node)
+    if entry := reference.describe(token.text, _within(cursor, token)):
+        yield documentation(entry)
+    index = cursor.site.instruction
+    if index is not None and cursor.entity.body.instructions[index].op == token.text:
+        yield from _computed(cursor, cursor.entity, index)
+
+
+def hover(context: Context, params: lsp.HoverParams, _: Sequence[Context]) -> lsp.Hover | None:
+    if (cursor := cursor_at(context, params.position)) is None:
+        return None
+    if found := cursor.name:
+        (name, function), span = found.symbol, (found.start, found.end)
+        if function:
+            sections = _local(cursor, function, name)
+        else:
+            sections = _top_level(cursor, name, cursor.module.scope.definition(name))
+    elif token := cursor.token:
+        sections, span = _token(cursor, token), (token.start, token.end)
+    else:
+        return None
+    text = "\n\n".join(filter(None, sections))
+    return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, text), cursor.range(span)) if text else None
