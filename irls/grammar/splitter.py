@@ -47,6 +47,7 @@ _AFTER_BRACE = re.compile(rf"\}}(?:[ \t]*+(?:/\*|{_ANY_START})|{SKIP}{_NODE})")
 _FUNCTION = re.compile(rf"[ \t]*+{_STARTS['function']}")
 _FUNCTION_NAME = re.compile(rf'(?:[^@";/]++|"[^"\n]*+"|{COMMENT})*+(@{_NAME})')
 _LINE_NODE = re.compile(r"\n!\d++ = ")
+_STRING = re.compile(r'"[^"\n]*+"')
 _BEFORE_COMMENT = re.compile(r'(?:[^";/]++|"[^"]*+"|/(?!\*))*+')
 
 
@@ -102,8 +103,9 @@ def _entity(kind: Kind, text: str) -> Entity:
 def _is_only_metadata(text: str) -> bool:
     if not text.startswith("!") or not text[1:2].isdigit():
         return False
-    keywords = ("define", "declare", "module", "attributes", "uselistorder_bb")
-    return text.count("=") == len(_LINE_NODE.findall(text)) + 1 and not any(word in text for word in keywords)
+    code = _STRING.sub("", text)  # Names such as "operator=" are common.
+    marks = ("define", "declare", "module", "attributes", "uselistorder_bb", ";", "/")
+    return code.count("=") == len(_LINE_NODE.findall(code)) + 1 and not any(mark in code for mark in marks)
 
 
 def read_chunk(text: str) -> Chunk:
