@@ -73,7 +73,7 @@ class Commands:
 
     async def _as_action(self, context: Context, offer: Offer, data: Json) -> lsp.CodeAction | lsp.Command | None:
         """The laziest form that the client can use."""
-        command = lsp.Command(offer.title, actions.RUN_ACTION, [data])
+        command = lsp.Command(title=offer.title, command=actions.RUN_ACTION, arguments=[data])
         can_apply = context.supports("workspace.apply_edit")
         if not context.supports("text_document.code_action.code_action_literal_support"):
             return command if can_apply and not offer.refusal else None
