@@ -27,6 +27,11 @@ _FUNCTION_ACCESS = re.compile(rf"\Aattributes.*{_ACCESS}|\)[\w \t#]*{_ACCESS}(?!
 """One of these in a group, or after a parameter list. Before a name, a comma or a parenthesis it is a parameter's."""
 
 
+def _keywords(text: str) -> str:
+    """`text` with a blank for each comment, and a bare `%` for each name and string."""
+    return _NOT_CODE.sub(lambda match: " " if match[0][0] in ";/" else "%", text).lstrip("\ufeff \t\r\n")
+
+
 def dialect_of(texts: Iterable[str]) -> Dialect:
     """From the texts of a module's entities."""
     texts = list(texts)
@@ -34,7 +39,7 @@ def dialect_of(texts: Iterable[str]) -> Dialect:
 
     def uses(literal: str, pattern: str | re.Pattern[str]) -> bool:
         # The substring test spares nearly all the text from the regular expressions.
-        return any(re.search(pattern, _NOT_CODE.sub("%", text).lstrip()) for text in code if literal in text)
+        return any(re.search(pattern, _keywords(text)) for text in code if literal in text)
 
     if uses("captures", r"\bcaptures\s*\("):
         return Dialect()

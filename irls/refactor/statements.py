@@ -74,12 +74,15 @@ def replaced(text: str, span: Span, statements: Sequence[str], newline: str) -> 
     (start, end), indentation = span, _indentation(text, span[0])
     line_break = newline + (indentation or "")
     comments = [token.text + line_break for token in scan(text, start, end, comments=True) if token.kind == "comment"]
+    # Punctuation alone may have kept the old statement apart from its neighbours.
+    before, after = (" " * bool(neighbour.strip()) for neighbour in (text[start - 1 : start], text[end : end + 1]))
     if statements or comments:
-        return Edit(start, end, "".join(comments) + (" " if indentation is None else line_break).join(statements))
+        new = "".join(comments) + (" " if indentation is None else line_break).join(statements)
+        return Edit(start, end, before + new + after)
     end += len(_matched(_BLANKS, text, end))
     if indentation is not None and (line_end := _matched(LINE_END, text, end)):
         return Edit(start - len(indentation), end + len(line_end), "")
-    return Edit(start, end, "")
+    return Edit(start, end, before)
 
 
 def line_after(document: Document, entity: Entity, statement: str) -> Edit:

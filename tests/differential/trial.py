@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import subprocess
 from bisect import bisect_left
 from collections import Counter
@@ -18,6 +19,20 @@ from irls.settings import Settings
 
 SECONDS = 10
 WORTH_MOVING = {"load", "store", "call", "atomicrmw", "udiv", "sdiv", "urem", "srem"}
+ALIGNED_ACCESS = re.compile(r"(?m)^  (?:%\S+ = load|store) .*, (ptr [%@][\w.]+), align (\d+)")
+CHECK_ALIGNMENT = """
+define void @check.alignment(ptr %p, i64 %align) {
+  %address = ptrtoint ptr %p to i64
+  %excess = urem i64 %address, %align
+  %aligned = icmp eq i64 %excess, 0
+  br i1 %aligned, label %fine, label %trap
+trap:
+  call void @llvm.trap()
+  unreachable
+fine:
+  ret void
+}
+"""
 
 
 class Tools(NamedTuple):
@@ -34,6 +49,9 @@ class Step(NamedTuple):
 
 def observe(tools, text, optimised, seconds=SECONDS):
     """The exit status and the output, or what LLVM has against the text."""
+    if not optimised:
+        # Most processors forgive a misaligned access, so a wrong `align` would go unseen.
+        text = ALIGNED_ACCESS.sub(r"  call void @check.alignment(\1, i64 \2)\n\g<0>", text) + CHECK_ALIGNMENT
     module = text.encode()
     # glibc then overwrites freed memory, so that a late read shows.
     environment = {**os.environ, "MALLOC_PERTURB_": "165", "LLVM_DISABLE_SYMBOLIZATION": "1"}

@@ -1,0 +1,48 @@
+"""Offered edits keep a program's behaviour, and the trial notices when they do not."""
+
+import pytest
+from differential.programs import generate
+from differential.trial import Tools, trial
+
+from irls.analysis.alias import Aliases
+from irls.analysis.function import Function
+from irls.analysis.motion_dependences import Dependences
+from irls.analysis.motion_speculation import Speculation
+
+
+@pytest.fixture
+def tools(tool):
+    return Tools(tool("lli-22"), tool("opt-22"))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_offered_edits_change_nothing(tools, seed):
+    applied, culprit = trial(tools, generate(seed), seed, attempts=50)
+    assert culprit is None, f"{culprit.title}\n{culprit.before}"
+    assert applied["move"] >= 10
+
+
+def _altering_allocations(**changes):
+    decided = Function.allocations.fget
+    return property(lambda function: [allocation._replace(**changes) for allocation in decided(function)])
+
+
+def _overstating_alignment():
+    return property(lambda function: [(index, 4096) for index in function.summary.accesses])
+
+
+WITHOUT_GUARD = {
+    "memory dependences": ("move", Dependences, "data", lambda *_: None),
+    "aliases": ("move", Aliases, "overlap", lambda *_: False),
+    "speculation": ("move", Speculation, "is_safe", lambda *_: True),
+    "zeroing": ("heap-to-stack", Function, "allocations", _altering_allocations(zeroed=False)),
+    "removing frees": ("heap-to-stack", Function, "allocations", _altering_allocations(frees=())),
+    "alignment": ("alignment", Function, "raisable", _overstating_alignment()),
+}
+
+
+@pytest.mark.parametrize("guard", WITHOUT_GUARD)
+def test_the_trial_fails_without_a_guard(tools, monkeypatch, guard):
+    kind, *patch = WITHOUT_GUARD[guard]
+    monkeypatch.setattr(*patch)
+    assert any(trial(tools, generate(seed), seed, attempts=50, kinds=[kind])[1] for seed in range(30))
