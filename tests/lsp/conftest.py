@@ -7,6 +7,7 @@ import asyncio
 import itertools
 import re
 import sys
+from typing import Union
 
 import pytest
 from lsprotocol import converters
@@ -33,6 +34,7 @@ FULL = {
     },
     "experimental": {"irlsStatus": True},
 }
+CONVERTER = converters.get_converter()
 UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
@@ -136,6 +138,11 @@ class Editor:
         self.encoding, self.client = encoding, make_test_lsp_client()
         self.buffers, self.published, self.states, self.received = {}, {}, {}, []
         self._news, self._numbers = asyncio.Event(), itertools.count()
+        # lsprotocol takes every action that has a command for a bare command.
+        self.client.protocol._converter.register_structure_hook(
+            Union[lsp.Command, lsp.CodeAction],  # noqa: UP007
+            lambda action, _: CONVERTER.structure(action, lsp.CodeAction if "kind" in action else lsp.Command),
+        )
         handlers = {
             lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS: lambda params: self.published.update({params.uri: params}),
             "irls/status": lambda params: self.states.update({params.uri: params.state}),
@@ -187,32 +194,58 @@ class Editor:
         self.client.text_document_did_open(lsp.DidOpenTextDocumentParams(item))
         return buffer
 
+    async def reset(self):
+        """Closes everything and restores the default settings. Gives what the server had logged."""
+        for buffer in self.buffers.values():
+            buffer.close()
+        self.configure({})
+        await self.request(lsp.WORKSPACE_SYMBOL, lsp.WorkspaceSymbolParams(""))
+        logs = self.got(lsp.WINDOW_LOG_MESSAGE)
+        for record in (self.buffers, self.published, self.states, self.received):
+            record.clear()
+        return logs
+
+    async def quit(self):
+        if not self.client.stopped:
+            await asyncio.wait_for(self.client.shutdown_session(), PATIENCE)
+        await self.client.stop()
+
+
+async def launch(capabilities=FULL, encoding="utf-16", settings=None, arguments=("-m", "irls"), **changed):
+    """`capabilities` are JSON, and each of `changed` replaces a top-level key of them."""
+    editor = Editor(encoding)
+    await ClientServerConfig([sys.executable, *arguments, "--stdio"], lambda: editor.client).start()
+    general = {} if encoding == "utf-16" else {"general": {"positionEncodings": [encoding]}}
+    known = CONVERTER.structure({**capabilities, **general, **changed}, lsp.ClientCapabilities)
+    params = lsp.InitializeParams(known, initialization_options=settings)
+    editor.capabilities = (await editor.client.initialize_session(params)).capabilities
+    return editor
+
 
 @pytest.fixture
 async def start():
-    """Starts servers. `capabilities` are JSON, and each of `changed` replaces a top-level key of them."""
+    """Launches servers for this test alone."""
     editors = []
 
-    async def start_one(capabilities=FULL, encoding="utf-16", settings=None, arguments=("-m", "irls"), **changed):
-        editor = Editor(encoding)
-        await ClientServerConfig([sys.executable, *arguments, "--stdio"], lambda: editor.client).start()
-        editors.append(editor)
-        general = {} if encoding == "utf-16" else {"general": {"positionEncodings": [encoding]}}
-        known = converters.get_converter().structure({**capabilities, **general, **changed}, lsp.ClientCapabilities)
-        params = lsp.InitializeParams(known, initialization_options=settings)
-        editor.capabilities = (await editor.client.initialize_session(params)).capabilities
-        return editor
+    async def start_one(*arguments, **options):
+        editors.append(await launch(*arguments, **options))
+        return editors[-1]
 
     yield start_one
     for editor in editors:
-        if not editor.client.stopped:
-            await asyncio.wait_for(editor.client.shutdown_session(), PATIENCE)
-        await editor.client.stop()
+        await editor.quit()
+
+
+@pytest.fixture(scope="session")
+async def shared_editor():
+    editor = await launch()
+    yield editor
+    await editor.quit()
 
 
 @pytest.fixture
-async def editor(start):
-    """Its teardown fails if the server logged a fault."""
-    started = await start()
-    yield started
-    assert not [log.message for log in started.got(lsp.WINDOW_LOG_MESSAGE) if log.type == lsp.MessageType.Error]
+async def editor(shared_editor):
+    """Starting a server takes longer than most tests, so they share one. The teardown fails if it logged a fault."""
+    yield shared_editor
+    logs = await shared_editor.reset()
+    assert not [log.message for log in logs if log.type == lsp.MessageType.Error]

@@ -170,7 +170,7 @@ async def test_an_action_for_an_older_text_is_refused(editor):
 async def test_an_edit_never_rests_on_the_last_saves_facts(editor):
     buffer = editor.open(TOUR)
     await buffer.analysed()
-    buffer.replace("store i64 7, ptr %p", "store ptr %p, ptr @last")
+    buffer.replace("store i64 7, ptr %p, align 8", "call void @free(ptr %p)")
     action = (await listed(buffer, "%scratch =", automatic=True))["Move %scratch to the stack"]
     with pytest.raises(JsonRpcException) as refusal:
         await perform(buffer, action)

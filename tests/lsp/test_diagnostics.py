@@ -89,7 +89,8 @@ async def test_closing_clears_the_diagnostics(editor):
     assert await buffer.ask("documentSymbol") is None
 
 
-async def test_an_analysis_shows_progress_and_ends_with_a_refresh(editor):
+async def test_an_analysis_shows_progress_and_ends_with_a_refresh(start):
+    editor = await start()
     buffer = editor.open(TOUR)
     await buffer.analysed()
     await editor.until(lambda: len(editor.got(lsp.PROGRESS)) == 2 and editor.got(lsp.WORKSPACE_INLAY_HINT_REFRESH))

@@ -24,7 +24,7 @@ async def test_a_hint_stands_where_its_attribute_would_be_written(start):
     buffer.change([lsp.TextEdit(lsp.Range(hint.position, hint.position), f" {hint.label} ") for hint in hints])
     buffer.save()
     assert await buffer.analysed() == []
-    assert await buffer.ask("inlayHint", range=EVERYTHING) == []
+    assert not await buffer.ask("inlayHint", range=EVERYTHING)
 
 
 async def test_only_the_range_asked_for_is_sent(editor):

@@ -74,7 +74,7 @@ async def test_a_client_with_no_capabilities_is_sent_nothing_optional(start):
     assert missed.related_information is None and f"Line {buffer.at('store ptr %p').line + 1}: " in missed.message
     beyond = lsp.Range(lsp.Position(9999, 9999), lsp.Position(5000, 0))
     assert not await buffer.ask("codeAction", range=beyond, context=lsp.CodeActionContext([]))
-    assert await buffer.ask("inlayHint", range=beyond) == []
+    assert not await buffer.ask("inlayHint", range=beyond)
     assert {method for method, _ in editor.received} == {lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS}
 
 
