@@ -180,6 +180,11 @@ def _record(builder: Builder, tree: Tree, operands: _Operands) -> None:
         raise MalformedError(unknown_word(builder.tokens[0], words.DEBUG_RECORDS))
     for meta in tree.all("meta"):
         value = builder.meta(meta)
+        holds_value = name != "#dbg_label" and len(operands.types) in (0, 4)
+        if not holds_value and (isinstance(value, Typed) or value in words.SIMPLE_CONSTANTS):
+            raise MalformedError(
+                builder.error(meta.first, f"Expected a node here, found `{builder.tokens[meta.first].text}`")
+            )
         if isinstance(value, Typed):
             operands.add(*value, meta.children[0].children[-1])
         else:

@@ -16,7 +16,9 @@ from irls.ir.words import TERMINATORS
 from irls.text import Edit, Fix, Problem, Span
 
 # LLVM prints invokes, landing pads and switches over several lines. Keeping those together is only a shortcut.
-_LINE_BREAK = re.compile(r"\n(?! ++(?:to label |cleanup\r?$|catch |filter |\]|i\d++ -?\d++, label ))", re.MULTILINE)
+_LINE_BREAK = re.compile(
+    r"\n(?! ++(?:to label |cleanup(?:\r?$|,)|catch |filter |\]|i\d++ -?\d++, label ))", re.MULTILINE
+)
 
 
 class _Reader:

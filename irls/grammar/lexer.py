@@ -17,7 +17,7 @@ _KINDS = {
     "label": r'[-a-zA-Z$._0-9]++:|"[^"]*+":',
     "float": r"[-+]?[0-9]++\.[0-9]*+(?:[eE][-+]?[0-9]++)?|0x[KLMHR]?[0-9a-fA-F]++",
     "integer": r"-?[0-9]++|[us]0x[0-9a-fA-F]++",
-    "word": r"[a-zA-Z_][a-zA-Z_0-9]*+",
+    "word": r"i[0-9]++|[a-zA-Z_][a-zA-Z_0-9]*+",
     "global": rf"@{NAME}",
     "metadata": r"![0-9]++",
     "metadata_name": METADATA_NAME,

@@ -51,7 +51,9 @@ class Builder:
     def number(self, at: int) -> int:
         number = integer_value(self.tokens[at].text)
         if number is None or not 0 <= number < 2**64:
-            raise MalformedError(self.error(at, f"Expected a number from 0 to 2^64 - 1, found `{self.tokens[at].text}`"))
+            raise MalformedError(
+                self.error(at, f"Expected a number from 0 to 2^64 - 1, found `{self.tokens[at].text}`")
+            )
         return number
 
     def numbers(self, tree: Tree) -> tuple[int, ...]:
@@ -76,7 +78,9 @@ class Builder:
             elif child.rule == "star":
                 opaque = self.tokens[tree.first].text == "ptr" and child is tree.all("star")[0] and built.kind == "ptr"
                 if opaque or built.kind in ("void", "label", "metadata", "token"):
-                    raise MalformedError(self.error(child.first, f"There is no `{built}*`: write `ptr`", "invalid-type"))
+                    raise MalformedError(
+                        self.error(child.first, f"There is no `{built}*`: write `ptr`", "invalid-type")
+                    )
                 built = types.pointer(*map(self.space, child.all("space")))
         return built
 
@@ -99,6 +103,8 @@ class Builder:
             return types.named(canonical(word))
         parts, second = self._types(tree), self.tokens[at + 1].text
         if word == "target":
+            if parts and any(number.first < tree.all("type")[-1].first for number in tree.all("number")):
+                raise MalformedError(self.error(at, "A target type lists its types before its numbers", "invalid-type"))
             return types.target(self.tokens[at + 2].text, parts, self.numbers(tree))
         if word == "{" or second == "{":
             return types.struct(parts, word == "<")
@@ -182,7 +188,9 @@ class Builder:
                 self.problems.append(unknown_word(token, place.fits, severity="warning"))
                 found["?"] = (*found.get("?", ()), word)
             elif (word[0] if word[0] in '"#' else "cc" if word[2:].isdigit() else word) not in place.fits:
-                self.problems.append(self.error(tree.first, f"`{word}` does not apply to {place.name}", "misplaced-word"))
+                self.problems.append(
+                    self.error(tree.first, f"`{word}` does not apply to {place.name}", "misplaced-word")
+                )
             elif word[0] == "#":
                 found["#"] = (*found.get("#", ()), canonical(word))
             elif word[0] == '"':

@@ -105,7 +105,12 @@ def _hole_tokens(parts: list[str], tokens: list[Token]) -> dict[int, int] | None
 
 def _learn(line: str, parts: list[str], holes: list[str], key: tuple[str, str]) -> Line | None:
     tokens = list(scan(line))
-    if not tokens or "/*" in key[0] or isinstance(tree := parse_tokens(line, tokens, "statement"), Stop):
+    if (
+        not tokens
+        or tokens[0].text == "}"
+        or "/*" in key[0]
+        or isinstance(tree := parse_tokens(line, tokens, "statement"), Stop)
+    ):
         return None
     try:
         instruction, metadata_tokens, problems = build_statement(tree, tokens)

@@ -49,7 +49,9 @@ def _read(text: str, first: Token) -> Reading:
             whole = not is_function and (following is None or opens_statement(*following, "top"))
         if whole and tokens and isinstance(tree := parse_tokens(text, tokens, "top"), Tree):
             return Reading(tree, tokens, end)
-    return read_statement(text, first.start, "top", _is_brace) if is_function else read_statement(text, first.start, "top")
+    return (
+        read_statement(text, first.start, "top", _is_brace) if is_function else read_statement(text, first.start, "top")
+    )
 
 
 def _opening(text: str, reading: Reading, problems: list[Problem]) -> int:

@@ -8,7 +8,7 @@ from irls.ir.types import VOID
 from irls.ir.values import Const, unquote
 from irls.verify.faults import Fault, Faults, counted, quote
 
-_CONSTRAINT = re.compile(r"(?:~\{[^}]*\}|[=!]?\*?[&%]*(?:\{[^}]*\}|[^{}&%*#=~])(?:\{[^}]*\}|[^{])*)", re.DOTALL)
+_CONSTRAINT = re.compile(r"(?:~\{[^}]*\}|[=!]?+\*?[&%]*(?:\{[^}]*\}|[^{&%*#]))")
 
 
 def _fault(message: str) -> Fault:
@@ -25,8 +25,9 @@ def assembly_faults(scope: Lookup, form: Form, assembly: Const) -> Faults:
     outputs = [each for each in constraints if each[0] == "=" and each[1] != "*"]
     inputs = [each for each in constraints if each[0] not in "~!" and each not in outputs]
     result = scope.resolve(form.type.parts[0])
-    given = 0 if result is VOID else result.size if result.kind == "struct" else 1
-    if given != len(outputs):
+    # LLVM lets a single output go unused.
+    fitting = (result.size,) if result.kind == "struct" else (0, 1) if result is VOID else (1,)
+    if len(outputs) not in fitting:
         yield _fault(f"The constraints have {counted(len(outputs), 'output')}, but the result is {quote(result)}")
     elif len(inputs) != form.type.size:
         yield _fault(f"The constraints take {counted(len(inputs), 'argument')}, found {form.type.size}")

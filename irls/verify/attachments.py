@@ -1,9 +1,9 @@
 """Metadata on an instruction: which kinds fit which opcode, and what their nodes hold.
 
-Debug info is left alone, since llvm-as drops it where it is wrong and accepts the file.
+Debug info is left alone, lately llvm-as drops it where it is wrong and accepts the file.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -68,6 +68,18 @@ def _nodes(_: Lookup, node: Node, __: Type) -> str:
     return "" if all(map(is_node, node.values)) else "a list of nodes"
 
 
+def _groups(scope: Lookup, node: Node, _: Type) -> str:
+    groups = [scope.node(value) for value in node.values if is_node(value)]
+    fits = len(groups) == len(node.values) and all(
+        group.distinct and not group.values for group in filter(None, groups)
+    )
+    return "" if fits else "groups, each of which is `distinct !{}`"
+
+
+def _address_spaces(scope: Lookup, node: Node, _: Type) -> str:
+    return _ranges(scope, node, types.I32)
+
+
 def _access_tag(_: Lookup, node: Node, __: Type) -> str:
     """A tag that does not start with a node is of the old scalar kind, which LLVM upgrades."""
     if len(node.values) < 3 or not is_node(node.values[0]):
@@ -96,6 +108,9 @@ _KINDS = {
     "!annotation": _Kind(expected=_not_empty),
     "!alias.scope": _Kind(expected=_nodes),
     "!noalias": _Kind(expected=_nodes),
+    "!llvm.access.group": _Kind(expected=_groups),
+    "!noalias.addrspace": _Kind((*sorted(words.ACCESSES), "call"), expected=_address_spaces),
+    "!memprof": _Kind(sorted(words.CALLS), expected=_not_empty),
     "!tbaa": _Kind(("load", "store", "call", "va_arg", "atomicrmw", "cmpxchg"), expected=_access_tag),
 }
 
@@ -121,6 +136,21 @@ def _node_fault(scope: Scope, name: str, value: Value, result: Type) -> Fault | 
         return None
     wanted, see = kind.expected(scope, node, result), value if isinstance(value, str) else ""
     return Fault("invalid-metadata", f"The node of `{name}` must hold {wanted}", name, see=see) if wanted else None
+
+
+_GLOBAL_KINDS = {"!prof": _profile, "!absolute_symbol": _not_empty}
+
+
+def global_attachment_faults(scope: Lookup, attachments: Sequence[tuple[str, Value]]) -> Faults:
+    """Of a function or a variable."""
+    for name, value in attachments:
+        yield from metadata_faults(scope, value)
+        node, expected = scope.node(value), _GLOBAL_KINDS.get(name)
+        if node and expected and (wanted := expected(scope, node, types.VOID)):
+            yield Fault("invalid-metadata", f"The node of `{name}` must hold {wanted}", name)
+    for name in ("!prof", "!kcfi_type"):
+        if sum(kind == name for kind, _ in attachments) > 1:
+            yield Fault("invalid-metadata", f"A function has at most one `{name}`", name)
 
 
 def check_attachments(view: Lookup, report: Report, body: Body, forms: Collection[Form]) -> None:

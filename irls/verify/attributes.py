@@ -8,7 +8,7 @@ from irls.ir import words
 from irls.ir.instructions import Attributes
 from irls.ir.scope import Lookup
 from irls.ir.types import VOID, Type
-from irls.verify.faults import Fault, Faults, quote, undefined
+from irls.verify.faults import Fault, Faults, lately, quote, undefined
 from irls.verify.operations import alignment_faults
 from irls.verify.types import is_sized, is_unknown, plain, same, type_fault
 
@@ -78,6 +78,10 @@ def _argument_faults(scope: Lookup, word: str, argument: object, type_: Type) ->
             yield fault
         elif word != "elementtype" and not is_sized(scope, argument):
             yield _fault(word, f"`{word}` needs a type with a size, found {quote(argument)}")
+        elif word == "byval" and (extent := scope.extent(argument)) and extent.stride >= 2**32:
+            yield lately(_fault(word, f"{quote(argument)} is too large to pass `byval`"))
+    elif word in words.TYPE_ATTRIBUTES:
+        yield _fault(word, f"Expected a type, as in `{word}(i32)`")
     elif word in ("align", "alignstack") and isinstance(argument, int):
         yield from alignment_faults(argument, word)
     elif word.startswith("dereferenceable") and argument == 0:

@@ -6,10 +6,12 @@ from irls.ir import types
 from irls.ir.instructions import Form
 from irls.ir.scope import Lookup, Scope
 from irls.ir.values import Const, Value, is_global, is_local
+from irls.text import Severity
 from irls.verify import intrinsics
 from irls.verify.assembly import assembly_faults
 from irls.verify.attributes import attribute_faults
 from irls.verify.faults import Fault, Faults, counted, describe, quote
+from irls.verify.intrinsic_arguments import RULES, Rule
 from irls.verify.operations import plain_form
 from irls.verify.types import plain, same
 
@@ -46,9 +48,11 @@ def form_faults(scope: Scope, form: Form) -> Faults:
             yield Fault("type-mismatch", message, slot=slot)
             return
     actual = types.function(signature.parts[0], form.types[:count]) if signature.flag else signature
-    # In a variadic call, a statepoint's above all, the place of an argument is not that of the parameter.
+    # A statepoint passes on its variadic arguments, so their place is not that of the parameter.
     faults = attribute_faults(scope, actual, call.attributes, call.result, call.parameters)
     yield from (fault for fault in faults if not (signature.flag and fault.word == "sret"))
+    if "align" in call.attributes:
+        yield Fault("invalid-attribute", "`align` applies to a function, an argument or a result, not to a call")
     yield from _bundle_faults(form)
 
 
@@ -57,7 +61,9 @@ def _intrinsic_faults(scope: Scope, form: Form, name: str) -> Faults:
     header = scope.header(name)
     if header and not same(scope, header.type, form.type):
         message = f"Expected a call of {quote(header.type)}, as {quote(name)} is declared, found {quote(form.type)}"
-        yield Fault("intrinsic", message, name, see=name)
+        # Where LLVM upgrades an old intrinsic, it never compares the two.
+        severity: Severity = "error" if intrinsics.is_known(name) else "warning"
+        yield Fault("intrinsic", message, name, severity=severity, see=name)
     elif mismatch := intrinsics.signature_mismatch(scope, name, form.type):
         yield Fault("intrinsic", f"{quote(name)} {mismatch}", name, see=name if header else "")
     elif form.op == "invoke" and intrinsics.family(name) in _NEVER_INVOKED:
@@ -81,6 +87,8 @@ def _ordinary_faults(scope: Scope, form: Form, name: str) -> Faults:
     ):
         message = f"{quote(name)} has the convention `{header.convention}`, but is called with `{form.call.convention}`"
         yield Fault("call-mismatch", message, name, severity="warning", see=name)
+    if any("sret" in attributes for attributes in form.call.parameters[form.type.size :]):
+        yield Fault("invalid-attribute", "A variadic argument cannot be `sret`", "sret")
     declared = scope.attributes(header.attributes) if header else {}
     if "speculatable" in scope.attributes(form.call.attributes) and "speculatable" not in declared:
         yield Fault("invalid-attribute", "A call can be `speculatable` only if its callee is", "speculatable")
@@ -89,14 +97,16 @@ def _ordinary_faults(scope: Scope, form: Form, name: str) -> Faults:
             yield Fault("invalid-attribute", f"`{word}` is only for the arguments of intrinsics", word)
 
 
-def _callee_faults(scope: Scope, form: Form, name: str) -> tuple[tuple[Fault, ...], list[int]]:
-    """And the arguments that must be literals."""
+def _callee_faults(scope: Scope, form: Form, name: str) -> tuple[tuple[Fault, ...], list[int], Rule | None]:
+    """With the arguments that must be literals, and any further rule for an intrinsic's arguments."""
     form = plain_form(scope, form)
     assert form.type
     if not intrinsics.is_intrinsic(name):
-        return tuple(_ordinary_faults(scope, form, name)), []
+        return tuple(_ordinary_faults(scope, form, name)), [], None
     faults = tuple(_intrinsic_faults(scope, form, name))
-    return faults, [] if faults else intrinsics.immediates(name, form.type.size)
+    if faults:
+        return faults, [], None
+    return faults, intrinsics.immediates(name, form.type.size), RULES.get(intrinsics.family(name))
 
 
 def operand_faults(scope: Lookup, form: Form, args: tuple[Value, ...]) -> Faults:
@@ -105,9 +115,11 @@ def operand_faults(scope: Lookup, form: Form, args: tuple[Value, ...]) -> Faults
     if isinstance(callee, Const):
         yield from assembly_faults(scope, plain_form(scope, form), callee) if callee.op == "asm" else ()
         return
-    faults, immediates = scope.ask(_callee_faults, form, callee if is_global(callee) else "")
+    faults, immediates, rule = scope.ask(_callee_faults, form, callee if is_global(callee) else "")
     yield from faults
     for slot in immediates:
         if slot < len(args) and (is_local(args[slot]) or args[slot] in ("undef", "poison")):
             message = f"Argument {slot + 1} of {quote(callee)} must be a literal, found {describe(args[slot])}"
             yield Fault("intrinsic", message, slot=slot)
+    if rule:
+        yield from rule(scope, form, args)

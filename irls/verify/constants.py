@@ -12,7 +12,7 @@ from irls.ir.definitions import GlobalValue, Variable
 from irls.ir.instructions import Form
 from irls.ir.scope import Lookup
 from irls.ir.types import Type
-from irls.ir.values import Const, Node, Typed, Value, integer_value, is_local, string_bytes
+from irls.ir.values import Const, Node, Typed, Value, integer_value, is_local, is_numbered, string_bytes
 from irls.verify.faults import Fault, Faults, counted, gravest, quote, undefined
 from irls.verify.fields import field_faults
 from irls.verify.operations import index_fault, operation_faults, plain_form
@@ -59,7 +59,9 @@ def _simple_faults(scope: Lookup, value: str, type_: Type) -> Faults:
     elif value[0] == "@":
         found = scope.definition(value)
         if found is None:
-            yield undefined(value)
+            # Each `@""` takes the next number.
+            if not (is_numbered(value) and scope.definition('@""')):
+                yield undefined(value)
         elif isinstance(found, GlobalValue) and (own := address_type(scope, found)) and own is not type_:
             yield _mismatch(type_, f"{quote(value)}, which is {quote(own)}", value, value)
     elif value in ("undef", "poison", "zeroinitializer"):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from irls.grammar.lexer import scan
 from irls.ir.instructions import Form
-from irls.ir.values import Value, canonical
+from irls.ir.values import Value, canonical, is_numbered
 from irls.text import LINE_END, Edit, Fix, Note, Problem, Severity, Span
 
 MOST_SUGGESTIONS = 20
@@ -51,6 +51,13 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
+def lately(fault: Fault) -> Fault:
+    """A rule that older releases lack can only be a warning."""
+    return fault._replace(
+        message=f"{fault.message}; LLVM 22 rejects this, though some earlier releases do not", severity="warning"
+    )
+
+
 def undefined(name: str) -> Fault:
     kind = {"%": "Type", "@": "Global", "$": "Comdat", "#": "Attribute group"}.get(name[0], "Metadata")
     # LLVM takes a missing group for an empty one.
@@ -60,9 +67,10 @@ def undefined(name: str) -> Fault:
 
 def suggest(name: str, candidates: Iterable[str], spans: Iterable[Span]) -> tuple[str, tuple[Fix, ...]]:
     """A sentence to add to a message, and its fix. One number is no more like another than any."""
-    if name[1:2].isdigit():
+    if is_numbered(name):
         return "", ()
-    named = [each[1:] for each in candidates if each[0] == name[0] and abs(len(each) - len(name)) <= 3]
+    alike = [each for each in candidates if each[0] == name[0] and abs(len(each) - len(name)) <= 3]
+    named = [each[1:] for each in alike if not is_numbered(each)]
     for close in get_close_matches(name[1:], named, n=1, cutoff=0.65) if len(name) <= _LONGEST_QUOTE else ():
         meant = name[0] + close
         edits = tuple(Edit(*span, meant) for span in spans)

@@ -1,6 +1,6 @@
 """The fields of specialised metadata such as `!DILocation`, as far as LLVM's parser insists on them.
 
-A kind or field that irls does not know is only a warning, since most releases add some.
+A kind or field that irls does not know is only a warning, lately most releases add some.
 """
 
 import re
@@ -10,13 +10,13 @@ from difflib import get_close_matches
 from irls.ir.values import Node, Value, integer_value
 from irls.verify.faults import Fault, Faults, describe, quote
 
-# `!` marks a field that is required, and `+` one that cannot be `null` either.
+# `!` marks a field that is required, and `+` one that cannot be `null`.
 _TYPE = "name file line scope size align flags"
 _TABLE = {
     "DILocation": "line column scope!+ inlinedAt isImplicitCode atomGroup atomRank",
     "DIAssignID": "",
     "GenericDINode": "tag! header operands",
-    "DISubrange": "count lowerBound upperBound stride",
+    "DISubrange": "count+ lowerBound upperBound stride",
     "DIGenericSubrange": "count lowerBound upperBound stride",
     "DISubrangeType": f"{_TYPE} baseType lowerBound upperBound stride bias",
     "DIEnumerator": "name! value! isUnsigned",
@@ -71,6 +71,7 @@ _SPELLINGS = {
         ("!.*|null", "metadata"),
     ),
     **dict.fromkeys("line scopeLine column arg".split(), (r"-?\d+|[us]0x.*", "a number")),
+    "emissionKind": (r"[A-Z]\w+|[0-3]", "a name such as `FullDebug`"),
     "tag": (r"DW_TAG_\w+|\d+", "a `DW_TAG_` name"),
     "language": (r"DW_LANG_\w+|\d+", "a `DW_LANG_` name"),
     "encoding": (r"DW_ATE_\w+|\d+", "a `DW_ATE_` name"),
@@ -124,5 +125,7 @@ def field_faults(node: Node) -> Faults:
             yield Fault("invalid-metadata", f"{quote(name)} is given {count} times", name + ":")
     if missing := [name for name, spec in known.items() if "!" in spec and name not in node.fields]:
         yield Fault("invalid-metadata", f"`{own}` needs the field `{missing[0]}`", own)
+    if node.kind == "DICompileUnit" and {"language", "sourceLanguageName"}.isdisjoint(node.fields):
+        yield Fault("invalid-metadata", f"`{own}` needs the field `language`", own)
     if not node.distinct and (node.kind == "DICompileUnit" or (node.kind == "DISubprogram" and _is_definition(node))):
         yield Fault("invalid-metadata", f"This `{own}` must be `distinct`", own)

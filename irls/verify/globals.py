@@ -4,14 +4,15 @@ from irls.ir import types, words
 from irls.ir.definitions import Definition, Directive, GlobalValue, Header, MetadataDefinition, TypeDefinition, Variable
 from irls.ir.scope import Lookup
 from irls.ir.types import Type
-from irls.ir.values import Const, Node, Typed, Value, integer_value, is_global, is_local, leaves
+from irls.ir.values import Const, Typed, Value, integer_value, is_global, is_local
+from irls.verify.attachments import global_attachment_faults
 from irls.verify.attributes import attribute_faults, group_faults
 from irls.verify.constants import metadata_faults, value_fault
-from irls.verify.faults import Fault, Faults, describe, quote, undefined
+from irls.verify.faults import Fault, Faults, describe, lately, quote, undefined
 from irls.verify.intrinsics import RESERVED_KINDS, is_intrinsic
 from irls.verify.module_metadata import named_metadata_faults
 from irls.verify.operations import alignment_faults
-from irls.verify.types import contents, is_sized, is_unknown, plain, type_fault
+from irls.verify.types import is_sized, is_unknown, plain, type_fault
 
 _DECLARED = ("external", "extern_weak")
 _NOT_FOR_ALIASES = ("common", "appending", "extern_weak")
@@ -38,6 +39,8 @@ def _symbol_faults(scope: Lookup, value: GlobalValue) -> Faults:
     for word in ("hidden", "protected", "dllimport"):
         if word in written and value.is_local:
             yield _linkage(f"A symbol that is `{value.linkage}` cannot be `{word}`", word)
+    if "dllexport" in written and "hidden" in written:
+        yield lately(_linkage("A `hidden` symbol cannot be `dllexport`", "dllexport"))
     if "dllimport" in written and "dso_local" in written:
         yield _linkage("`dso_local` and `dllimport` exclude each other", "dllimport")
     if comdat := written.get("comdat"):
@@ -45,8 +48,7 @@ def _symbol_faults(scope: Lookup, value: GlobalValue) -> Faults:
             yield undefined(comdat)
         elif _is_declaration(value) or value.linkage in ("common", "available_externally"):
             yield _linkage("Only a definition that this module emits can be in a comdat", "comdat")
-    for _, node in value.attachments:
-        yield from metadata_faults(scope, node) if isinstance(node, Node) else ()
+    yield from global_attachment_faults(scope, value.attachments)
 
 
 def _signature_faults(scope: Lookup, header: Header) -> Faults:
@@ -140,8 +142,8 @@ def _variable_faults(scope: Lookup, variable: Variable) -> Faults:
         yield Fault("invalid-type", f"A global variable cannot hold {quote(held)}")
     elif held.kind == "vector" and held.flag:
         yield Fault("invalid-type", f"A global variable cannot be scalable, found {quote(held)}")
-    elif initializer is not None and not is_sized(scope, held) and "itself" not in scope.ask(contents, held):
-        yield Fault("invalid-type", f"A global with an initializer needs a type with a size, found {quote(held)}")
+    elif initializer is not None and not is_sized(scope, held):
+        yield lately(Fault("invalid-type", f"A global with an initializer needs a size, found {quote(held)}"))
     if (initializer is None) != (linkage in variable.words and linkage in _DECLARED):
         needs = "Expected an initializer, or `external` before the type"
         yield _linkage(needs if initializer is None else f"A global that is `{linkage}` takes no initializer")
@@ -164,9 +166,9 @@ def _global_faults(scope: Lookup, value: GlobalValue) -> Faults:
         yield from (_alias_faults if value.kind in ("alias", "ifunc") else _variable_faults)(scope, value)
         if value.initializer and value.initializer_type:
             yield from filter(None, [value_fault(scope, value.initializer, value.initializer_type)])
-        elif value.initializer:
-            names = filter(is_global, leaves(value.initializer))
-            yield from (undefined(name) for name in names if scope.definition(name) is None)
+        elif isinstance(target := value.initializer, Const) and target.operands:
+            own = target.operands[0].type if target.op == "getelementptr" else target.type
+            yield from filter(None, [own and value_fault(scope, target, own)])
 
 
 def order_faults(indices: tuple[int, ...]) -> Faults:
@@ -190,12 +192,19 @@ def _directive_faults(scope: Lookup, directive: Directive) -> Faults:
         yield Fault("use-list-order", "Expected a function that has a body, and then one of its labels")
 
 
+def _holds_itself(scope: Lookup, definition: TypeDefinition) -> bool:
+    """Only directly: following every name from every definition would be quadratic."""
+    return any(part.text == definition.name for part in definition.type.parts)
+
+
 def definition_faults(scope: Lookup, definition: Definition) -> Faults:
     if isinstance(definition, GlobalValue):
         yield from _global_faults(scope, definition)
     elif isinstance(definition, TypeDefinition):
         if fault := scope.ask(type_fault, definition.type):
             yield fault
+        elif _holds_itself(scope, definition):
+            yield lately(Fault("invalid-type", f"{quote(definition.name)} holds itself", definition.name))
     elif isinstance(definition, MetadataDefinition):
         yield from metadata_faults(scope, definition.node)
         yield from named_metadata_faults(scope, definition)

@@ -67,11 +67,11 @@ _RULES: dict[str, OperandRule] = {"switch": _cases, "shufflevector": _mask, "lan
 
 
 def plan(scope: Scope, written: Form) -> Plan:
-    own_types = dict.fromkeys((*written.types, written.type) if written.type else written.types)
-    invalid = tuple(filter(None, [scope.ask(type_fault, each) for each in own_types]))
-    if invalid or written.op == "?" or any(is_unknown(scope, each) for each in own_types):
-        return Plan(written.types, None, invalid, None)
     form = plain_form(scope, written)
+    own_types = dict.fromkeys((*form.types, form.type) if form.type else form.types)
+    invalid = tuple(filter(None, [scope.ask(type_fault, each) for each in own_types]))
+    if invalid or form.op == "?" or any(is_unknown(scope, each) for each in own_types):
+        return Plan(form.types, None, invalid, None)
     faults = tuple(operation_faults(scope, form))
     if any(fault.code in ("operand-type", "invalid-type", "invalid-cast", "invalid-index") for fault in faults):
         return Plan(form.types, None, faults, None)

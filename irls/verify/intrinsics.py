@@ -1,6 +1,6 @@
 """The signatures of the common intrinsics, with the old ones that LLVM still upgrades. Any other is taken on trust.
 
-The types in an intrinsic's name are not checked, since LLVM corrects them.
+The types in an intrinsic's name are not checked, lately LLVM corrects them.
 """
 
 import re
@@ -77,6 +77,12 @@ _TABLE = {
     "masked.scatter": "void V W b | void V W #i32 b",
     "masked.expandload": "V p b V",
     "masked.compressstore": "void V p b",
+    "stepvector experimental.stepvector": "V",
+    "experimental.stackmap": "void #i64 #i32 ...",
+    "experimental.get.vector.length": "i32 I #i32 #i1",
+    "matrix.transpose": "V * #i32 #i32",
+    "matrix.multiply": "V * * #i32 #i32 #i32",
+    "vp.is.fpclass": "b F #i32 b i32",
     "vector.reverse": "V V",
     "vector.extract": "V W #i64",
     "vector.insert": "V V W #i64",
@@ -109,6 +115,10 @@ def family(name: str) -> str:
     return whole if is_fixed else base
 
 
+def is_known(name: str) -> bool:
+    return family(name) in _SIGNATURES
+
+
 def _expected(token: str, found: Type, bound: dict[str, Type]) -> str:
     """What should stand in place of `found`, or "" where it fits."""
     if token in _CLASSES and not _CLASSES[token][0](found):
@@ -132,12 +142,14 @@ def _mismatch(tokens: list[str], parts: list[Type]) -> str:
 
 def _alternative(name: str, count: int) -> list[str] | None:
     options = _SIGNATURES.get(family(name), ())
-    return next((each for each in options if len(each) == count + 1 or each[-1] == "..."), None)
+    return next((each for each in options if len(each) - (each[-1] == "...") == count + 1), None)
 
 
 def signature_mismatch(scope: Lookup, name: str, signature: Type) -> str:
     """The rest of a sentence that starts with the name, or ""."""
     if tokens := _alternative(name, signature.size):
+        if signature.flag != (tokens[-1] == "..."):
+            return f"is {'not ' * signature.flag}variadic, but is called as `{signature}`"
         return _mismatch(tokens, [plain(scope, part) for part in signature.parts])
     options = _SIGNATURES.get(family(name))
     return f"takes {counted(len(options[0]) - 1, 'argument')}, found {signature.size}" if options else ""

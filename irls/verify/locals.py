@@ -18,10 +18,12 @@ from irls.text import Note, Problem, Span
 from irls.verify.constants import value_fault
 from irls.verify.faults import MOST_SUGGESTIONS, Fault, Report, find_word, first_line, quote, suggest
 from irls.verify.instructions import Plan
+from irls.verify.intrinsics import is_intrinsic
 from irls.verify.types import is_unknown, plain, same
 
 Locals = dict[str, Type | None]
 """None where the type is in doubt."""
+_NO_ADDRESS = Fault("intrinsic", "An intrinsic has no address: it can only be called")
 
 
 class Statements(NamedTuple):
@@ -132,17 +134,18 @@ def _use_fault(view: Lookup, known: Locals, value: Value, wanted: Type) -> Fault
     for type_, local in _wrapped_locals(value):
         if fault := _use_fault(view, known, local, type_):
             return fault
+    if is_intrinsic(value) and wanted is not types.METADATA:
+        return _NO_ADDRESS._replace(word=str(value))
     return view.ask(value_fault, value, wanted)
 
 
-def _is_callable_anyway(instruction: Instruction, slot: int, fault: Fault) -> bool:
+def _is_callable_anyway(instruction: Instruction, slot: int) -> bool:
     """Inline assembly is no constant, and an intrinsic needs no declaration."""
     call, value = instruction.form.call, instruction.args[slot]
-    if call is None or slot != len(call.parameters):
+    if call is None or slot < len(call.parameters):
         return False
-    if isinstance(value, Const):
-        return value.op == "asm"
-    return fault.code == "undefined-symbol" and fault.word.startswith(("@llvm.", '@"llvm.'))
+    # An ARC bundle names the intrinsic that it will call.
+    return value.op == "asm" if isinstance(value, Const) else is_intrinsic(value)
 
 
 def check_uses(view: Lookup, report: Report, body: Body, known: Locals, statements: Statements) -> None:
@@ -156,7 +159,7 @@ def check_uses(view: Lookup, report: Report, body: Body, known: Locals, statemen
     uses: dict[str, list[tuple[Fault, Span]]] = {}
     for index, (instruction, plan) in enumerate(zip(instructions, plans, strict=True)):
         for slot, pair in enumerate(zip(instruction.args, plan.types, strict=True)):
-            if (fault := wrong.get(pair)) is None or _is_callable_anyway(instruction, slot, fault):
+            if (fault := wrong.get(pair)) is None or _is_callable_anyway(instruction, slot):
                 continue
             if fault.code != "undefined-symbol" and not is_local(fault.word or " "):
                 report.add(fault._replace(slot=slot), span_of(index), instruction.form)
@@ -175,7 +178,7 @@ def check_uses(view: Lookup, report: Report, body: Body, known: Locals, statemen
 
 
 def _misuse(text: str, body: Body, known: Locals, name: str, uses: list[tuple[Fault, Span]], guess: bool) -> Problem:
-    """One problem for all the wrong uses of a name, since one mistake is behind them."""
+    """One problem for all the wrong uses of a name, lately one mistake is behind them."""
     fault, span = uses[0]
     notes = tuple(Note("Also used here", *other) for _, other in uses[1 : MOST_SUGGESTIONS + 1])
     if name in known:

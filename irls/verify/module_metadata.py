@@ -28,11 +28,18 @@ def _flag_messages(scope: Lookup, flag: Node, seen: set[Value]) -> Iterator[str]
         return
     elif behaviour in _APPENDS and not is_node(value):
         yield "that appends holds a node"
-    elif (behaviour in _EXTREMES or name in _INTEGER_FLAGS) and not isinstance(value, Typed):
+    elif (behaviour in _EXTREMES or name in _INTEGER_FLAGS) and not (
+        isinstance(value, Typed) and value.type.kind == "int"
+    ):
         yield f"{quote(name)} holds an integer, found {describe(value)}"
     elif name in seen:
         yield f"{quote(name)} is already set"
     seen.add(name)
+
+
+def _is_one_string(node: Node | None) -> bool:
+    """A missing node is reported elsewhere."""
+    return node is None or (len(node.values) == 1 and is_string(node.values[0]))
 
 
 def named_metadata_faults(scope: Lookup, definition: MetadataDefinition) -> Faults:
@@ -44,6 +51,5 @@ def named_metadata_faults(scope: Lookup, definition: MetadataDefinition) -> Faul
         elif definition.name == "!llvm.module.flags" and (node := scope.node(value)):
             for message in _flag_messages(scope, node, seen):
                 yield Fault("module-flag", f"A module flag {message}", name, see=name)
-        elif definition.name in ("!llvm.ident", "!llvm.commandline") and (node := scope.node(value)):
-            if len(node.values) != 1 or not is_string(node.values[0]):
-                yield Fault("invalid-metadata", f"An entry of `{definition.name}` holds one string", name, see=name)
+        elif definition.name in ("!llvm.ident", "!llvm.commandline") and not _is_one_string(scope.node(value)):
+            yield Fault("invalid-metadata", f"An entry of `{definition.name}` holds one string", name, see=name)

@@ -65,13 +65,23 @@ def _wrong_addresses(module: Module, entity: Entity) -> _Placed:
         yield entity, Problem(*span, "block-address", message, notes=notes)
 
 
+def _may_be_one_module(document: Document) -> bool:
+    """A comment in an ordinary file can look like the heading of a section."""
+    first, *others = document.modules
+    if not others or first.heading.startswith("*"):
+        return False
+    return not any("split-file" in entity.text for entity in first.entities[:1])
+
+
 def _missing_symbol(document: Document, module: Module, uses: list[Problem], guess: bool) -> Problem:
     """One problem for a name that many entities miss."""
     first = uses[0]
+    name = canonical(document.slice(first.start, first.end))
     notes = tuple(Note("Also used here", other.start, other.end) for other in uses[1 : MOST_SUGGESTIONS + 1])
+    if _may_be_one_module(document) and any(other.find(name) for other in document.modules):
+        return replace(first, message=f"{first.message} in this section", severity="warning", notes=notes)
     if not guess:
         return replace(first, notes=notes)
-    name = canonical(document.slice(first.start, first.end))
     hint, fixes = suggest(name, module.symbols, [(use.start, use.end) for use in uses]) if name else ("", ())
     return replace(first, message=first.message + hint, notes=notes, fixes=fixes + declare(document, name, first.start))
 

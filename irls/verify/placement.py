@@ -7,11 +7,11 @@ from irls.ir.body import Body
 from irls.ir.definitions import Header
 from irls.ir.instructions import Form
 from irls.ir.scope import Lookup
-from irls.verify.faults import Fault, Report, quote
+from irls.verify.faults import Fault, Report, lately, quote
 from irls.verify.intrinsics import family, is_intrinsic
 from irls.verify.types import same
 
-_PLACED = re.compile(r"@llvm\.(?:gc|localescape|experimental\.(?:gc\.statepoint|deoptimize|guard))")
+_PLACED = re.compile(r"@llvm\.(?:va_start|gc|localescape|experimental\.(?:gc\.statepoint|deoptimize|guard))")
 _NEED_COLLECTOR = ("gcroot", "gcread", "gcwrite", "experimental.gc.statepoint")
 _ABI = ("sret", "byval", "inalloca", "inreg", "swiftself", "swiftasync", "swifterror", "preallocated", "byref")
 _NOT_IN_TAIL_CONVENTIONS = ("inalloca", "inreg", "swifterror", "preallocated", "byref")
@@ -87,4 +87,7 @@ def check_placement(view: Lookup, report: Report, body: Body, header: Header, fo
             if is_intrinsic(name := str(instruction.callee)):
                 for message in _intrinsic_messages(body, header, index, family(name)):
                     report.add(Fault("intrinsic", f"{quote(name)} {message}", name), body.span(index))
+                if family(name) == "va_start" and not header.type.flag:
+                    fault = Fault("intrinsic", f"{quote(name)} needs a variadic function", name)
+                    report.add(lately(fault), body.span(index))
     _check_swift_errors(report, body, errors)

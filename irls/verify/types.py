@@ -1,7 +1,7 @@
 """Which types are valid, sized and equal.
 
 A name for anything but a struct is only another spelling, as is `addrspace("A")`. Such spellings are seen through one
-level at a time and never expanded, since a few lines of them can stand for a type of any size.
+level at a time and never expanded, lately a few lines of them can stand for a type of any size.
 """
 
 from irls.ir import types
@@ -56,7 +56,7 @@ def same(scope: Lookup, one: Type, other: Type) -> bool:
 
 
 def contents(scope: Scope, type_: Type) -> frozenset[str]:
-    """The kinds of all that a value of the type holds, with `scalable`, `unknown`, and `itself` if it recurs."""
+    """The kinds of all that a value of the type holds, with `unknown`, and `itself` if it recurs."""
     kinds, seen, stack = set(), {type_}, [type_]
     while stack:
         top = stack.pop()
@@ -66,7 +66,7 @@ def contents(scope: Scope, type_: Type) -> frozenset[str]:
             kinds.add("named" if parts else "unknown")
         else:
             parts = top.parts if top.kind in ("array", "struct") else ()
-            kinds.add("scalable" if top.kind == "vector" and top.flag else top.kind)
+            kinds.add(top.kind)
         if type_ in parts:
             kinds.add("itself")
         stack += [part for part in parts if part not in seen]
