@@ -24,7 +24,7 @@ define i64 @buffers() {
   ret i64 %first
 }
 
-; %scale can move out of the loop. %mean cannot move to %entry: %n may be 0 there.
+; %scale can move out of the loop. %total cannot move up: it needs %term.
 define i64 @scaled_mean(ptr %values, i64 %n, i64 %k) {
 entry:
   %empty = icmp eq i64 %n, 0
