@@ -290,7 +290,8 @@ def complete(context: Context, params: lsp.CompletionParams, _: Sequence[Context
         return lsp.CompletionList(False, [])
     start = cursor.offset - len(prefix)
     frames = cursor.frames_before(start)
-    ranked = sorted(_candidates(cursor, frames, prefix), key=lambda candidate: candidate.rank)
+    candidates = _candidates(cursor, frames, prefix)
+    ranked = sorted(candidates, key=lambda each: (not each.text.startswith(prefix), each.rank))
     distinct: dict[str, Candidate] = {}
     for candidate in ranked:
         distinct.setdefault(candidate.text, candidate)

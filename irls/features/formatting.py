@@ -110,7 +110,10 @@ def _gaps(entity: Entity, starts_line: bool) -> Iterator[tuple[int, int, str]]:
             brackets.pop()
         in_phi |= token.text == "phi"
     rest = text[tokens[-1].end :]
-    if (wanted := _BLANKS_AT_LINE_END.sub("", rest)) != rest:
+    wanted = _BLANKS_AT_LINE_END.sub("", rest)
+    if _LINE_BREAK.search(rest) or (rest == text and starts_line):
+        wanted = wanted.rstrip(" \t")
+    if wanted != rest:
         yield tokens[-1].end, len(text), wanted
 
 
