@@ -124,7 +124,7 @@ class _Session:
         position = _position(text, self._offset(text)) if self._random.random() < 0.95 else at(10**6, 10**6)
         here, lines = {**document, "position": position}, {"start": position, "end": at(position["line"] + 2)}
         place = {"uri": uri, "version": self._versions[uri], "line": position["line"], "direction": "earliest"}
-        asked = [
+        asked: list[tuple[str, Json]] = [
             *((feature, here) for feature in AT_POSITION.split()),
             *((feature, document) for feature in OF_DOCUMENT.split()),
             ("references", {**here, "context": {"includeDeclaration": True}}),

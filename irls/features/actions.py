@@ -104,14 +104,13 @@ def fix_offers(context: Context, params: lsp.CodeActionParams, errors: Sequence[
     missing = tuple(each.message for each in problems if each.code == "undefined-symbol" and selected(each))
     if errors is None and missing:
         errors = verify.check(document, metadata=False)
-    fixes = (
-        fix
+    codes = {
+        fix: problem.code
         for problem in [*problems, *(errors or ())]
-        if (problem.start <= end and start <= problem.end)
-        or any(problem.message.startswith(m.message) for m in missing)
+        if selected(problem) or problem.message.startswith(missing)
         for fix in problem.fixes
-    )
-    return [Offer(fix.title, QUICK_FIX, "fix", fix.edits) for fix in dict.fromkeys(fixes)]
+    }
+    return [Offer(fix.title, QUICK_FIX, "fix", fix.edits, solves=code) for fix, code in codes.items()]
 
 
 def offers(context: Context, params: lsp.CodeActionParams, selection: Selection, fresh: Analysis | None) -> list[Offer]:

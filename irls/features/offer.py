@@ -15,6 +15,8 @@ class Offer(NamedTuple):
     """JSON values. They make a round trip through the client."""
     refusal: str = ""
     """Why it cannot be done."""
+    solves: str = ""
+    """The code of the diagnostic that it makes go away."""
 
 
 class Selection(NamedTuple):

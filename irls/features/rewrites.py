@@ -20,7 +20,7 @@ def _heap_offers(function: Function, selection: Selection, on_header: bool) -> I
     if len(here) == 1:
         refusal = reason(function, here[0]) if here[0].obstacle else ""
         title = f"Move {here[0].name or 'this allocation'} to the stack"
-        yield Offer(title, QUICK_FIX, "heap-to-stack", (here[0].index,), refusal)
+        yield Offer(title, QUICK_FIX, "heap-to-stack", (here[0].index,), refusal, "heap-to-stack")
     if (here or on_header) and movable and movable != [allocation.index for allocation in here[:1]]:
         what = f"{len(movable)} allocations" if len(movable) > 1 else "1 allocation"
         yield Offer(f"Move {what} of {function.entity.name} to the stack", REWRITE, "heap-to-stack", tuple(movable))
@@ -29,7 +29,9 @@ def _heap_offers(function: Function, selection: Selection, on_header: bool) -> I
 def _alignment_offers(function: Function, selection: Selection, on_header: bool) -> Iterator[Offer]:
     here = [(index, align) for index, align in function.raisable if index in selection.run]
     if len(here) == 1:
-        yield Offer(f"Raise the alignment to {here[0][1]}", QUICK_FIX, "alignment", (here[0][0],))
+        yield Offer(
+            f"Raise the alignment to {here[0][1]}", QUICK_FIX, "alignment", (here[0][0],), solves="raise-alignment"
+        )
     if (here or on_header) and len(function.raisable) > (len(here) == 1):
         yield Offer(f"Raise all alignments in {function.entity.name}", REWRITE, "alignment")
     if (here or on_header) and function.raisable:
@@ -53,7 +55,7 @@ def _attribute_offers(function: Function, lines: range, on_header: bool) -> Iter
             here.setdefault(hint.deduction.position, []).append(hint.deduction.text)
     if on_header or here:
         title = f"Write all deduced attributes of {function.entity.name}"
-        yield Offer(title, QUICK_FIX if on_header else REWRITE, "attributes")
+        yield Offer(title, QUICK_FIX if on_header else REWRITE, "attributes", solves="deduced-attributes")
         for position, texts in here.items():
             yield Offer(f"Write {' '.join(texts)} on {_place(function, position)}", REWRITE, "attributes", (position,))
         yield Offer("Write all deduced attributes in the file", REWRITE, "file-attributes")

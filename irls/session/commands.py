@@ -68,16 +68,19 @@ class Commands:
             found += actions.offers(context, params, selection, fresh) if selection else []
             return [(offer, actions.data_of(context, selection, offer)) for offer in found]
 
-        listed = [await self._as_action(context, offer, data) for offer, data in await self._answer(find)]
+        listed = [await self._as_action(context, params, offer, data) for offer, data in await self._answer(find)]
         return [action for action in listed if action]
 
-    async def _as_action(self, context: Context, offer: Offer, data: Json) -> lsp.CodeAction | lsp.Command | None:
+    async def _as_action(
+        self, context: Context, params: lsp.CodeActionParams, offer: Offer, data: Json
+    ) -> lsp.CodeAction | lsp.Command | None:
         """The laziest form that the client can use."""
         command = lsp.Command(title=offer.title, command=actions.RUN_ACTION, arguments=[data])
         can_apply = context.supports("workspace.apply_edit")
         if not context.supports("text_document.code_action.code_action_literal_support"):
             return command if can_apply and not offer.refusal else None
-        action = lsp.CodeAction(offer.title, offer.kind)
+        solved = [diagnostic for diagnostic in params.context.diagnostics if diagnostic.code == offer.solves]
+        action = lsp.CodeAction(offer.title, offer.kind, solved or None)
         if offer.refusal:
             action.disabled = lsp.CodeActionDisabled(offer.refusal)
         elif offer.action in ("pick-up", "put-down", "explain"):

@@ -146,6 +146,13 @@ async def test_a_quick_fix_mends_its_error(editor):
     assert "ret i32 %count" in buffer.text
 
 
+async def test_a_missing_symbol_is_mended_everywhere_from_any_of_its_uses(editor):
+    uses = "".join(f"define ptr @f{n}() {{\n  ret ptr @cuonter ; {n}\n}}\n" for n in range(2))
+    buffer = editor.open(f"@counter = global i32 0\n{uses}")
+    await choose(buffer, "@cuonter ; 1", "Change to `@counter`", automatic=True)
+    assert buffer.text.count("@counter") == 3
+
+
 async def test_only_the_kinds_asked_for(editor):
     buffer = editor.open(TOUR)
     assert {action.kind for action in (await listed(buffer, "%scratch =", only=["refactor"])).values()} == {
