@@ -213,9 +213,8 @@ class Aliases:
     @cached_property
     def returns_twice(self) -> bool:
         """Whether some call, such as `setjmp`, makes a cycle that the graph does not show."""
-        calls = (index for index, instruction in enumerate(self._body.instructions) if instruction.form.call)
-        sites = map(self._function.site, calls)
-        return any("returns_twice" in site.attributes or site.intrinsic == "eh.sjlj.setjmp" for site in sites)
+        sites = self._function.summary.sites.values()
+        return self._function.returns_twice or any(site.intrinsic == "eh.sjlj.setjmp" for site in sites)
 
     def may_precede(self, first: int, second: int) -> bool:
         """Whether instruction `first` may have run by the time that `second` has."""

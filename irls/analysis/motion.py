@@ -281,10 +281,10 @@ class Motion:
     def _going_up(self, point: int) -> Obstacle | None:
         clear, barrier, outside = self._upward
         block = self._body.block_of[point]
-        if point not in clear:
-            return barrier
-        if block == self._home:
-            return None
+        found = self._leaving_up(point, block, outside) if block != self._home else None
+        return found or (None if point in clear else barrier)
+
+    def _leaving_up(self, point: int, block: int, outside: int | None) -> Obstacle | None:
         bound = self._bound(point)
         if bound is not None and block in self._bypasses:
             return Obstacle("more-paths", bound, self._bypasses[block], upward=True)

@@ -96,7 +96,9 @@ class Dependences:
             overlaps = (self._aliases.overlap(a.location, b.location) for a in one.accesses for b in other.accesses)
             return strong or any(overlap is not False for overlap in overlaps)
         for atomic, plain, ordered in ((one, other, one.acquires), (other, one, other.releases)):
-            if (atomic.acquires or atomic.releases) and (plain.elsewhere or (plain.reads | plain.writes) & HIDDEN):
+            if (atomic.acquires or atomic.releases) and (
+                plain.elsewhere or (plain.reads | plain.writes) & HIDDEN or plain.reads & LIVENESS
+            ):
                 return True
             if ordered and any(self._aliases.exposure(access.location) for access in plain.accesses):
                 return True

@@ -137,7 +137,7 @@ def _access(function: Function, aliases: Aliases, index: int) -> Effects:
         claims = any(f"!{word}" in form.attachments for word in _DEREFERENCEABLE)
         return Effects((Access(location, READ),), reads=LIVENESS * claims, runs="no more" if orderings else "any")
     return Effects(
-        (Access(location, READ if op == "load" and not volatile else READ_WRITE),),
+        (Access(location, READ if op == "load" else READ_WRITE),),
         writes=HIDDEN * volatile,
         acquires=not orderings.isdisjoint(("acquire", "acq_rel", "seq_cst")),
         releases=not orderings.isdisjoint(("release", "acq_rel", "seq_cst")),
@@ -161,6 +161,8 @@ def _call(function: Function, aliases: Aliases, index: int) -> Effects:
         return Effects(runs="same")
     if name == "assume":
         return NOTHING
+    if name == "threadlocal.address":
+        return Effects(reads=THREAD)
     if name.startswith("lifetime.") and count:
         return Effects((Access(aliases.location(index, count - 1), WRITE),), writes=LIVENESS, runs="same")
     if name == "stacksave":
@@ -192,7 +194,7 @@ def _any_call(function: Function, aliases: Aliases, index: int) -> Effects:
     hidden = memory >> facts.INACCESSIBLE & READ_WRITE
     if "strictfp" in site.attributes and (not site.intrinsic or "constrained" in site.intrinsic):
         hidden = READ_WRITE
-    # Through a lock or a barrier, a call stands for all that other threads do. An allocator's lock guards only the heap.
+    # Through a lock or a barrier, a call stands for all that other threads do. An allocator's guards only the heap.
     syncs = behaviour.effects & facts.SYNCS and not site.allocator and bool(memory & facts.WRITES_ALL or convergent)
     if syncs:
         elsewhere = hidden = READ_WRITE
@@ -207,8 +209,6 @@ def _any_call(function: Function, aliases: Aliases, index: int) -> Effects:
     if not (site.intrinsic and "speculatable" in site.attributes) or call.bundles:
         # After a suspend, `pthread_self` is another thread's. In a funclet, a call needs that funclet's bundle.
         reads |= THREAD | FUNCLET
-    elif site.intrinsic == "threadlocal.address":
-        reads |= THREAD
     return Effects(
         accesses,
         elsewhere,

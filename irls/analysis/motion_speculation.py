@@ -11,7 +11,7 @@ from irls.analysis.alias import Aliases, Location
 from irls.analysis.alias_offsets import operation
 from irls.analysis.facts import MAX_ALIGN
 from irls.analysis.function import Function
-from irls.analysis.motion_effects import LIVENESS, Effects, size_of
+from irls.analysis.motion_effects import LIVENESS, NOTHING, Effects, size_of
 from irls.ir.instructions import ADDRESS_SLOT, Attributes, Instruction, accessed_type
 from irls.ir.types import Type
 from irls.ir.values import Const, Value, integer_value, is_global, leaves
@@ -23,6 +23,7 @@ _DIVISIONS = frozenset({"udiv", "urem", "sdiv", "srem"})
 _HARMLESS_METADATA = frozenset(
     {"!dbg", "!range", "!nonnull", "!align", "!annotation", "!prof", "!fpmath", "!nontemporal", "!nosanitize"}
 )
+_ALWAYS_DEFINED = ("dbg.", "lifetime.", "stacksave", "threadlocal.address", "experimental.noalias.scope.decl")
 _SANITIZERS = frozenset({"sanitize_address", "sanitize_hwaddress", "sanitize_thread", "sanitize_memtag"})
 _NEVER_POISON = frozenset({"icmp", "add", "sub", "mul", "and", "or", "xor", "trunc", "zext", "sext", "select"})
 _UNDEFINING = frozenset({"dereferenceable", "dereferenceable_or_null", "byval", "?"})
@@ -82,8 +83,7 @@ class Speculation:
 
     @cached_property
     def _marked(self) -> set[Value]:
-        calls = (index for index, instruction in enumerate(self._body.instructions) if instruction.op == "call")
-        markers = (index for index in calls if self._function.site(index).intrinsic.startswith("lifetime."))
+        markers = filter(self._is_marker, self._function.summary.sites)
         return {o.value for index in markers for a in self._effects(index).accesses for o in a.location.origins}
 
     def _has_markers(self, store: int) -> bool:
@@ -130,7 +130,7 @@ class Speculation:
 
     def _can_call(self, index: int) -> bool:
         instruction, site, effects = self._body.instructions[index], self._function.site(index), self._effects(index)
-        if site.intrinsic.startswith(("dbg.", "lifetime.", "stacksave", "experimental.noalias.scope.decl")):
+        if site.intrinsic.startswith(_ALWAYS_DEFINED):
             return True
         call, callee = instruction.form.call, self._function.scope.header(instruction.callee)
         if not call or not callee or callee.type is not instruction.form.type or callee.convention != call.convention:
@@ -216,7 +216,9 @@ class Speculation:
         """For each block that a free may come before or in, the first instruction that it may come before."""
         body, found = self._body, dict[int, int]()
         for index in reversed(range(len(body.instructions))):
-            if self._op(index) not in PURE and self._effects(index).writes & LIVENESS and not self._is_marker(index):
+            effects = NOTHING if self._op(index) in PURE else self._effects(index)
+            # After a release or an acquire, another thread may have freed it.
+            if (effects.writes & LIVENESS and not self._is_marker(index)) or effects.releases or effects.acquires:
                 found[body.block_of[index]] = index + 1
         stack = list(found)
         while stack:

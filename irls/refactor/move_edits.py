@@ -48,10 +48,15 @@ def move_edits(document: Document, entity: Entity, run: range, before: int) -> t
     return tuple(sorted((edit.shifted(offset) for edit in edits), key=lambda edit: edit[:2]))
 
 
-def _line_start(text: str, at: int) -> int | None:
-    """None where something else stands before `at` on its line."""
+def _blanks_start(text: str, at: int) -> int:
     while text[at - 1] in _BLANKS:
         at -= 1
+    return at
+
+
+def _line_start(text: str, at: int) -> int | None:
+    """None where something else stands before `at` on its line."""
+    at = _blanks_start(text, at)
     return at if text[at - 1] in "\r\n" else None
 
 
@@ -66,16 +71,18 @@ def _pieces(text: str, spans: list[Span]) -> Iterator[_Piece]:
         assert trailer
         if line_start is not None and trailer[2]:
             yield _Piece(line_start, trailer.end(), True)
+        elif trailer[2]:
+            # The line stays for what stands before.
+            yield _Piece(_blanks_start(text, start), trailer.start(2), False)
         else:
-            # The line stays for its other statements.
-            yield _Piece(start, trailer.start(2) if trailer[2] else trailer.end(), False)
+            yield _Piece(start, trailer.end(), False)
 
 
 def _insertion(text: str, at: int, pieces: list[_Piece], moved: list[str], newline: str) -> Edit:
     line_start = _line_start(text, at)
     indentation = "  " if line_start is None else text[line_start:at]
     lines = "".join(
-        content if piece.own_lines else indentation + content.rstrip(_BLANKS) + newline
+        content if piece.own_lines else indentation + content.strip(_BLANKS) + newline
         for piece, content in zip(pieces, moved, strict=True)
     )
     if line_start is not None:
