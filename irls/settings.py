@@ -72,7 +72,8 @@ def read_settings(section: object) -> tuple[Settings, list[str]]:
         if setting.metadata["accepts"](given[key]):
             values[setting.name] = given[key]
         else:
-            complaints.append(f"irls.{key} must be {setting.metadata['expected']}, not {given[key]!r}; using the default.")
+            expected = setting.metadata["expected"]
+            complaints.append(f"irls.{key} must be {expected}, not {given[key]!r}; using the default.")
     if values.get("heap_limit") == "none":
         values["heap_limit"] = None
     return Settings(**values), complaints

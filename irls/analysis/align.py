@@ -19,6 +19,7 @@ from irls.ir.instructions import ADDRESS_SLOT, Attributes
 from irls.ir.values import Const, Value, integer_value
 
 _MOST_PROOFS = 24
+_FUNCLET_EXITS = ("catchswitch", "cleanupret", "catchret")
 _Demands = dict[Value, tuple[int, int]]
 """Root to its alignment, and an instruction that demands it."""
 
@@ -67,14 +68,14 @@ class Needs:
             copies = site.intrinsic in MEMORY_INTRINSICS and len(args) > 3 and constants.of(args[2], form.types[2])
             for slot, attributes in enumerate(site.parameters):
                 need = needs[slot] if slot < len(needs) else 0
-                if form.types[slot].kind == "ptr" and (need or copies or is_noundef(attributes)):  # noqa: SIM102
-                    if not by_copy(attributes):
-                        yield index, args[slot], max(need, attributes.get("align", 1))
+                undefined = form.types[slot].kind == "ptr" and (need or copies or is_noundef(attributes))
+                if undefined and not by_copy(attributes):
+                    yield index, args[slot], max(need, attributes.get("align", 1))
             for tag, slots in form.call.bundles if form.call and site.intrinsic == "assume" else ():
                 if tag == "align" and len(slots) > 1 and form.types[slots[0]].kind == "ptr":
-                    align, *offset = (constants.of(args[slot], form.types[slot]) for slot in slots[1:])
-                    if align and align & (align - 1) == 0 and None not in offset:
-                        yield index, args[slots[0]], low_bit(align | (offset[0] or 0 if offset else 0))
+                    assumed, offset, *_ = [*(constants.of(args[slot], form.types[slot]) for slot in slots[1:]), 0]
+                    if assumed and assumed & (assumed - 1) == 0 and offset is not None:
+                        yield index, args[slots[0]], low_bit(assumed | offset)
 
     def _must_execute(self, by_block: Mapping[int, list[tuple[int, Value, int]]]) -> _Demands:
         """What every path from the entry demands. None stands for a path that is undefined, or that a finite loop
@@ -85,9 +86,8 @@ class Needs:
             _, first, stop, _ = body.blocks[block]
             barrier, targets = flow.next_barrier(first, stop), flow.successors[block]
             demands: _Demands | None = None
-            if barrier is not None or not (targets or body.instructions[stop - 1].op == "unreachable"):
-                demands, targets = {}, []
-            elif body.instructions[stop - 1].op in ("catchswitch", "cleanupret", "catchret"):
+            op = body.instructions[stop - 1].op
+            if barrier is not None or not (targets or op == "unreachable") or op in _FUNCLET_EXITS:
                 demands, targets = {}, []
             for target in targets:
                 if target in known:
@@ -177,7 +177,7 @@ class Alignments:
         if any(body.instruction_dominates(store, load) for store in stores):
             return True
         storing = {body.block_of[store] for store in stores}
-        pending, seen = [body.block_of[load]], set()
+        pending, seen = [body.block_of[load]], set[int]()
         while pending and len(seen) < 4 * _MOST_PROOFS:
             if (block := pending.pop()) == 0:
                 return False
@@ -248,7 +248,7 @@ class Alignments:
         found, instructions = [], self.summary.body.instructions
         for index, stated in self.summary.accesses.items() if not self.summary.opaque else ():
             op, _, _, args, _ = instructions[index]
-            if op in ("load", "store") and self.flow.live[index]:  # noqa: SIM102
-                if stated < (align := self.of(args[ADDRESS_SLOT[op]], index)) < MAX_ALIGN:
-                    found.append((index, align))
+            wanted = op in ("load", "store") and self.flow.live[index]
+            if wanted and stated < (align := self.of(args[ADDRESS_SLOT[op]], index)) < MAX_ALIGN:
+                found.append((index, align))
         return found

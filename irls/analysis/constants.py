@@ -47,7 +47,7 @@ def literal(value: Value, type_: Type) -> int | None:
 class Constants:
     def __init__(self, pointers: Pointers, parameters: Mapping[str, int]) -> None:
         self._pointers = pointers
-        self._known: dict[Value, int | None] = dict(parameters)
+        self._known: dict[Value, int | None] = dict(parameters.items())
 
     def _inputs(self, name: Value) -> list[tuple[Value, Type]]:
         found = self._pointers.defining(name)

@@ -23,10 +23,9 @@ class Contradiction(NamedTuple):
 def _stays_stored(evaluation: Evaluation, store: int, target: Place) -> bool:
     """A copy that is overwritten before the return has not escaped."""
     summary, body = evaluation.summary, evaluation.summary.body
-    after, block = evaluation.flow.blocks_after(store), body.block_of[store]
+    is_later = evaluation.flow.runs_after(store)
     for at, _, _, memory in evaluation.causes():
-        is_later = body.block_of[at] in after or (body.block_of[at] == block and at > store)
-        if is_later and at != store and memory & facts.WRITE << facts.OTHER:
+        if is_later(at) and at != store and memory & facts.WRITE << facts.OTHER:
             op, _, _, args, _ = body.instructions[at]
             root = summary.pointers.place(args[1]).root if op == "store" else target.root
             if root == target.root or not is_global(root):
@@ -46,7 +45,7 @@ def _accesses(summary: Summary, evaluation: Evaluation) -> Iterator[Contradictio
             name = str(target.root)
             alloca = summary.pointers.defining(name) if summary.pointers.is_alloca(name) else None
             if alloca or is_global(name):
-                # An object can happen to be more aligned than it says, and a program that sees its address can test that.
+                # An object can happen to be more aligned, which a program that sees its address can test.
                 impossible = target.offset % min(known, stated) != 0
                 if alloca:
                     untested = bool(alloca[1].form.align) and not evaluation.trace(name).captures & facts.ADDRESS

@@ -40,6 +40,9 @@ def _present(attributes: Attributes, *names: str) -> tuple[str, ...]:
 
 def _memory(summary: Summary, memory: int, dialect: Dialect) -> Iterator[Deduction]:
     written = summary.written.memory
+    if any("writable" in parameter.attributes for parameter in summary.header.parameters):
+        # LLVM rejects `writable` on a function that cannot write through its arguments.
+        memory |= written & facts.WRITE << facts.ARGUMENT
     spelled = facts.spell_memory(memory)
     if dialect.memory:
         # Folding errno into the default may say less than the text did.
@@ -73,8 +76,9 @@ def _parameter(
         lent = bool(found.captures & facts.PROVENANCE and behaviour.effects & SYNCS)
         if behaviour.effects & (FREES | SYNCS) and (not lent or behaviour.effects & FREES):
             yield Deduction(position, "nofree", "nofree", writable=not lent)
-    if found.access != written.access and not _present(attributes, "inalloca", "preallocated", "swifterror"):
-        yield Deduction(position, "memory", _ACCESS_NAMES[found.access], _present(attributes, *_ACCESS_NAMES))
+    access = found.access | ("writable" in attributes) * facts.WRITE
+    if access != written.access and not _present(attributes, "inalloca", "preallocated", "swifterror"):
+        yield Deduction(position, "memory", _ACCESS_NAMES[access], _present(attributes, *_ACCESS_NAMES))
     if attributes.get("align", 1) < align < MAX_ALIGN and not by_copy(attributes):
         yield Deduction(position, "align", f"align {align}", _present(attributes, "align"))
 

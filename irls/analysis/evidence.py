@@ -13,7 +13,7 @@ from irls.analysis.function import Function
 
 
 class Question(NamedTuple):
-    """Why a function has an `effect` or writes `memory`, or why its pointer `name` is `captured`, `freed` or `accessed`."""
+    """Why a function has an `effect` or writes `memory`, or why `name` is `captured`, `freed` or `accessed`."""
 
     kind: Literal["effect", "memory", "captured", "freed", "accessed"]
     bits: int = 0
@@ -87,13 +87,10 @@ def _causes(function: Function, question: Question) -> Iterator[_Cause]:
             yield _from_use(function, question, use)
     if kind == "accessed":
         yield from _causes(function, Question("captured", facts.PROVENANCE, name))
-    elif kind == "freed" and (at := function.evaluation.escapes_before_a_free(name)) is not None:
-        after, block_of = function.flow.blocks_after(at), function.body.block_of
-        later = (
-            i for i in function.evaluation.freeing if block_of[i] in after or (block_of[i] == block_of[at] and i > at)
-        )
+    elif kind == "freed" and (escape := function.evaluation.escapes_before_a_free(name)) is not None:
+        later = filter(function.flow.runs_after(escape), function.evaluation.freeing)
         steps, following = _into_callee(Step(function, Question("effect", facts.FREES), next(later), "call"))
-        yield (Step(function, question, at, "escapes-first"), *steps), following
+        yield (Step(function, question, escape, "escapes-first"), *steps), following
 
 
 def _search(causes: Iterator[_Cause]) -> list[Step]:

@@ -74,7 +74,7 @@ def spell_captures(bits: int) -> str:
 
 
 def read_memory(text: str) -> int:
-    """From the argument of `memory(...)`. A location that irls does not know counts as inaccessible and other memory."""
+    """From the argument of `memory(...)`. An unknown location counts as inaccessible and other memory."""
     bits = unknown = 0
     for part in text.split(","):
         location, _, word = (piece.strip() for piece in part.rpartition(":"))

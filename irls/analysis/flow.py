@@ -1,7 +1,7 @@
 """A function's control flow once its callees are known: what each call may do, what can run, and which loops end."""
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 
 from irls.analysis import facts
@@ -11,6 +11,7 @@ from irls.analysis.sites import settle
 from irls.analysis.summary import Summary
 from irls.ir.cfg import reach
 from irls.ir.instructions import ADDRESS_SLOT, Form, Instruction
+from irls.ir.values import Value
 
 _RELAXED = ("unordered", "monotonic")
 
@@ -78,7 +79,7 @@ class Flow:
             for clause, type_, value in zip(form.clauses, form.types, args, strict=False)
         )
 
-    def edge_is_live(self, label: object, block: int) -> bool:
+    def edge_is_live(self, label: Value, block: int) -> bool:
         source = self.body.labels[str(label)]
         return self.successors[source] is self.body.cfg.successors[source] or block in self.successors[source]
 
@@ -139,16 +140,18 @@ class Flow:
         edges = [(source, target) for source, target in cfg.retreating_edges if target in self.successors[source]]
         return [(a, b) for a, b in edges if not (cfg.dominators.dominates(b, a) and self.loop_ends(b))]
 
-    def blocks_after(self, index: int) -> set[int]:
-        """The blocks that can run from their start after this instruction."""
-        return reach(self.successors, self.successors[self.body.block_of[index]])
+    def runs_after(self, index: int) -> Callable[[int], bool]:
+        """A test of whether an instruction can run after this one."""
+        block_of = self.body.block_of
+        blocks = reach(self.successors, self.successors[block_of[index]])
+        return lambda other: block_of[other] in blocks or (block_of[other] == block_of[index] and other > index)
 
     def passes_control(self, index: int) -> bool:
         return self.next_barrier(index, index + 1) is None and "?" not in self.body.instructions[index].form.flags
 
-    def is_fresh(self, value: object) -> bool:
+    def is_fresh(self, value: Value) -> bool:
         """Whether a pointer is null, or into an object that this run of the function allocated."""
-        roots = self.summary.pointers.roots(value)  # type: ignore[arg-type]
+        roots = self.summary.pointers.roots(value)
         calls = [self.calls.get(self.body.defs.get(str(root), -1)) for root in roots or () if root != "null"]
         return roots is not None and all(call and call.fresh for call in calls)
 

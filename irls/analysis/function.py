@@ -30,7 +30,7 @@ class Function:
     def other(self, name: str | None) -> "Function | None":
         """Another function of the module, where it is defined and has no errors."""
         node = self.solution.nodes.get(name or "")
-        return node and Function(node, self.solution, self.module, self.settings, self._dialect)
+        return Function(node, self.solution, self.module, self.settings, self._dialect) if node else None
 
     @property
     def dialect(self) -> Dialect:

@@ -4,6 +4,7 @@ By either of two arguments: no use lets the pointer outlive the frame or be free
 that any copy is dead by then. The second never holds on a GPU, where other threads cannot reach this thread's stack.
 """
 
+from dataclasses import dataclass, replace
 from math import prod
 from typing import NamedTuple
 
@@ -32,8 +33,9 @@ class Obstacle(NamedTuple):
     skips_free: int | None = None
 
 
-class Allocation(NamedTuple):
-    index: int  # type: ignore[assignment]
+@dataclass(frozen=True)
+class Allocation:
+    index: int
     name: str
     family: str
     size: int = 0
@@ -127,9 +129,9 @@ class _Candidate:
         """
         body, flow, summary = self.body, self.flow, self.summary
         exact: dict[int, list[int]] = {}
-        for free in frees:
-            if summary.pointers.place(body.instructions[free].args[summary.sites[free].frees or 0]) == Place(self.name):
-                exact.setdefault(body.block_of[free], []).append(free)
+        for call in frees:
+            if summary.pointers.place(body.instructions[call].args[summary.sites[call].frees or 0]) == Place(self.name):
+                exact.setdefault(body.block_of[call], []).append(call)
         block, seen = body.block_of[self.index], set[int]()
         is_invoke = body.instructions[self.index].op == "invoke"
         pending = [body.blocks[body.cfg.successors[block][0]].first if is_invoke else self.index + 1]
@@ -163,10 +165,10 @@ class _Candidate:
         """The successors, without the one that is taken only when the allocation failed."""
         targets, last, pointers = self.flow.successors[block], self.body.terminator(block), self.summary.pointers
         found = pointers.defining(last.args[0]) if last and last.op == "br" and len(targets) == 2 else None
-        if found and found[1].op == "icmp" and found[1].form.predicate in ("eq", "ne"):  # noqa: SIM102
-            if set(map(pointers.place, found[1].args)) == {Place(self.name), Place("null")}:
-                return [targets[found[1].form.predicate == "eq"]]
-        return targets
+        if found is None or found[1].op != "icmp" or found[1].form.predicate not in ("eq", "ne"):
+            return targets
+        tests_null = set(map(pointers.place, found[1].args)) == {Place(self.name), Place("null")}
+        return [targets[found[1].form.predicate == "eq"]] if tests_null else targets
 
     def carried_over(self, found: Trace) -> int | None:
         """A value that may still hold the previous turn's object when the call runs again."""
@@ -194,25 +196,26 @@ class _Candidate:
         align = 1 if allocator.align is None else self.constant(allocator.align)
         plain = Allocation(self.index, self.name, allocator.family, size or 0)
         if rule := self.call_obstacle(size, align, limit):
-            return plain._replace(obstacle=Obstacle(rule, self.index))
+            return replace(plain, obstacle=Obstacle(rule, self.index))
         if twice is not None:
-            return plain._replace(obstacle=Obstacle("returns-twice", twice))
+            return replace(plain, obstacle=Obstacle("returns-twice", twice))
         found = self.evaluation.trace(self.name)
         for use in found.uses:
             if rule := self.use_obstacle(use):
-                return plain._replace(obstacle=Obstacle(rule, use.at))
+                return replace(plain, obstacle=Obstacle(rule, use.at))
         frees = [use.at for use in found.uses if use.rule == "free"]
         escape = next(filter(self.escapes, found.uses), None)
         untail = [use.at for use in found.uses if use.rule != "free" and "tail" in instructions[use.at].form.flags]
         if escape:
             skips = None if self.on_gpu or not frees else self.skips_free(frees, only_turns=False)
             if self.on_gpu or not frees or skips is not None:
-                return plain._replace(
-                    obstacle=Obstacle("gpu-escapes" if self.on_gpu else "escapes", escape.at, escape, skips)
+                return replace(
+                    plain, obstacle=Obstacle("gpu-escapes" if self.on_gpu else "escapes", escape.at, escape, skips)
                 )
         elif (carrier := self.carried_over(found)) is not None and self.skips_free(frees, only_turns=True) is not None:
-            return plain._replace(obstacle=Obstacle("overlaps", carrier))
-        return plain._replace(
+            return replace(plain, obstacle=Obstacle("overlaps", carrier))
+        return replace(
+            plain,
             align=max(
                 FUNDAMENTAL_ALIGN,
                 align or 1,

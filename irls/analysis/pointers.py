@@ -149,7 +149,8 @@ class Pointers:
             whole = whole and offset >= end and extent is not None and not extent.scalable
             end = offset + (extent.size if extent else 0)
         for members in fields.values() if whole else [[index for index, _ in accesses]]:
-            slot = Slot(*([i for i in members if instructions[i].op == op] for op in ("store", "load")), whole)  # type: ignore[call-arg]
+            stores, loads = ([i for i in members if instructions[i].op == op] for op in ("store", "load"))
+            slot = Slot(stores, loads, whole)
             self.slots.update(dict.fromkeys(members, slot))
             if whole and forward:
                 self._forward(slot, members)

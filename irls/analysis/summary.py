@@ -43,6 +43,11 @@ def _strings(scope: Lookup, reference: Value | None) -> list[str]:
     return [unquote(v[1:]) for v in node.values if type(v) is str and v[:2] == '!"'] if node else []
 
 
+def _must_progress(scope: Lookup, loop: Value) -> bool:
+    node = scope.node(loop)
+    return node is not None and any(_strings(scope, each) == ["llvm.loop.mustprogress"] for each in node.values[1:])
+
+
 class Summary:
     def __init__(self, scope: Lookup, entity: Entity) -> None:
         assert entity.header
@@ -122,9 +127,8 @@ class Summary:
             elif kind == "!align" and instruction.op == "load" and (node := scope.node(reference)) and node.values:
                 align = integer_value(next(leaves(node.values[0]), None)) or 1
                 self.aligned[self.body.names[index] or ""] = min(align & -align, facts.MAX_ALIGN)
-            elif kind == "!llvm.loop" and (node := scope.node(reference)):  # noqa: SIM102
-                if any(_strings(scope, option) == ["llvm.loop.mustprogress"] for option in node.values[1:]):
-                    self.progressing.add(self.body.block_of[index])
+            elif kind == "!llvm.loop" and _must_progress(scope, reference):
+                self.progressing.add(self.body.block_of[index])
 
     @cached_property
     def counted(self) -> frozenset[int]:

@@ -20,7 +20,7 @@ _CERTAIN = {
     "free": "{callee} frees {it}",
     "ordering": "an ordering above `monotonic` synchronises with other threads",
     "resume": "the exception goes on to the caller",
-    "recursion": "{callee} leads back to this function, and nothing shows that the cycle ends",
+    "recursion": "{callee} leads back to this function",
     "access": "memory is accessed here",
 }
 _UNCERTAIN = {
@@ -94,6 +94,8 @@ def clause(step: Step) -> str:
 
 def is_certain(chain: list[Step]) -> bool:
     """Whether the chain ends at an instruction that does the thing, rather than at one that irls cannot see into."""
+    if chain[-1].question == Question("effect", facts.HANGS):
+        return False
     return chain[-1].rule in _CERTAIN and all(step.rule != "escapes-first" for step in chain)
 
 
@@ -102,9 +104,10 @@ def unlock(chain: list[Step]) -> str:
     function, question, at, rule, slot = chain[-1]
     if rule not in _UNLOCKED_BY_ATTRIBUTE:
         return ""
-    who = "The call" if rule == "indirect" else callee_name(function, at)
+    who = "the call" if rule == "indirect" else callee_name(function, at)
     whole = " So would the setting `irls.analysis.wholeProgram`." * (rule == "replaceable")
-    return f"Assumption: {who} lacks {_lacking(question, slot)}; if that is true of it, writing it removes this cause.{whole}"
+    lacks = f"{who} lacks {_lacking(question, slot)}"
+    return f"Assumption: {lacks}; if that is true of it, writing it removes this cause.{whole}"
 
 
 def notes(home: Function, chain: list[Step]) -> tuple[Note, ...]:

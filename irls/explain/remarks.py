@@ -12,7 +12,7 @@ _MOST_LISTED = 6
 _WARNINGS = {
     "captures-contradicted": "`{subject}` is marked as not captured, but is stored to a global here",
     "nofree-contradicted": "`{subject}` is freed here, against the `nofree` in this function's header",
-    "over-aligned-access": "This access states `align {stated}`, but its address in `{subject}` is only {align}-aligned",
+    "over-aligned-access": "This access states `align {stated}`, but `{subject}` there is only {align}-aligned",
     "free-of-stack": "`{subject}` is on the stack, and cannot be freed",
     "returns-alloca": "`{subject}` is on the stack, and is gone once the function returns",
 }

@@ -128,10 +128,8 @@ def _captures(function: Function, name: str, at: int | None) -> Iterator[Paragra
 
 
 def _before(function: Function, name: str, at: int) -> Paragraph:
-    block_of = function.body.block_of
     for use in capturing(function.trace(name), facts.EVERYTHING):
-        same_block = block_of[use.at] == block_of[at] and use.at < at
-        if same_block or function.returns_twice or block_of[at] in function.flow.blocks_after(use.at):
+        if function.returns_twice or function.flow.runs_after(use.at)(at):
             note = note_at(function, function, use.at, "This capture can run first.")
             return Paragraph("It may have been captured before this use.", (note,))
     return Paragraph("It has not been captured before this use.")
@@ -164,16 +162,18 @@ def _pointer(function: Function, name: str, at: int | None) -> Iterator[Paragrap
         yield from _parameter(function, name)
 
 
+def _is_pointer(function: Function, name: str) -> bool:
+    body = function.body
+    if name in body.parameter_index:
+        return body.parameters[body.parameter_index[name]].type.kind == "ptr"
+    type_ = function.scope.result_type(body.instructions[body.defs[name]].form) if name in body.defs else None
+    return type_ is not None and type_.kind == "ptr"
+
+
 def explain(function: Function, name: str | None = None, at: int | None = None) -> list[Paragraph]:
     """For the function, or for its local `name`, optionally as used at an instruction. Empty for what is no pointer."""
-    body = function.body
-    if name is not None:
-        if name in body.parameter_index:
-            type_ = body.parameters[body.parameter_index[name]].type
-        else:
-            type_ = function.scope.result_type(body.instructions[body.defs[name]].form) if name in body.defs else None  # type: ignore[assignment]
-        if type_ is None or type_.kind != "ptr":
-            return []
+    if name is not None and not _is_pointer(function, name):
+        return []
     standing = list(_standing(function))
     if function.summary.opaque:
         return standing

@@ -30,6 +30,19 @@ class DataLayout:
 _SPECIFICATION = re.compile(r"(Fn|Fi|[pifvaAGP])(\d{0,9})((?::\d{1,9})*)")
 
 
+_IMPLIED = {
+    r"(?:x86_64|aarch64|arm64e?|riscv64|nvptx64|wasm64)(?!.*(?:x32|ilp32))(?:-|$)": "i64:64-i128:128",
+    r"amdgcn": "i64:64-p2:32:32-p3:32:32-p5:32:32-p6:32:32-A5-G1",
+    r"(?:riscv32|wasm32|nvptx|armv[5-8]\w*|thumbv[6-8]\w*)(?!.*apple)(?:-|$)": "p:32:32-i64:64",
+    r"i[3-6]86(?!.*windows)": "p:32:32-i128:128-f64:32-f80:32",
+}
+
+
+def implied_layout(triple: str) -> str:
+    """`opt` and `llc` take the layout from the triple where a file states none."""
+    return next((layout for pattern, layout in _IMPLIED.items() if re.match(pattern, triple)), "")
+
+
 def read_layout(text: str) -> DataLayout:
     """Parts that have no bearing on sizes, and malformed ones, are passed over."""
     layout = DataLayout()
@@ -72,7 +85,8 @@ def measure(layout: DataLayout, type_: Type, part: Callable[[Type], Extent | Non
             return None
         scalable = any(extent.scalable for extent in parts)
         if type_.kind == "array":
-            return Extent(*[parts[0].stride * type_.size] * 2, parts[0].align, (), scalable)
+            size = parts[0].stride * type_.size
+            return Extent(size, size, parts[0].align, (), scalable)
         offsets, size, align = [], 0, 1
         for extent in parts:
             needed = 1 if type_.flag else extent.align

@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any, NamedTuple, TypeVar
 
 from irls.ir import types
-from irls.ir.datalayout import DataLayout, Extent, measure, read_layout
+from irls.ir.datalayout import DataLayout, Extent, implied_layout, measure, read_layout
 from irls.ir.definitions import Definition, Directive, GlobalValue, Group, Header, MetadataDefinition, TypeDefinition
 from irls.ir.instructions import Attributes, Form
 from irls.ir.types import Type
@@ -140,7 +140,7 @@ def _definition(scope: Scope, name: str) -> Definition | None:
 
 def _layout(scope: Scope) -> DataLayout:
     found = scope.definition("datalayout")
-    return read_layout(found.value if isinstance(found, Directive) else "")
+    return read_layout(found.value if isinstance(found, Directive) else implied_layout(scope.triple))
 
 
 def _resolve(scope: Scope, type_: Type) -> Type:

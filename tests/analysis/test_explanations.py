@@ -1,0 +1,124 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from irls.document import Document
+from irls.engine import analyse
+from irls.explain.hints import hints
+from irls.explain.remarks import remarks
+from irls.explain.report import explain
+from irls.settings import Settings
+from irls.text import Problem
+
+FOLDER = Path(__file__).parent / "explanations"
+CHAINS = (FOLDER / "chains.ll").read_text()
+
+
+def solved(text, **settings):
+    analysis = analyse(Document.parse(text), Settings(**settings))
+    assert not analysis.faults
+    return analysis.document, {function.entity.name: function for function in analysis.functions()}
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "text", "marks"), re.findall(r"(?m)^; WHY (@\w+) (%\w+ )?(.*) =>(.*)", CHAINS)
+)
+def test_chain(name, value, text, marks):
+    document, functions = solved(CHAINS)
+    paragraphs = explain(functions[name], value.strip() or None)
+    [notes] = [paragraph.notes for paragraph in paragraphs if text in paragraph.text]
+    [placed] = document.place(functions[name].entity, [Problem(0, 0, "", "", notes=notes)])
+    lines = [document.line(document.position(note.start)[0]) for note in placed.notes]
+    assert [line.rpartition("<")[2].rstrip(">") for line in lines] == marks.split()
+
+
+def test_warnings_stand_on_the_marked_lines_only():
+    text = (FOLDER / "warnings.ll").read_text()
+    document, functions = solved(text)
+    problems = [p for f in functions.values() for p in document.place(f.entity, remarks(f, Settings()))]
+    found = [(document.position(p.start)[0], p.code) for p in problems if p.severity == "warning"]
+    lines = enumerate(text.split("\n"))
+    assert found == [(number, line.split("; ")[1]) for number, line in lines if line.startswith("  ") and ";" in line]
+
+
+def test_a_use_before_the_capture_is_told_from_one_after():
+    _, functions = solved("""@g = global ptr null
+define void @f(ptr %p) {
+  store i8 0, ptr %p
+  store ptr %p, ptr @g
+  store i8 1, ptr %p
+  ret void
+}""")
+    before, after = (" ".join(each.text for each in explain(functions["@f"], "%p", at)) for at in (0, 2))
+    assert "has not been captured before" in before
+    assert "may have been captured before" in after
+
+
+REPLACEABLE = """define linkonce_odr void @inline(ptr %p) {
+  ret void
+}
+define void @caller(ptr %p) {
+  call void @inline(ptr %p)
+  ret void
+}"""
+
+
+def test_a_replaceable_body_is_marked_and_never_written_or_relied_on():
+    _, functions = solved(REPLACEABLE)
+    assert hints(functions["@inline"], Settings())[0].label.startswith("this body: captures(none)")
+    assert not any(deduction.writable for deduction in functions["@inline"].deductions())
+    assert not functions["@caller"].deductions()
+
+
+def test_the_whole_program_setting_trusts_it():
+    _, functions = solved(REPLACEABLE, whole_program=True)
+    assert "captures(none)" in [hint.label for hint in hints(functions["@caller"], Settings())]
+
+
+@pytest.mark.parametrize(("fence", "writable"), [("", True), ("fence seq_cst", False)])
+def test_nofree_is_written_only_without_synchronisation(fence, writable):
+    _, functions = solved(f"define void @f() {{\n  {fence}\n  ret void\n}}")
+    assert [each.writable for each in functions["@f"].deductions() if each.text == "nofree"] == [writable]
+
+
+@pytest.mark.parametrize(
+    ("call", "header", "proved"),
+    [("", "", True), ("futureword", "", False), ("", "futureword", False)],
+)
+def test_an_unknown_word_gives_the_cautious_answer(call, header, proved):
+    _, functions = solved(f"""declare void @quiet(ptr captures(none)) nounwind
+define void @f(ptr %p) {header} {{
+  call void @quiet(ptr %p) {call}
+  ret void
+}}""")
+    assert (functions["@f"].behaviour.arguments[0].captures == 0) == proved
+
+
+@pytest.mark.parametrize(("line", "align"), [("", 16), ("bogus @callee", 1)])
+def test_a_function_with_errors_is_an_unknown_caller(line, align):
+    _, functions = solved(f"""@g = global i8 0, align 16
+define internal void @callee(ptr %p) {{
+  ret void
+}}
+define void @good() {{
+  call void @callee(ptr @g)
+  ret void
+}}
+define void @other() {{
+  {line}
+  ret void
+}}""")
+    assert functions["@callee"].parameter_align == (align,)
+
+
+def test_a_fault_in_one_function_costs_only_that(monkeypatch):
+    from irls.analysis.effects import Evaluation
+
+    causes = Evaluation.causes
+    monkeypatch.setattr(
+        Evaluation, "causes", lambda self: 1 / 0 if self.summary.header.name == "@bad" else causes(self)
+    )
+    analysis = analyse(Document.parse("define void @bad() { ret void }\ndefine void @good() { ret void }"), Settings())
+    assert [function.entity.name for function in analysis.functions()] == ["@good"]
+    assert [fault.code for fault in analysis.faults] == ["internal-error"]
