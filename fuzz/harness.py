@@ -3,10 +3,13 @@
 A finding is any exception, any `internal-error`, a hang, or an edit that irls makes and then rejects itself.
 """
 
+import logging
 import pkgutil
 import random
 import re
 import sys
+import traceback
+import zlib
 from importlib import import_module
 from pathlib import Path
 
@@ -79,6 +82,20 @@ def exercise(data: bytes) -> None:
         assert not isinstance(fixed := fix_all(document, SETTINGS, KINDS), Refusal), fixed
 
 
+def keep_going(data: bytes) -> None:
+    """libFuzzer would stop at the first finding. This keeps the smallest input for each kind, and goes on."""
+    try:
+        exercise(data)
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        words = re.sub(r"`[^`]*`|[%@][-\w.]+|\d+", "", str(error))[:80]
+        file = Path(f"finding-{zlib.crc32(f'{frame.name} {words}'.encode(errors='replace')):08x}.ll")
+        if not file.exists():
+            print(f"{file}: {frame.name}: {error!r:.300}", flush=True)
+        if not file.exists() or len(data) < file.stat().st_size:
+            file.write_bytes(data)
+
+
 def mutate(data: bytes, most: int, seed: int) -> bytes:
     """Changes to bytes seldom get past the parser, so most changes are to whole tokens and lines."""
     chance, text = random.Random(seed), data.decode("utf-8", "surrogateescape")
@@ -125,8 +142,12 @@ def write_seeds(corpus: Path) -> None:
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit("usage: harness.py CORPUS_FOLDER|FINDING [libFuzzer options]")
-    if not Path(sys.argv[1]).is_file() and not any(Path(sys.argv[1]).glob("*")):
-        write_seeds(Path(sys.argv[1]))
+    target, test = Path(sys.argv[1]), exercise
+    if not target.is_file():
+        test = keep_going
+        logging.disable()
+        if not any(target.glob("*")):
+            write_seeds(target)
     defaults = [f"-max_len={MOST_BYTES}", "-timeout=20"]
-    atheris.Setup([sys.argv[0], *defaults, *sys.argv[1:]], exercise, custom_mutator=mutate)
+    atheris.Setup([sys.argv[0], *defaults, *sys.argv[1:]], test, custom_mutator=mutate)
     atheris.Fuzz()

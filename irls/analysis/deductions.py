@@ -90,7 +90,8 @@ def _arguments(
     theirs = {(name, slot): align for name, slot, align in aligned}
     for index, aligns in alignments.arguments.items():
         site, call = summary.sites[index], summary.body.instructions[index].form.call
-        for slot, align in enumerate(aligns):
+        # An attribute that irls does not know hides the written ones, and may make alignment part of the ABI.
+        for slot, align in enumerate(() if "?" in site.attributes else aligns):
             attributes = site.parameters[slot]
             known = max(attributes.get("align", 1), theirs.get((site.target or "", slot), 1))
             if call and known < align < MAX_ALIGN and not by_copy(attributes) and slot != site.frees:

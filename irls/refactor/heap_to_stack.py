@@ -166,7 +166,7 @@ class _Promotion:
     def edits(self) -> tuple[Edit, ...]:
         text, body, newline = self.entity.text, self.body, self.document.newline
         hoisted = [self._alloca(index) for index in self.allocations if index > self.top]
-        new = {index: list(self._in_place_of(index)) for index in self.removed} | {phi: [] for phi in self.empty_phis}
+        new = {index: list(self._in_place_of(index)) for index in (*self.removed, *self.empty_phis)}
         edits = []
         if self.top in new:
             new[self.top][:0] = hoisted
