@@ -7,7 +7,7 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 from urllib.parse import quote
@@ -60,25 +60,27 @@ def _excerpt(place: Place) -> tuple[str, str]:
     return shown, " " * _cells(before) + "^".ljust(_cells(marked), "~")
 
 
-def located(path: str, place: Place, label: str, message: str, *, err: bool = False) -> str:
-    """A message as compilers write it, with the source line and a caret."""
-    where = f"{printable('<stdin>' if path == '-' else path)}:{place.line}:{place.column}:"
-    source, caret = _excerpt(place)
-    return (
-        f"{paint(where, err=err)} {paint(label + ':', _COLOURS[label], err=err)} {printable(message)}\n"
-        f"{place.line:>5} | {source}\n{'|':>{max(len(str(place.line)), 5) + 2}} {paint(caret, 'green', err=err)}\n"
-    )
+def _messages(path: str, messages: Iterable[tuple[Place, str, str]], err: bool) -> Iterator[str]:
+    """As compilers write them, with the source line and a caret, unless the message before has shown the same."""
+    shown = None
+    for place, label, message in messages:
+        where = f"{printable('<stdin>' if path == '-' else path)}:{place.line}:{place.column}:"
+        yield f"{paint(where, err=err)} {paint(label + ':', _COLOURS[label], err=err)} {printable(message)}\n"
+        if place != shown:
+            shown, (source, caret), number = place, _excerpt(place), f"{place.line:>5}"
+            yield f"{number} | {source}\n{' ' * len(number)} | {paint(caret, 'green', err=err)}\n"
 
 
-def notes_as_text(path: str, notes: Iterable[tuple[Place, str]], *, err: bool = False) -> str:
-    return "".join(located(path, place, "note", message, err=err) for place, message in notes)
+def notes_as_text(path: str, notes: Iterable[tuple[Place, str]]) -> str:
+    return "".join(_messages(path, ((place, "note", message) for place, message in notes), err=False))
 
 
 def as_text(path: str, diagnostics: Iterable[Diagnostic], *, err: bool = False) -> str:
-    return "".join(
-        located(path, d.place, d.severity, f"{d.message} [{d.code}]", err=err) + notes_as_text(path, d.notes, err=err)
-        for d in diagnostics
-    )
+    lines: list[str] = []
+    for d in diagnostics:
+        notes = [(place, "note", message) for place, message in d.notes]
+        lines += _messages(path, [(d.place, d.severity, f"{d.message} [{d.code}]"), *notes], err)
+    return "".join(lines)
 
 
 def fail(path: str, diagnostics: Iterable[Diagnostic], reason: str = "") -> NoReturn:

@@ -1,6 +1,7 @@
 """Applies every safe edit until none is left.
 
-Each pass reads a fresh analysis of the text it edits, so no edit rests on a fact that another has made stale.
+Each pass reads a fresh analysis of the text it edits, so no edit rests on a fact that another has made stale. The
+result is verified once, as a whole: a check for each function would cost the size of the module each time.
 """
 
 from collections.abc import Callable, Collection, Iterable
@@ -12,7 +13,7 @@ from irls.grammar.entity import Entity
 from irls.refactor.alignment import alignment_edits
 from irls.refactor.attributes import attribute_edits
 from irls.refactor.heap_to_stack import promotion_edits
-from irls.refactor.renumber import name_values, renumber
+from irls.refactor.renumber import naming, renumbering
 from irls.refactor.result import Change, Refusal
 from irls.settings import Settings
 from irls.text import Edit
@@ -23,7 +24,7 @@ _PASSES: dict[str, Callable[[Analysis, Iterable[Entity]], list[Edit]]] = {
     "alignment": alignment_edits,
     "attributes": attribute_edits,
 }
-_NAMING = {"names": name_values, "renumber": renumber}
+_NAMING = {"names": naming, "renumber": renumbering}
 DEFAULT_KINDS = tuple(_PASSES)
 KINDS = (*_PASSES, *_NAMING)
 

@@ -167,15 +167,25 @@ def _resolved(document: Document, entity: Entity) -> list[tuple[_Definition, boo
 
 
 def renumber(document: Document, entity: Entity) -> Change | Refusal:
+    change = renumbering(document, entity)
+    return change if isinstance(change, Refusal) else checked(document, change)
+
+
+def name_values(document: Document, entity: Entity) -> Change | Refusal:
+    change = naming(document, entity)
+    return change if isinstance(change, Refusal) else checked(document, change)
+
+
+def renumbering(document: Document, entity: Entity) -> Change | Refusal:
     """Has no edits where the numbers are consecutive already."""
     definitions = _resolved(document, entity)
     if isinstance(definitions, Refusal):
         return definitions
     mapping = consecutive(definition.name for definition, _ in definitions)
-    return checked(document, Change(f"Renumber the values of {entity.name}", rename(document, entity, mapping)))
+    return Change(f"Renumber the values of {entity.name}", rename(document, entity, mapping))
 
 
-def name_values(document: Document, entity: Entity) -> Change | Refusal:
+def naming(document: Document, entity: Entity) -> Change | Refusal:
     """A name keeps the number in it (`%arg0`, `%bb2`, `%v3`), so that the function still reads as it did."""
     definitions = _resolved(document, entity)
     if isinstance(definitions, Refusal):
@@ -198,7 +208,7 @@ def name_values(document: Document, entity: Entity) -> Change | Refusal:
             first = body.blocks[index].first
             at, text = _label(entity.text, first_record.get(first, body.starts[first]), new, document.newline)
         edits.append(Edit(at, at, text).shifted(document.start_of(entity)))
-    return checked(document, Change(f"Name the values of {entity.name}", rename(document, entity, mapping, edits)))
+    return Change(f"Name the values of {entity.name}", rename(document, entity, mapping, edits))
 
 
 def _label(text: str, statement: int, name: str, newline: str) -> tuple[int, str]:
