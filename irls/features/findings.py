@@ -1,25 +1,45 @@
 """The analysis's part of a hover: each finding, with its chain of causes as links."""
 
+import re
 from collections.abc import Iterator
 
 from irls.engine import Analysis
+from irls.explain.demangling import short_name
 from irls.explain.report import explain
 from irls.features import markdown
 from irls.features.context import Context
 from irls.grammar.entity import Entity
+from irls.grammar.lexer import NAME
 from irls.text import Note, Problem
 
+_GLOBAL = re.compile(rf"(?<=`)@{NAME}(?=`)")
 
-def _cause(context: Context, analysis: Analysis, entity: Entity, note: Note) -> str:
-    """A place in a function that has been edited since is no longer known, so it gets no link."""
-    document, text = context.document, markdown.prose(note.message)
+
+def _prose(text: str) -> str:
+    """A chain through C++ or Rust is unreadable in mangled names."""
+    return markdown.prose(_GLOBAL.sub(lambda name: short_name(name[0]), text))
+
+
+def _link(context: Context, analysis: Analysis, entity: Entity, note: Note) -> str | None:
+    """A place in a function that has been edited since is no longer known."""
+    document = context.document
     if note.symbol:
         now, then = (each.module_of(entity).find(note.symbol) for each in (document, analysis.document))
         if now is None or now is not then:
-            return text
+            return None
     [placed] = document.place(entity, [Problem(0, 0, "", "", notes=(note,))])
     line = document.position(placed.notes[0].start)[0] + 1
-    return f"{markdown.link(f'line {line}', context.uri, line)}: {text}"
+    return markdown.link(f"line {line}", context.uri, line)
+
+
+def _paragraph(text: str, causes: list[tuple[str | None, str]]) -> Iterator[str]:
+    """Each cause is a link and a sentence. A first one that only repeats the text gives the text its link."""
+    shown = "  \n".join(map(_prose, text.split("\n")))
+    if causes and text.lower().endswith(causes[0][1].lower()):
+        (link, _), *causes = causes
+        shown += f" ({link})" if link else ""
+    yield shown
+    yield markdown.bullets([f"{link}: {_prose(cause)}" if link else _prose(cause) for link, cause in causes])
 
 
 def findings(context: Context, entity: Entity, name: str | None = None, at: int | None = None) -> Iterator[str]:
@@ -36,7 +56,7 @@ def findings(context: Context, entity: Entity, name: str | None = None, at: int 
     if paragraphs:
         yield "---"
     for paragraph in paragraphs:
-        yield "  \n".join(map(markdown.prose, paragraph.text.split("\n")))
-        yield markdown.bullets([_cause(context, analysis, entity, note) for note in paragraph.notes])
+        causes = [(_link(context, analysis, entity, note), note.message) for note in paragraph.notes]
+        yield from _paragraph(paragraph.text, causes)
     if paragraphs and context.stale:
         yield "*These findings are as of last save.*"

@@ -61,7 +61,11 @@ def _gap(tokens: list[Token], index: int, brackets: list[tuple[str, str]], writt
         return written
     if right.text in _CLOSERS:
         return padding
-    if right.text in (",", "*") or left.text == "!" or (right.text == "(" and left.kind in ("global", "metadata_name")):
+    if (
+        right.text in (",", "*")
+        or (left.text == "!" and right.text[0] in '{"')
+        or (right.text == "(" and left.kind in ("global", "metadata_name"))
+    ):
         return ""
     if left.text == ",":
         return kept if owner in _TIGHT_LISTS else " "

@@ -54,7 +54,7 @@ def _nodes(cursor: Cursor, definition: MetadataDefinition) -> Iterator[str]:
 def _global_value(cursor: Cursor, definition: GlobalValue) -> Iterator[str]:
     scope = cursor.module.scope
     groups = filter(None, map(scope.definition, definition.attributes.get("#", ())))
-    yield markdown.block("\n".join([definition.text, *(group.text for group in groups)]))
+    yield markdown.block("\n".join([definition.text, *(group.text for group in groups)]), longest=_LONGEST_NAME)
     if isinstance(definition, Variable) and (size := layout.size(scope, definition.type)):
         yield f"Its type takes {size}."
     yield from _source(cursor, dict(definition.attachments).get("!dbg"))

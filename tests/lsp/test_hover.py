@@ -114,6 +114,14 @@ async def test_findings_link_to_their_causes_and_say_when_they_are_old(editor):
     assert "Saving will analyse it again" in await hover(buffer, "%q)")
 
 
+async def test_causes_name_functions_as_the_source_does(editor):
+    buffer = editor.open(ESCAPES.replace("@keep", "@_Z4keepPi"))
+    await buffer.analysed()
+    text = await hover(buffer, "%p)")
+    assert "`keep(int*)`" in text
+    assert "_Z4keep" not in text
+
+
 async def test_names_stay_text(editor):
     name = '%"```[x](command:evil)"'
     buffer = editor.open(f"define void @f() {{\n{name[1:]}:\n  %v = add i8 1, 1\n  ret void\n}}\n")

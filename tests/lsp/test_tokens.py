@@ -17,12 +17,14 @@ EXPECTED = [
     "%T struct | type keyword | i8 type | @\"😀\" variable | global keyword | i8 type | 0 number | ; é comment",
     "/* two comment",
     "   lines */ comment",
-    "define keyword | internal modifier | void type | @f function | ptr type | noundef modifier | %p parameter | #0 macro",
+    "define keyword | internal modifier | void type | @f function | ptr type | noundef modifier | %p parameter"
+    " | #0 macro",
     "top: namespace",
     "%v variable | load keyword | %T struct | ptr type | %p parameter | !dbg decorator | !1 decorator",
     "not keyword | an keyword | instruction keyword | 1.5 number",
     "br keyword | label type | %top namespace",
-    '!1 decorator | !DIBasicType decorator | name: property | "x" string | encoding: property | DW_ATE_float enumMember',
+    '!1 decorator | !DIBasicType decorator | name: property | "x" string | encoding: property'
+    ' | DW_ATE_float enumMember',
 ]  # fmt: skip
 
 
