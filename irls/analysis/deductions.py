@@ -40,6 +40,9 @@ def _present(attributes: Attributes, *names: str) -> tuple[str, ...]:
 
 def _memory(summary: Summary, memory: int, dialect: Dialect) -> Iterator[Deduction]:
     written = summary.written.memory
+    if not any(type_.scalar.kind == "ptr" for type_ in summary.header.type.parts[1:]) and not summary.header.type.flag:
+        # With no pointer argument, a word on `argmem` would only be noise.
+        memory = memory & ~(facts.READ_WRITE << facts.ARGUMENT) | memory >> facts.OTHER & written & facts.READ_WRITE
     if any("writable" in parameter.attributes for parameter in summary.header.parameters):
         # LLVM rejects `writable` on a function that cannot write through its arguments.
         memory |= written & facts.WRITE << facts.ARGUMENT

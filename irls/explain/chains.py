@@ -5,6 +5,7 @@ from typing import NamedTuple
 from irls.analysis import facts
 from irls.analysis.evidence import Question, Step
 from irls.analysis.function import Function
+from irls.explain.demangling import short_name
 from irls.text import Note
 
 MOST_STEPS = 12
@@ -44,7 +45,7 @@ _PASSING = {
     "call": "{passed}",
     "escapes-first": "{it} is captured here, so a later call can find it",
 }
-_UNLOCKED_BY_ATTRIBUTE = ("declared", "replaceable", "opaque", "library", "indirect")
+_UNLOCKED_BY_ATTRIBUTE = ("declared", "replaceable", "opaque", "indirect")
 
 
 class Paragraph(NamedTuple):
@@ -63,7 +64,7 @@ def note_at(home: Function, function: Function, at: int, message: str) -> Note:
 
 def callee_name(function: Function, at: int) -> str:
     callee = function.body.instructions[at].callee
-    return f"`{callee}`" if isinstance(callee, str) else "the callee"
+    return f"`{short_name(callee)}`" if isinstance(callee, str) else "the callee"
 
 
 def _lacking(question: Question, slot: int | None) -> str:
@@ -92,6 +93,11 @@ def clause(step: Step) -> str:
     )
 
 
+def _placed(home: Function, step: Step) -> str:
+    entity = step.function.entity
+    return ("" if entity is home.entity else f"in `{short_name(entity.name)}`, ") + clause(step)
+
+
 def is_certain(chain: list[Step]) -> bool:
     """Whether the chain ends at an instruction that does the thing, rather than at one that irls cannot see into."""
     if chain[-1].question == Question("effect", facts.HANGS):
@@ -115,9 +121,8 @@ def notes(home: Function, chain: list[Step]) -> tuple[Note, ...]:
     found = []
     for number, step in enumerate(chain):
         if number < MOST_STEPS - 1 or number == len(chain) - 1:
-            where = "" if step.function.entity is home.entity else f"in `{step.function.entity.name}`, "
             skipped = f"{len(chain) - MOST_STEPS} calls further down, " * (number >= MOST_STEPS)
-            found.append(note_at(home, step.function, step.at, sentence(skipped + where + clause(step))))
+            found.append(note_at(home, step.function, step.at, sentence(skipped + _placed(home, step))))
     if chain and (remedy := unlock(chain)):
         found.append(found[-1]._replace(message=remedy))
     return tuple(found)
@@ -125,8 +130,7 @@ def notes(home: Function, chain: list[Step]) -> tuple[Note, ...]:
 
 def cause(home: Function, chain: list[Step]) -> str:
     """The chain's end as one clause."""
-    last = chain[-1]
-    return ("" if last.function.entity is home.entity else f"in `{last.function.entity.name}`, ") + clause(last)
+    return _placed(home, chain[-1])
 
 
 def why_not(home: Function, chain: list[Step], denied: str, undecided: str) -> Paragraph:

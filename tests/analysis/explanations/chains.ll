@@ -49,7 +49,7 @@ define void @shortest(ptr %p, ptr %q) {
 }
 
 ; WHY @lacking %m stays on the heap: `@fill` is only declared, and does not say `nofree` on parameter 2 => fill fill
-; WHY @lacking Could not tell `nosync` => malloc malloc
+; WHY @lacking Could not tell `nosync` => malloc
 define void @lacking() {
   %m = call ptr @malloc(i64 8) ; <malloc>
   call void @fill(i32 0, ptr %m) ; <fill>
