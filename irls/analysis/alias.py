@@ -111,7 +111,14 @@ class Aliases:
         return found if isinstance(found, Variable) and found.kind in ("global", "constant") else None
 
     def is_constant(self, location: Location) -> bool:
-        return all((found := self.variable(origin.value)) and found.kind == "constant" for origin in location.origins)
+        """Whether nothing may write it while the function runs."""
+        return all(self._is_constant(origin.value) for origin in location.origins)
+
+    def _is_constant(self, value: Value) -> bool:
+        if (position := self._body.parameter_index.get(str(value))) is not None:
+            return self._body.parameters[position].attributes.keys() >= {"noalias", "readonly"}
+        variable = self.variable(value)
+        return variable is not None and variable.kind == "constant"
 
     def overlap(self, one: Location, other: Location) -> bool | None:
         """True where they surely share a byte, False where they cannot, and None where they may."""
@@ -182,10 +189,11 @@ class Aliases:
             return False, 0
         if form.call is None or slot >= len(form.call.parameters):
             return False, READ_WRITE
-        if self._function.site(index).intrinsic.startswith("lifetime."):
+        site = self._function.site(index)
+        if site.intrinsic.startswith("lifetime."):
             return False, 0
         captures = self._function.call(index).arguments[slot].captures
-        returned = captures >> facts.RET & facts.PROVENANCE
+        returned = facts.PROVENANCE if "returned" in site.parameters[slot] else captures >> facts.RET & facts.PROVENANCE
         if form.result is None or form.result.kind not in ("ptr", "void"):
             captures |= returned
         return bool(returned), {0: 0, facts.READ_PROVENANCE: READ}.get(captures & facts.PROVENANCE, READ_WRITE)

@@ -206,7 +206,8 @@ class Motion:
         return found
 
     def _ends(self, source: int, target: int) -> bool:
-        return self._cfg.dominators.dominates(target, source) and self._function.loop_ends(target)
+        natural = self._cfg.dominators.dominates(target, source)
+        return "willreturn" in self._function.attributes or (natural and self._function.loop_ends(target))
 
     def _endless(self, index: int, trusting: bool = True) -> bool:
         """Whether `index` is a branch that closes a cycle which may not end. Unless `trusting`, any cycle may not."""

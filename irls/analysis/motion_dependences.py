@@ -84,7 +84,7 @@ class Dependences:
             # Two slots that were alive together could come to share an address.
             return "lifetime"
         shared = one.writes & other.reads | one.reads & other.writes | one.writes & other.writes & ~LIVENESS
-        if not any(is_convergent(self.function, index) for index in (first, second)):
+        if shared & CONVERGENCE and not any(is_convergent(self.function, index) for index in (first, second)):
             shared &= ~CONVERGENCE
         return next((kind for state, kind in _STATES.items() if shared & state), None)
 

@@ -10,9 +10,11 @@ from irls.analysis import facts
 from irls.analysis.alias import Aliases, Location
 from irls.analysis.facts import READ, READ_WRITE, WRITE
 from irls.analysis.function import Function
+from irls.ir.body import Body
+from irls.ir.definitions import Variable
 from irls.ir.instructions import ADDRESS_SLOT, Attributes, Instruction, accessed_type
 from irls.ir.types import Type
-from irls.ir.values import Const, integer_value, is_global, leaves
+from irls.ir.values import Const, Value, integer_value, is_global, leaves
 from irls.ir.words import FLOAT_BINARY, PADS, PURE, TERMINATORS
 
 # State that has no address. LIVENESS is which objects exist, and THREAD is which thread runs the function.
@@ -25,6 +27,7 @@ _ROUNDING = FLOAT_BINARY | {"fptrunc", "fpext", "sitofp", "uitofp"}
 _FLOATING = _ROUNDING | {"fcmp", "fptosi", "fptoui"}
 _FUNCLET_EDGES = frozenset({"catchswitch", "catchpad", "cleanuppad", "catchret", "cleanupret"})
 _WALLS = ("coro.", "seh.", "experimental.gc.statepoint", "eh.sjlj.", "call.preallocated.")
+_FP_ENVIRONMENT = ("experimental.constrained.", "get.rounding", "set.rounding")
 _DEREFERENCEABLE = ("dereferenceable", "dereferenceable_or_null")
 _TRANSFERS = {
     **dict.fromkeys(("memcpy", "memcpy.inline", "memmove"), (WRITE, READ)),
@@ -69,9 +72,12 @@ def is_debug(instruction: Instruction) -> bool:
 
 
 def is_convergent(function: Function, index: int) -> bool:
-    """An attribute that irls does not know hides the others."""
-    calls = function.body.instructions[index].form.call is not None
-    return calls and not {"convergent", "?"}.isdisjoint(function.site(index).attributes)
+    """Also where the text does not tell: LLVM knows the attributes of an intrinsic that is declared with none."""
+    if function.body.instructions[index].form.call is None:
+        return False
+    site = function.site(index)
+    undeclared = bool(site.intrinsic) and not site.library and "nounwind" not in site.attributes
+    return "convergent" in site.attributes or "?" in site.attributes or undeclared
 
 
 def effects_of(function: Function, aliases: Aliases, index: int) -> Effects:
@@ -88,7 +94,7 @@ def effects_of(function: Function, aliases: Aliases, index: int) -> Effects:
     elif op == "alloca":
         found = Effects(reads=STACK | FUNCLET | THREAD, writes=STACK * ("inalloca" in form.flags), runs="same")
     elif op == "fence":
-        found = Effects(acquires=True, releases=True, atomic=True, visible=True, runs="same")
+        found = _ordered(form.orderings)
     elif op == "va_arg":
         found = Effects((Access(aliases.location(index, 0), READ_WRITE),), READ_WRITE, visible=True, runs="same")
     elif op in _FUNCLET_EDGES:
@@ -99,7 +105,7 @@ def effects_of(function: Function, aliases: Aliases, index: int) -> Effects:
         return _WALL
     if len(form.labels) > 1 and op != "phi":
         found = found._replace(writes=found.writes | CONVERGENCE)
-    if "presplitcoroutine" in function.attributes and _uses_thread_local(aliases, instruction):
+    if not found.reads & THREAD and any(_is_thread_local(function, value) for value in instruction.args):
         found = found._replace(reads=found.reads | THREAD)
     if found.accesses or found.elsewhere:
         accesses = tuple(a for a in found.accesses if a.mode != READ or not aliases.is_constant(a.location))
@@ -107,9 +113,21 @@ def effects_of(function: Function, aliases: Aliases, index: int) -> Effects:
     return found
 
 
-def _uses_thread_local(aliases: Aliases, instruction: Instruction) -> bool:
-    names = (leaf for value in instruction.args for leaf in leaves(value) if is_global(leaf))
-    return any((variable := aliases.variable(name)) is None or "thread_local" in variable.words for name in names)
+def _is_thread_local(function: Function, value: Value) -> bool:
+    if isinstance(value, str) and not is_global(value):
+        return False
+    found = (function.scope.definition(leaf) for leaf in leaves(value) if is_global(leaf))
+    return any(isinstance(each, Variable) and "thread_local" in each.words for each in found)
+
+
+def _ordered(orderings: tuple[str, ...]) -> Effects:
+    return Effects(
+        acquires=not {"acquire", "acq_rel", "seq_cst"}.isdisjoint(orderings),
+        releases=not {"release", "acq_rel", "seq_cst"}.isdisjoint(orderings),
+        atomic=orderings not in ((), ("unordered",)),
+        visible=True,
+        runs="same",
+    )
 
 
 def _computation(function: Function, op: str) -> Effects:
@@ -131,27 +149,24 @@ def _access(function: Function, aliases: Aliases, index: int) -> Effects:
     instruction = function.body.instructions[index]
     op, form = instruction.op, instruction.form
     location = aliases.location(index, ADDRESS_SLOT[op], size_of(function, accessed_type(form)))
-    volatile, orderings = "volatile" in form.flags, set(form.orderings)
-    atomic = bool(orderings - {"unordered"})
-    if op == "load" and not volatile and not atomic:
+    volatile, ordered = "volatile" in form.flags, _ordered(form.orderings)
+    accesses = (Access(location, READ if op == "load" else READ_WRITE),)
+    if op == "load" and not volatile and not ordered.atomic:
         claims = any(f"!{word}" in form.attachments for word in _DEREFERENCEABLE)
-        return Effects((Access(location, READ),), reads=LIVENESS * claims, runs="no more" if orderings else "any")
-    return Effects(
-        (Access(location, READ if op == "load" else READ_WRITE),),
-        writes=HIDDEN * volatile,
-        acquires=not orderings.isdisjoint(("acquire", "acq_rel", "seq_cst")),
-        releases=not orderings.isdisjoint(("release", "acq_rel", "seq_cst")),
-        atomic=atomic,
-        stops=not function.passes_control(index),
-        visible=True,
-        runs="same",
-    )
+        return Effects(accesses, reads=LIVENESS * claims, runs="no more" if form.orderings else "any")
+    return ordered._replace(accesses=accesses, writes=HIDDEN * volatile, stops=not function.passes_control(index))
+
+
+def _is_plain_suspend(body: Body, index: int) -> bool:
+    """Between a `coro.save` and its suspend, another thread may resume the coroutine, and so own its frame."""
+    instruction = body.instructions[index]
+    return instruction.callee == "@llvm.coro.suspend" and instruction.args[0] in ("none", body.names[index - 1])
 
 
 def _call(function: Function, aliases: Aliases, index: int) -> Effects:
     instruction, site = function.body.instructions[index], function.site(index)
     name, count = site.intrinsic, len(site.parameters)
-    if name == "coro.suspend" and instruction.args[0] == "none":
+    if name in ("coro.save", "coro.suspend") and _is_plain_suspend(function.body, index + (name == "coro.save")):
         return _ANYTHING
     if name.startswith(_WALLS) or "returns_twice" in site.attributes:
         return _WALL
@@ -161,6 +176,8 @@ def _call(function: Function, aliases: Aliases, index: int) -> Effects:
         return Effects(runs="same")
     if name == "assume":
         return NOTHING
+    if name.startswith(_FP_ENVIRONMENT) and not any(type_.kind == "ptr" for type_ in instruction.form.types[:count]):
+        return Effects(reads=HIDDEN | THREAD | FUNCLET, writes=HIDDEN, visible=True, runs="same")
     if name == "threadlocal.address":
         return Effects(reads=THREAD)
     if name.startswith("lifetime.") and count:
@@ -192,19 +209,20 @@ def _any_call(function: Function, aliases: Aliases, index: int) -> Effects:
     accesses = tuple(_arguments(function, aliases, index, memory >> facts.ARGUMENT & READ_WRITE))
     elsewhere = (memory >> facts.OTHER | memory >> facts.ERRNO) & READ_WRITE
     hidden = memory >> facts.INACCESSIBLE & READ_WRITE
-    if "strictfp" in site.attributes and (not site.intrinsic or "constrained" in site.intrinsic):
+    floating = any(type_.scalar.kind == "float" for type_ in instruction.form.types)
+    if "strictfp" in function.attributes and (floating or not site.intrinsic):
         hidden = READ_WRITE
     # Through a lock or a barrier, a call stands for all that other threads do. An allocator's guards only the heap.
-    syncs = behaviour.effects & facts.SYNCS and not site.allocator and bool(memory & facts.WRITES_ALL or convergent)
-    if syncs:
+    syncs = bool(behaviour.effects & facts.SYNCS) and not site.allocator
+    if syncs and (memory & facts.WRITES_ALL or convergent):
         elsewhere = hidden = READ_WRITE
     changes = bool((elsewhere | hidden) & WRITE) or any(access.mode & WRITE for access in accesses)
     frees = changes and bool(syncs or behaviour.effects & facts.FREES)
     stops = not function.passes_control(index)
     bound = any(bundle.tag != "funclet" for bundle in call.bundles)
-    visible = changes or stops or convergent
+    visible = changes or stops or convergent or syncs
     # A callee may hold a freeze, or an operation that gives a NaN.
-    steady = bool(site.intrinsic) and "float" not in {type_.scalar.kind for type_ in instruction.form.types}
+    steady = bool(site.intrinsic) and not floating
     reads = HIDDEN * bool(hidden & READ) | _claims((site.result, *site.parameters)) | LIVENESS * bound
     if not (site.intrinsic and "speculatable" in site.attributes) or call.bundles:
         # After a suspend, `pthread_self` is another thread's. In a funclet, a call needs that funclet's bundle.
@@ -214,6 +232,7 @@ def _any_call(function: Function, aliases: Aliases, index: int) -> Effects:
         elsewhere,
         reads,
         HIDDEN * bool(hidden & WRITE) | LIVENESS * frees | CONVERGENCE * convergent,
+        acquires=syncs and not changes,
         stops=stops,
         visible=visible,
         runs="same" if visible or bound or "noalias" in site.result else "any" if steady else "no more",

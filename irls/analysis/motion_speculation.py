@@ -9,7 +9,7 @@ from functools import cached_property
 
 from irls.analysis.alias import Aliases, Location
 from irls.analysis.alias_offsets import operation
-from irls.analysis.facts import MAX_ALIGN
+from irls.analysis.facts import FREES, MAX_ALIGN, SYNCS
 from irls.analysis.function import Function
 from irls.analysis.motion_effects import LIVENESS, NOTHING, Effects, size_of
 from irls.ir.instructions import ADDRESS_SLOT, Attributes, Instruction, accessed_type
@@ -43,14 +43,14 @@ class Speculation:
         if op in ("load", "store", "call") and not _HARMLESS_METADATA.issuperset(instruction.form.attachments):
             return False
         if op == "store":
-            return self.is_private_store(index) and self._can_access(index, at) and not self._has_markers(index)
+            return self.is_private_store(index) and self._can_access(index, at) and self._is_alive(index, at)
         if effects.visible:
             return False
         if op in _DIVISIONS:
             return self._can_divide(instruction)
         if op == "load":
             readable = self._can_access(index, at) or self._was_accessed(index, at)
-            return readable and _SANITIZERS.isdisjoint(self._function.attributes)
+            return readable and self._is_alive(index, at) and _SANITIZERS.isdisjoint(self._function.attributes)
         if op == "call":
             return self._can_call(index)
         if op == "alloca":
@@ -82,13 +82,26 @@ class Speculation:
         return self._aliases.returns_twice or any(i.op in ("catchpad", "cleanuppad") for i in self._body.instructions)
 
     @cached_property
-    def _marked(self) -> set[Value]:
-        markers = filter(self._is_marker, self._function.summary.sites)
-        return {o.value for index in markers for a in self._effects(index).accesses for o in a.location.origins}
+    def _markers(self) -> dict[Value, list[int]]:
+        found: dict[Value, list[int]] = {}
+        for index in filter(self._is_marker, self._function.summary.sites):
+            for origin in (origin for location, _ in self._effects(index).accesses for origin in location.origins):
+                found.setdefault(origin.value, []).append(index)
+        return found
 
-    def _has_markers(self, store: int) -> bool:
-        """Outside a slot's lifetime a load gives poison, but a store is undefined."""
-        return self._aliases.location(store, 1).address.base in self._marked
+    def _is_alive(self, access: int, at: int) -> bool:
+        """Whether lifetime markers leave the accessed slot alive just before `at`."""
+        body, site = self._body, self._function.site
+        for origin in self._aliases.location(access, ADDRESS_SLOT[self._op(access)]).origins:
+            markers = self._markers.get(origin.value, [])
+            if len(markers) > MOST_OPERANDS:
+                return False
+            earlier = [marker for marker in markers if marker < at and body.block_of[marker] == body.block_of[at]]
+            deciding = [max(earlier)] if earlier else [m for m in markers if self._aliases.may_precede(m, at)]
+            started = not markers or any(body.instruction_dominates(marker, at) for marker in deciding)
+            if not started or any(site(marker).intrinsic != "lifetime.start" for marker in deciding):
+                return False
+        return True
 
     def _can_divide(self, instruction: Instruction) -> bool:
         bits = instruction.form.types[0].scalar.size
@@ -232,9 +245,9 @@ class Speculation:
         return self._op(index) == "call" and self._function.site(index).intrinsic.startswith("lifetime.")
 
     def _may_be_freed(self, base: str, at: int) -> bool:
-        if base in self._body.parameter_index:
-            attributes = self._body.parameters[self._body.parameter_index[base]].attributes
-            if "noalias" in attributes and ("nofree" in attributes or "readonly" in attributes):
+        if (position := self._body.parameter_index.get(base)) is not None:
+            behaviour, own = self._function.as_written, "noalias" in self._body.parameters[position].attributes
+            if not behaviour.effects & (FREES | SYNCS) or (own and not behaviour.arguments[position].freed):
                 return False
         return at >= self._after_freeing.get(self._body.block_of[at], at + 1)
 

@@ -118,6 +118,16 @@ define void @restrict_copied(ptr noalias %p) {
   ret void
 }
 
+; B before A: yes
+; C before A: memory
+define void @frozen(ptr noalias readonly dereferenceable(1) %p, ptr readonly dereferenceable(1) %q) {
+  call void @use(ptr %p)
+  call void @unknown() ; <A>
+  %x = load i8, ptr %p ; <B>
+  %y = load i8, ptr %q ; <C>
+  ret void
+}
+
 ; None of these captures the slot, yet each pointer is the slot.
 ; B before A: memory
 ; D before C: memory

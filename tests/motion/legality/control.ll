@@ -148,6 +148,18 @@ done:
   ret void
 }
 
+; A before D: yes
+define void @promised(i1 %c) willreturn {
+entry:
+  store i32 1, ptr @a ; <A>
+  br label %loop
+loop:
+  store i32 1, ptr @b
+  br i1 %c, label %loop, label %done
+done:
+  ret void ; <D>
+}
+
 ; A before B: yes
 ; B before C: yes
 define void @for_ever(i1 %c, i32 %x) {
@@ -195,16 +207,20 @@ define void @stopping(ptr noalias %p, i32 %x) {
 
 ; A before R: yes
 ; B before C: yes
-; M before C: guards
+; M before C: yes
+; D before C: guards
 define void @private_stores() {
   %one = alloca i32
   %two = alloca i32
   %marked = alloca i32
+  %dead = alloca i32
   call void @llvm.lifetime.start.p0(ptr %marked)
   store i32 1, ptr %one ; <A>
   call void @unknown() ; <C>
   store i32 1, ptr %two ; <B>
   store i32 1, ptr %marked ; <M>
+  store i32 1, ptr %dead ; <D>
+  call void @llvm.lifetime.start.p0(ptr %dead)
   ret void ; <R>
 }
 

@@ -8,6 +8,8 @@
 declare void @use(ptr)
 declare void @free(ptr)
 declare void @unlock(ptr) nounwind willreturn memory(argmem: readwrite)
+declare i32 @poll(ptr) nounwind willreturn memory(argmem: read)
+declare token @llvm.coro.save(ptr)
 declare i32 @inspect(ptr) nounwind willreturn memory(none)
 declare i32 @ballot(i32) convergent nosync nounwind willreturn memory(none)
 declare i64 @thread_id() nounwind willreturn memory(none)
@@ -56,6 +58,27 @@ define void @fenced() {
   store i32 1, ptr %published ; <B>
   fence release
   store atomic ptr %published, ptr @shared monotonic, align 8 ; <C>
+  ret void
+}
+
+; B before A: yes
+; A before C: yes
+; D before C: ordering
+define void @one_way_fences() {
+  fence release ; <A>
+  %x = load i32, ptr @a ; <B>
+  fence acquire ; <C>
+  %y = load i32, ptr @b ; <D>
+  ret void
+}
+
+; Without `nosync`, a callee that only reads may hold an acquire.
+; C before B: ordering
+; A before C: yes
+define void @polled() {
+  %x = load i32, ptr @b ; <A>
+  %ready = call i32 @poll(ptr @flag) ; <B>
+  %y = load i32, ptr @a ; <C>
   ret void
 }
 
@@ -128,12 +151,14 @@ join:
   ret void ; <E>
 }
 
-; B before A: memory
+; B before A: hidden
 ; C before A: yes
+; D before B: yes
 define void @rounding(double %x, i32 %n) strictfp {
   %r = call i32 @fesetround(i32 1) strictfp ; <A>
   %y = call double @llvm.experimental.constrained.fadd.f64(double %x, double %x, metadata !"round.dynamic", metadata !"fpexcept.strict") strictfp ; <B>
   %m = add i32 %n, 1 ; <C>
+  %v = load i32, ptr @a ; <D>
   ret void
 }
 
@@ -143,6 +168,20 @@ define void @jumps(ptr %buffer, i32 %n) {
   %r = call i32 @setjmp(ptr %buffer) ; <A>
   %m = add i32 %n, 1 ; <B>
   ret void ; <C>
+}
+
+; A before B: yes
+; A before C: wall
+; G before B: thread
+define void @saves(ptr %frame, i32 %n) presplitcoroutine {
+  %m = add i32 %n, 1 ; <A>
+  %g = getelementptr i8, ptr @own, i64 1 ; <G>
+  %one = call token @llvm.coro.save(ptr %frame)
+  %s = call i8 @llvm.coro.suspend(token %one, i1 false)
+  %two = call token @llvm.coro.save(ptr %frame) ; <B>
+  call void @use(ptr %frame)
+  %t = call i8 @llvm.coro.suspend(token %two, i1 false) ; <C>
+  ret void
 }
 
 ; A before E: thread
