@@ -54,7 +54,7 @@ Value = str | Const | Node | Typed
 """`Typed` is a value wrapped as metadata: the `i32 %x` of `metadata i32 %x`, or of `!{i32 1}`."""
 
 _PLAIN = re.compile(r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")
-_ESCAPE = re.compile(rb"\\(\\|[0-9a-fA-F]{2})")
+_LONE_BACKSLASH = re.compile(rb"\\(?![0-9a-fA-F]{2})")
 _NEEDS_ESCAPE = re.compile(r'[\x00-\x1f"\\\x7f\udc80-\udcff]')
 _INTEGER = re.compile(r"-?\d{1,4000}")
 
@@ -62,7 +62,9 @@ _INTEGER = re.compile(r"-?\d{1,4000}")
 def string_bytes(quoted: str) -> bytes:
     """The bytes that `"..."` stands for."""
     raw = quoted[1:-1].encode("utf-8", "surrogateescape" if quoted.isascii() or _fits(quoted) else "surrogatepass")
-    return _ESCAPE.sub(lambda escape: b"\\" if escape[1] == b"\\" else bytes.fromhex(escape[1].decode()), raw)
+    # Python's own codec makes no object for each escape, and a string may hold millions.
+    escaped = _LONE_BACKSLASH.sub(rb"\\5c", raw.replace(b"\\\\", b"\\5c")).replace(b"\\", b"\\x")
+    return escaped.decode("unicode_escape").encode("latin-1")
 
 
 def _fits(text: str) -> bool:
