@@ -11,14 +11,13 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from typing import NamedTuple
 
-from irls.explain.hints import hints
-from irls.refactor.move import destinations
-
 from benchmarks.wire import resident
 from irls import verify
 from irls.document import Document
 from irls.engine import Analysis, analyse
+from irls.explain.hints import hints
 from irls.features.remarks import collect_remarks
+from irls.refactor.move import destinations
 from irls.settings import Settings
 
 MOST = 15

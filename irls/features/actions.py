@@ -118,7 +118,8 @@ def offers(context: Context, params: lsp.CodeActionParams, selection: Selection,
     entity, explicit = selection.entity, is_explicit(params)
     known = fresh or context.analysis
     function = known.function(entity) if known and entity in known.document else None
-    found = list(rewrite_offers(selection, function))
+    problems = verify.check_entity(context.document.module_of(entity), entity)
+    found = list(rewrite_offers(selection, function, any(problem.code == "numbering" for problem in problems)))
     if is_wanted(params, MOVE) and not entity.body.broken:
         judge = fresh if explicit or len(entity.body.instructions) <= JUDGED_UNASKED else None
         found += move_offers(context, selection, judge)

@@ -9,8 +9,9 @@ from irls.analysis.function import Function
 from irls.explain.heap import reason
 from irls.explain.hints import hints
 from irls.features.offer import QUICK_FIX, REWRITE, Offer, Selection
+from irls.ir.values import is_numbered
 from irls.refactor.attributes import Position
-from irls.refactor.renumber import numbers
+from irls.refactor.renumber import consecutive, numbers
 from irls.settings import Settings
 
 
@@ -61,7 +62,7 @@ def _attribute_offers(function: Function, lines: range, on_header: bool) -> Iter
         yield Offer("Write all deduced attributes in the file", REWRITE, "file-attributes")
 
 
-def rewrite_offers(selection: Selection, function: Function | None) -> Iterator[Offer]:
+def rewrite_offers(selection: Selection, function: Function | None, misnumbered: bool) -> Iterator[Offer]:
     entity, start, end, run = selection
     body = entity.body
     on_header = start < body.opening or (not run and start == body.opening)
@@ -71,9 +72,11 @@ def rewrite_offers(selection: Selection, function: Function | None) -> Iterator[
         yield from _heap_offers(function, selection, on_header)
         yield from _alignment_offers(function, selection, on_header)
         yield from _attribute_offers(function, lines, on_header)
-    if not body.broken and (on_header or any(name and name[1:].isdigit() for name in body.names[run.start : run.stop])):
+    on_number = any(name and is_numbered(name) for name in body.names[run.start : run.stop])
+    if not body.broken and (on_header or on_number or misnumbered):
         numbered = numbers(body)
-        if any(name != f"%{number}" for number, name in enumerate(numbered)):
-            yield Offer(f"Renumber the values of {entity.name}", REWRITE, "renumber")
+        if consecutive(numbered):
+            kind = QUICK_FIX if misnumbered else REWRITE
+            yield Offer(f"Renumber the values of {entity.name}", kind, "renumber", solves="numbering")
         if numbered:
             yield Offer(f"Name all numbered values of {entity.name}", REWRITE, "names")

@@ -132,7 +132,7 @@ async def test_attributes_of_one_position(editor):
 
 async def test_numbered_values(editor):
     buffer = editor.open("define i32 @f(i32 %0) {\n  %7 = add i32 %0, 1\n  %3 = add i32 %7, 1\n  ret i32 %3\n}\n")
-    await choose(buffer, "define", "Renumber the values of @f")
+    await choose(buffer, "%3 =", "Renumber the values of @f", only=["quickfix"])
     assert "%2 = add i32 %0, 1\n  %3 = add i32 %2, 1" in buffer.text
     assert "Renumber the values of @f" not in await listed(buffer, "define")
     await choose(buffer, "%2 =", "Name all numbered values of @f")
@@ -177,7 +177,7 @@ async def test_an_action_for_an_older_text_is_refused(editor):
 async def test_an_edit_never_rests_on_the_last_saves_facts(editor):
     buffer = editor.open(TOUR)
     await buffer.analysed()
-    buffer.replace("store i64 7, ptr %p, align 8", "call void @free(ptr %p)")
+    buffer.replace("store i64 7, ptr %p, align 8", "call void %p(ptr %p)")
     action = (await listed(buffer, "%scratch =", automatic=True))["Move %scratch to the stack"]
     with pytest.raises(JsonRpcException) as refusal:
         await perform(buffer, action)
