@@ -19,7 +19,7 @@ from irls.text import LINE_END, Edit, Encoding, Note, Problem, apply_edits, coun
 MAX_SIZE = 256 * 2**20
 """The most characters that are read. A longer text is kept, but has no entities."""
 
-_NOT_A_MODULE = re.compile(r"^(?:; Preheader:|; Loop:|# Machine code|[-+](?:define|  ))", re.MULTILINE)
+_NOT_A_MODULE = re.compile(r"^(?:; Preheader:|; Loop:|# Machine code|[-+](?:define|  ))|\x1b\[", re.MULTILINE)
 
 
 class Module:
@@ -75,7 +75,8 @@ class Module:
     @cached_property
     def checked(self) -> bool:
         if self.is_dump:
-            return not self.heading.startswith("#") and not any(_NOT_A_MODULE.search(e.text) for e in self.entities)
+            is_ir = not self.heading.startswith("#") and any(entity.kind != "text" for entity in self.entities)
+            return is_ir and not any(_NOT_A_MODULE.search(entity.text) for entity in self.entities)
         return "." not in self.title or self.title.endswith(".ll")
 
 

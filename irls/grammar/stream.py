@@ -56,7 +56,8 @@ def read_statement(text: str, at: int, start: Start, ends: Callable[[Token], boo
         return bool(LINE_END.search(text, tokens[index - 1].end, tokens[index].start))
 
     for end in range(min(stop.at, len(tokens) - 1), max(stop.at - _BACKTRACK, 0), -1):
-        if (opens(end) and (end == stop.at or starts_line(end))) or (end == stop.at and starts_line(end)):
+        signs = end == stop.at or tokens[end - 1].text == "void", opens(end), starts_line(end)
+        if sum(signs) >= 2:
             tree = parser.parse_terminals(tuple(terminals[:end]), start)
             if isinstance(tree, Tree):
                 return Reading(tree, tokens[:end], tokens[end].start)

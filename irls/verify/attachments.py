@@ -129,7 +129,8 @@ def placement_faults(form: Form) -> Faults:
 
 
 def _node_fault(scope: Scope, name: str, value: Value, result: Type) -> Fault | None:
-    node, kind = scope.node(value), _KINDS.get(name, _Kind())
+    kind = _KINDS.get(name, _Kind())
+    node = scope.node(value) if kind.expected else None
     if isinstance(value, Node) and (fault := gravest(metadata_faults(scope, value))):
         return fault
     if node is None or node.kind or not kind.expected or (kind.result and result.scalar.kind != kind.result):
@@ -145,8 +146,8 @@ def global_attachment_faults(scope: Lookup, attachments: Sequence[tuple[str, Val
     """Of a function or a variable."""
     for name, value in attachments:
         yield from metadata_faults(scope, value)
-        node, expected = scope.node(value), _GLOBAL_KINDS.get(name)
-        if node and expected and (wanted := expected(scope, node, types.VOID)):
+        expected = _GLOBAL_KINDS.get(name)
+        if expected and (node := scope.node(value)) and (wanted := expected(scope, node, types.VOID)):
             yield Fault("invalid-metadata", f"The node of `{name}` must hold {wanted}", name)
     for name in ("!prof", "!kcfi_type"):
         if sum(kind == name for kind, _ in attachments) > 1:
@@ -156,13 +157,14 @@ def global_attachment_faults(scope: Lookup, attachments: Sequence[tuple[str, Val
 def check_attachments(view: Lookup, report: Report, body: Body, forms: Collection[Form]) -> None:
     """A node that many instructions share is reported once. `!dbg` alone, the common case, costs no lookup."""
     has_inline_nodes = "!{" in report.text
-    wanted = {form for form in forms if has_inline_nodes or not _KINDS.keys().isdisjoint(form.attachments)}
+    slots = {
+        form: [slot for slot, name in enumerate(form.attachments) if has_inline_nodes or name in _KINDS]
+        for form in forms
+    }
     seen = set()
-    for index, (_, _, form, _, metadata) in enumerate(body.instructions if wanted else ()):
-        if form not in wanted:
-            continue
-        for name, value in zip(form.attachments, metadata, strict=True):
-            if (name in _KINDS or type(value) is Node) and (key := (name, value, form.result)) not in seen:
+    for index, (_, _, form, _, metadata) in enumerate(body.instructions if any(slots.values()) else ()):
+        for slot in slots[form]:
+            if (key := (form.attachments[slot], metadata[slot], form.result or types.VOID)) not in seen:
                 seen.add(key)
-                if fault := view.ask(_node_fault, name, value, form.result or types.VOID):
+                if fault := view.ask(_node_fault, *key):
                     report.add(fault, body.span(index))

@@ -13,7 +13,7 @@ from irls.ir.scope import Lookup
 from irls.text import Note, Span
 from irls.verify import exceptions, flow
 from irls.verify.attachments import check_attachments
-from irls.verify.faults import Fault, Report, find_word, quote
+from irls.verify.faults import Fault, Report, quote
 from irls.verify.instructions import plan
 from irls.verify.locals import Locals, Statements, check_definitions, check_uses, local_types
 from irls.verify.placement import check_placement
@@ -39,7 +39,7 @@ def _check_results(view: Lookup, report: Report, body: Body, header: Header, kno
             found = last.form.types[0] if last.args else types.VOID
             if not same(view, found, wanted) and not is_unknown(view, found) and not is_unknown(view, wanted):
                 message = f"Expected {quote(wanted)}, which {quote(header.name)} returns, found {quote(found)}"
-                note = Note("The function", *(find_word(report.text, (0, body.opening), header.name) or (0, 0)))
+                note = Note("The function", *(report.find((0, body.opening), header.name) or (0, 0)))
                 report.add(Fault("type-mismatch", message), body.span(block.stop - 1), notes=(note,))
 
 

@@ -53,9 +53,8 @@ def counted(count: int, noun: str) -> str:
 
 def lately(fault: Fault) -> Fault:
     """A rule that older releases lack can only be a warning."""
-    return fault._replace(
-        message=f"{fault.message}; LLVM 22 rejects this, though some earlier releases do not", severity="warning"
-    )
+    message = f"{fault.message}; LLVM 22 rejects this, though some earlier releases do not"
+    return fault._replace(message=message, severity="warning")
 
 
 def undefined(name: str) -> Fault:
@@ -78,28 +77,34 @@ def suggest(name: str, candidates: Iterable[str], spans: Iterable[Span]) -> tupl
     return "", ()
 
 
-def find_word(text: str, span: Span, word: str) -> Span | None:
-    return next(((each.start, each.end) for each in scan(text, *span) if canonical(each.text) == word), None)
-
-
 def first_line(text: str, span: Span) -> Span:
     line_end = LINE_END.search(text, *span)
     return (span[0], line_end.start()) if line_end else span
 
 
 class Report:
-    """The problems of one entity's text. A missing symbol is listed once."""
+    """The problems of one entity's text. A missing symbol is listed once, and so is a statement's message."""
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.problems: list[Problem] = []
-        self._missing: set[str] = set()
+        self._seen: set[object] = set()
+        self._scanned: dict[Span, tuple[list[Span], dict[str, Span]]] = {}
+
+    def _tokens(self, statement: Span) -> tuple[list[Span], dict[str, Span]]:
+        """Their spans, and each word's first. They are kept, since one `switch` can have thousands of faults."""
+        if statement not in self._scanned:
+            tokens = list(scan(self.text, *statement))
+            words = {canonical(token.text): (token.start, token.end) for token in reversed(tokens)}
+            self._scanned[statement] = [(token.start, token.end) for token in tokens], words
+        return self._scanned[statement]
+
+    def find(self, statement: Span, word: str) -> Span | None:
+        return self._tokens(statement)[1].get(word) if word else None
 
     def locate(self, statement: Span, form: Form | None, slot: int | None) -> Span:
         if form and slot is not None:
-            for index, token in enumerate(scan(self.text, *statement)):
-                if index == form.tokens[slot]:
-                    return token.start, token.end
+            return self._tokens(statement)[0][form.tokens[slot]]
         return first_line(self.text, statement)
 
     def add(
@@ -110,15 +115,15 @@ class Report:
         notes: tuple[Note, ...] = (),
         fixes: tuple[Fix, ...] = (),
     ) -> None:
-        if fault.code == "undefined-symbol":
-            if fault.word in self._missing:
-                return
-            self._missing.add(fault.word)
-        span = (fault.word and find_word(self.text, statement, fault.word)) or self.locate(statement, form, fault.slot)
+        key = fault.word if fault.code == "undefined-symbol" else (statement, fault.message)
+        if key in self._seen:
+            return
+        self._seen.add(key)
+        span = self.find(statement, fault.word) or self.locate(statement, form, fault.slot)
         if fault.see:
             notes = (*notes, Note(f"{quote(fault.see)} is defined here", 0, 0, fault.see))
         self.problems.append(Problem(*span, fault.code, fault.message, fault.severity, notes, fixes))
 
     def add_all(self, faults: Iterable[Fault], statement: Span, form: Form | None = None) -> None:
-        for fault in dict.fromkeys(faults):
+        for fault in faults:
             self.add(fault, statement, form)

@@ -14,6 +14,8 @@ from irls.verify.module_metadata import named_metadata_faults
 from irls.verify.operations import alignment_faults
 from irls.verify.types import is_sized, is_unknown, plain, type_fault
 
+_LONGEST_ALIAS_CYCLE = 32
+"""Every alias follows its own chain, which without a limit would be quadratic."""
 _DECLARED = ("external", "extern_weak")
 _NOT_FOR_ALIASES = ("common", "appending", "extern_weak")
 _RETURN_NOTHING = ("amdgpu_kernel", "spir_kernel", "amdgpu_cs_chain", "amdgpu_cs_chain_preserve")
@@ -104,12 +106,13 @@ def _alias_faults(scope: Lookup, alias: Variable) -> Faults:
         yield _linkage(f"An alias cannot be `{alias.linkage}`", alias.linkage)
     if alias.initializer_type and plain(scope, alias.initializer_type).kind != "ptr":
         yield Fault("type-mismatch", f"Expected a pointer as the target, found {quote(alias.initializer_type)}")
-    target, seen = _target(alias.initializer), {alias.name}
+    target = _target(alias.initializer)
     found = scope.definition(str(target)) if target and is_global(target) else None
     if _is_declaration(found) and alias.kind == "alias":
         yield Fault("linkage", f"An alias needs a definition, but {quote(target)} is only declared", see=str(target))
-    while isinstance(found, Variable) and found.kind == "alias" and found.name not in seen:
-        seen.add(found.name)
+    for _ in range(_LONGEST_ALIAS_CYCLE):
+        if not isinstance(found, Variable) or found.kind != "alias" or found.name == alias.name:
+            break
         found = scope.definition(str(_target(found.initializer)))
     if found and found.name == alias.name:
         yield _linkage(f"{quote(alias.name)} leads back to itself", alias.name)

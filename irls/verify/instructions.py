@@ -13,13 +13,20 @@ from irls.verify.globals import order_faults
 from irls.verify.operations import index_fault, operation_faults, plain_form
 from irls.verify.types import is_unknown, type_fault
 
+_CALLING_BUNDLE = "clang.arc.attachedcall"
 OperandRule = Callable[[Lookup, Form, tuple[Value, ...]], Faults]
+
+
+class Callee(NamedTuple):
+    """An operand that is called, so that inline assembly or an intrinsic may stand there."""
+
+    type: Type
 
 
 class Plan(NamedTuple):
     """What is left to check for each instruction of a form: its operands against `types`, and `rule`."""
 
-    types: tuple[Type, ...]
+    types: tuple[Type | Callee, ...]
     result: Type | None
     """None where it is in doubt, so that its uses are not blamed."""
     faults: tuple[Fault, ...]
@@ -66,19 +73,26 @@ def _clauses(_: Lookup, __: Form, args: tuple[Value, ...]) -> Faults:
 _RULES: dict[str, OperandRule] = {"switch": _cases, "shufflevector": _mask, "landingpad": _clauses}
 
 
+def _operand_types(form: Form) -> tuple[Type | Callee, ...]:
+    if form.call is None:
+        return form.types
+    called = {len(form.call.parameters)}.union(*[slots for tag, slots in form.call.bundles if tag == _CALLING_BUNDLE])
+    return tuple([Callee(type_) if slot in called else type_ for slot, type_ in enumerate(form.types)])
+
+
 def plan(scope: Scope, written: Form) -> Plan:
     form = plain_form(scope, written)
     own_types = dict.fromkeys((*form.types, form.type) if form.type else form.types)
     invalid = tuple(filter(None, [scope.ask(type_fault, each) for each in own_types]))
     if invalid or form.op == "?" or any(is_unknown(scope, each) for each in own_types):
-        return Plan(form.types, None, invalid, None)
+        return Plan(_operand_types(form), None, invalid, None)
     faults = tuple(operation_faults(scope, form))
     if any(fault.code in ("operand-type", "invalid-type", "invalid-cast", "invalid-index") for fault in faults):
-        return Plan(form.types, None, faults, None)
+        return Plan(_operand_types(form), None, faults, None)
     if form.op == "uselistorder":
         faults += tuple(order_faults(form.indices))
     rule = _indices if form.op == "getelementptr" and len(form.types) > 2 else _RULES.get(form.op)
     if form.call:
         faults += tuple(calls.form_faults(scope, form))
         rule = None if any(fault.severity == "error" for fault in faults) else calls.operand_faults
-    return Plan(form.types, form.result, (*faults, *attachments.placement_faults(form)), rule)
+    return Plan(_operand_types(form), form.result, (*faults, *attachments.placement_faults(form)), rule)

@@ -4,8 +4,8 @@ The sound case is told by set operations over all (operand, type) pairs. Instruc
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
-from operator import attrgetter
+from itertools import chain, compress, repeat
+from operator import attrgetter, is_, is_not
 from typing import NamedTuple
 
 from irls.ir import types
@@ -16,14 +16,14 @@ from irls.ir.types import Type
 from irls.ir.values import Const, Node, Typed, Value, is_local, is_numbered
 from irls.text import Note, Problem, Span
 from irls.verify.constants import value_fault
-from irls.verify.faults import MOST_SUGGESTIONS, Fault, Report, find_word, first_line, quote, suggest
-from irls.verify.instructions import Plan
+from irls.verify.faults import MOST_SUGGESTIONS, Fault, Report, first_line, quote, suggest
+from irls.verify.instructions import Callee, Plan
 from irls.verify.intrinsics import is_intrinsic
 from irls.verify.types import is_unknown, plain, same
 
 Locals = dict[str, Type | None]
 """None where the type is in doubt."""
-_NO_ADDRESS = Fault("intrinsic", "An intrinsic has no address: it can only be called")
+_Uses = list[tuple[Fault, Span]]
 
 
 class Statements(NamedTuple):
@@ -34,13 +34,13 @@ class Statements(NamedTuple):
     span_of: Callable[[int], Span]
 
 
-def definition_span(text: str, body: Body, name: str) -> Span:
+def _definition_span(report: Report, body: Body, name: str) -> Span:
     """Where `name` is first defined."""
     if name in body.parameter_index:
-        return find_word(text, (0, body.opening), name) or first_line(text, (0, body.opening))
+        return report.find((0, body.opening), name) or first_line(report.text, (0, body.opening))
     if name in body.defs:
-        return first_line(text, body.span(body.defs[name]))
-    return block_span(text, body, body.labels[name])
+        return first_line(report.text, body.span(body.defs[name]))
+    return block_span(report.text, body, body.labels[name])
 
 
 def block_span(text: str, body: Body, block: int) -> Span:
@@ -55,13 +55,13 @@ def _names_in_order(body: Body) -> list[str]:
     return list(filter(None, names))
 
 
-def _definitions(text: str, body: Body) -> Iterator[tuple[str, Span, bool]]:
+def _definitions(report: Report, body: Body) -> Iterator[tuple[str, Span, bool]]:
     """In the order of the text: each name, its place, and whether it is written."""
     header = 0, body.opening
     for parameter in body.parameters:
-        yield parameter.name, find_word(text, header, parameter.name) or header, parameter.named
+        yield parameter.name, report.find(header, parameter.name) or header, parameter.named
     for number, block in enumerate(body.blocks):
-        yield block.name, block_span(text, body, number), block.label is not None
+        yield block.name, block_span(report.text, body, number), block.label is not None
         for index in range(block.first, block.stop):
             if name := body.names[index]:
                 yield name, body.span(index), body.instructions[index].name is not None
@@ -79,7 +79,7 @@ def check_definitions(report: Report, body: Body) -> set[str]:
         return set()
     seen: dict[str, Span] = {}
     repeated, last, in_order = set(), ("", (0, 0), True), True
-    for name, span, written in _definitions(report.text, body):
+    for name, span, written in _definitions(report, body):
         place = first_line(report.text, span)
         if is_numbered(name):
             rises = _rank(name) > _rank(last[0])
@@ -112,77 +112,72 @@ def _wrapped_locals(value: Value) -> list[Typed]:
     return [each for each in inner if isinstance(each, Typed) and is_local(each.value)]
 
 
-def _use_fault(view: Lookup, known: Locals, value: Value, wanted: Type) -> Fault | None:
-    if type(value) is str:
-        if value[0] == "!":
+def _local_fault(view: Lookup, known: Locals, name: str, wanted: Type) -> Fault | None:
+    if name not in known:
+        kind = "Label" if wanted is types.LABEL else "Value"
+        return Fault("undefined-local", f"{kind} {quote(name)} is not defined", name)
+    own = known[name]
+    if own is None or own is types.VOID or same(view, own, wanted) or is_unknown(view, own) or is_unknown(view, wanted):
+        return None
+    return Fault("type-mismatch", f"Expected {quote(wanted)}, found {quote(name)}, which is {quote(own)}", name)
+
+
+def _use_fault(view: Lookup, known: Locals, value: Value, wanted: Type | Callee) -> Fault | None:
+    if isinstance(wanted, Callee):
+        # An intrinsic needs no declaration.
+        if is_intrinsic(value) or (isinstance(value, Const) and value.op == "asm"):
             return None
-        if value[0] == "%":
-            if value not in known:
-                kind = "Label" if wanted is types.LABEL else "Value"
-                return Fault("undefined-local", f"{kind} {quote(value)} is not defined", value)
-            own = known[value]
-            if (
-                own in (None, types.VOID)
-                or same(view, own, wanted)
-                or is_unknown(view, own)
-                or is_unknown(view, wanted)
-            ):
-                return None
-            return Fault(
-                "type-mismatch", f"Expected {quote(wanted)}, found {quote(value)}, which is {quote(own)}", value
-            )
-    for type_, local in _wrapped_locals(value):
-        if fault := _use_fault(view, known, local, type_):
-            return fault
-    if is_intrinsic(value) and wanted is not types.METADATA:
-        return _NO_ADDRESS._replace(word=str(value))
+        wanted = wanted.type
+    if type(value) is not str:
+        faults = (_local_fault(view, known, str(name), type_) for type_, name in _wrapped_locals(value))
+        return next(filter(None, faults), None) or view.ask(value_fault, value, wanted)
+    if value[0] == "%":
+        return _local_fault(view, known, value, wanted)
+    if value[0] == "@" and is_intrinsic(value):
+        return Fault("intrinsic", f"{quote(value)} is an intrinsic: it can be called, but has no address", value)
     return view.ask(value_fault, value, wanted)
 
 
-def _is_callable_anyway(instruction: Instruction, slot: int) -> bool:
-    """Inline assembly is no constant, and an intrinsic needs no declaration."""
-    call, value = instruction.form.call, instruction.args[slot]
-    if call is None or slot < len(call.parameters):
-        return False
-    # An ARC bundle names the intrinsic that it will call.
-    return value.op == "asm" if isinstance(value, Const) else is_intrinsic(value)
+def _wrong_uses(view: Lookup, known: Locals, statements: Statements) -> dict[tuple[Value, Type | Callee], Fault]:
+    operands = list(chain.from_iterable(map(attrgetter("args"), statements.instructions)))
+    wanted = list(chain.from_iterable(map(attrgetter("types"), statements.plans)))
+    pairs = set(compress(zip(operands, wanted, strict=True), map(is_not, wanted, repeat(types.METADATA))))
+    pairs.difference_update(known.items())
+    # Debug records share a few inline nodes, which are slow to hash. References are checked with the entity's text.
+    metadata = compress(operands, map(is_, wanted, repeat(types.METADATA)))
+    nodes = {id(value): value for value in metadata if type(value) is not str}
+    pairs.update(zip(nodes.values(), repeat(types.METADATA)))
+    return {pair: fault for pair in pairs if (fault := _use_fault(view, known, *pair))}
 
 
 def check_uses(view: Lookup, report: Report, body: Body, known: Locals, statements: Statements) -> None:
-    instructions, plans, span_of = statements
-    operands = chain.from_iterable(map(attrgetter("args"), instructions))
-    pairs = set(zip(operands, chain.from_iterable(map(attrgetter("types"), plans)), strict=True))
-    pairs.difference_update(known.items())
-    wrong = {pair: fault for pair in pairs if (fault := _use_fault(view, known, *pair))}
-    if not wrong:
+    if not (wrong := _wrong_uses(view, known, statements)):
         return
-    uses: dict[str, list[tuple[Fault, Span]]] = {}
-    for index, (instruction, plan) in enumerate(zip(instructions, plans, strict=True)):
-        for slot, pair in enumerate(zip(instruction.args, plan.types, strict=True)):
-            if (fault := wrong.get(pair)) is None or _is_callable_anyway(instruction, slot):
+    suspects = {value for value, _ in wrong}
+    uses: dict[str, _Uses] = {}
+    for index, (_, _, form, args, _) in enumerate(statements.instructions):
+        if suspects.isdisjoint(args):
+            continue
+        span = statements.span_of(index)
+        for slot, pair in enumerate(zip(args, statements.plans[index].types, strict=True)):
+            if (fault := wrong.get(pair)) is None:
                 continue
-            if fault.code != "undefined-symbol" and not is_local(fault.word or " "):
-                report.add(fault._replace(slot=slot), span_of(index), instruction.form)
-                break
-            if fault.code in ("undefined-local", "type-mismatch"):
-                span = span_of(index)
-                exact = report.locate(span, instruction.form, slot) if pair[0] == fault.word else None
-                uses.setdefault(fault.word, []).append(
-                    (fault, exact or find_word(report.text, span, fault.word) or span)
-                )
+            if fault.code in ("undefined-local", "type-mismatch") and fault.word.startswith("%"):
+                place = report.locate(span, form, slot) if pair[0] == fault.word else report.find(span, fault.word)
+                uses.setdefault(fault.word, []).append((fault, place or span))
             else:
-                report.add(fault, span_of(index))
+                report.add(fault._replace(slot=slot), span, form)
     for count, (name, found) in enumerate(uses.items()):
         found.sort(key=lambda use: use[1])
-        report.problems.append(_misuse(report.text, body, known, name, found, count < MOST_SUGGESTIONS))
+        report.problems.append(_misuse(report, body, known, name, found, count < MOST_SUGGESTIONS))
 
 
-def _misuse(text: str, body: Body, known: Locals, name: str, uses: list[tuple[Fault, Span]], guess: bool) -> Problem:
+def _misuse(report: Report, body: Body, known: Locals, name: str, uses: _Uses, guess: bool) -> Problem:
     """One problem for all the wrong uses of a name, lately one mistake is behind them."""
     fault, span = uses[0]
     notes = tuple(Note("Also used here", *other) for _, other in uses[1 : MOST_SUGGESTIONS + 1])
     if name in known:
-        notes = (Note(f"{quote(name)} is defined here", *definition_span(text, body, name)), *notes)
+        notes = (Note(f"{quote(name)} is defined here", *_definition_span(report, body, name)), *notes)
         return Problem(*span, fault.code, fault.message, notes=notes)
     is_label = fault.message.startswith("Label")
     candidates = [each for each, type_ in known.items() if (type_ is types.LABEL) == is_label] if guess else []

@@ -155,7 +155,7 @@ def _access(scope: Lookup, form: Form) -> Faults:
     kinds = ("float",) if form.predicate.startswith("f") else kinds
     takes_vectors = not form.predicate or kinds == ("float",)
     bits = held.scalar.size * (held.size if held.kind == "vector" else 1)
-    if (held.scalar if takes_vectors and not held.flag else held).kind not in kinds:
+    if (held.scalar if takes_vectors and not (held.flag and form.predicate) else held).kind not in kinds:
         wanted = " or ".join({"int": "an integer", "float": "a float", "ptr": "a pointer"}[kind] for kind in kinds)
         yield Fault("atomic", f"This atomic operation takes {wanted}, found {quote(held)}")
     elif held.scalar.kind != "ptr" and (bits < 8 or bits.bit_count() != 1):
@@ -281,6 +281,10 @@ def _holds_floats(scope: Lookup, type_: Type) -> bool:
     return type_.scalar.kind == "float" or (type_.kind in ("array", "struct", "named") and is_sized(scope, type_))
 
 
+def _can_give(op: str, result: Type) -> bool:
+    return is_first_class(result) and (result is not types.TOKEN or op == "va_arg")
+
+
 def operation_faults(scope: Lookup, form: Form) -> Faults:
     """`form` is plain, and its types are valid."""
     op, result = form.op, form.result or types.VOID
@@ -294,7 +298,7 @@ def operation_faults(scope: Lookup, form: Form) -> Faults:
             return
     if (pair := _EQUAL_SLOTS.get(op)) and not same(scope, form.types[pair[0]], form.types[pair[1]]):
         yield _mismatch(form, pair[1], f"{quote(form.types[pair[0]])}, like the operand before")
-    elif op in ("phi", "select", "va_arg") and (not is_first_class(result) or result is types.TOKEN):
+    elif op in ("phi", "select", "va_arg") and not _can_give(op, result):
         yield Fault("invalid-type", f"`{op}` cannot give {quote(result)}")
     elif op in _RULES:
         yield from _RULES[op](scope, form)

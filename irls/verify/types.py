@@ -55,23 +55,30 @@ def same(scope: Lookup, one: Type, other: Type) -> bool:
     return True
 
 
-def contents(scope: Scope, type_: Type) -> frozenset[str]:
-    """The kinds of all that a value of the type holds, with `unknown`, and `itself` if it recurs."""
-    kinds, seen, stack = set(), {type_}, [type_]
+def _known_contents(_: Scope) -> dict[Type, frozenset[str]]:
+    return {}
+
+
+def contents(scope: Scope, wanted: Type) -> frozenset[str]:
+    """The kinds of all that a value of the type holds, with `unknown`, and `itself` for a type inside itself.
+
+    Named types can nest without bound, so parts come first, on a stack, and each is worked out once for the module.
+    """
+    known, entered, stack = scope.ask(_known_contents), set(), [wanted]
     while stack:
-        top = stack.pop()
-        if top.kind == "named":
-            found = scope.definition(top.text)
-            parts: tuple[Type, ...] = (found.type,) if isinstance(found, TypeDefinition) else ()
-            kinds.add("named" if parts else "unknown")
+        top = stack[-1]
+        if top in known:
+            stack.pop()
+            continue
+        found = scope.definition(top.text) if top.kind == "named" else None
+        parts = (found.type,) if isinstance(found, TypeDefinition) else top.parts * (top.kind in ("array", "struct"))
+        if top in entered:
+            own = "unknown" if is_unknown(scope, top) else top.kind
+            known[top] = frozenset({own}).union(*[known.get(part, ("itself",)) for part in parts])
         else:
-            parts = top.parts if top.kind in ("array", "struct") else ()
-            kinds.add(top.kind)
-        if type_ in parts:
-            kinds.add("itself")
-        stack += [part for part in parts if part not in seen]
-        seen.update(parts)
-    return frozenset(kinds)
+            entered.add(top)
+            stack += [part for part in parts if part not in entered]
+    return known[wanted]
 
 
 def is_sized(scope: Lookup, type_: Type) -> bool:
