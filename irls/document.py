@@ -64,6 +64,11 @@ class Module:
 
         return Scope(find, lambda: _index_nodes(runs, nodes))
 
+    @cached_property
+    def address_takers(self) -> list[Entity]:
+        """The entities that may hold a `blockaddress`, the one way to name another function's block."""
+        return [entity for entity in self.entities if "blockaddress" in entity.text]
+
     @property
     def is_dump(self) -> bool:
         return "*** IR " in self.heading

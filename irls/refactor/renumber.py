@@ -118,8 +118,8 @@ def _local_renames(entity: Entity, mapping: Mapping[str, str]) -> list[Edit]:
 
 def _address_renames(document: Document, entity: Entity, mapping: Mapping[str, str]) -> Iterator[Edit]:
     """A `blockaddress(@f, %7)` may stand anywhere in the module."""
-    for other in document.module_of(entity).entities:
-        words = list(scan(other.text)) if "blockaddress" in other.text else []
+    for other in document.module_of(entity).address_takers:
+        words = list(scan(other.text))
         for keyword, function, label in zip(words, words[2:], words[4:], strict=False):
             if keyword.text == "blockaddress" and canonical(function.text) == entity.name:
                 yield from (edit.shifted(document.start_of(other)) for edit in _renamed([label], mapping))
