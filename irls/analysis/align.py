@@ -16,7 +16,7 @@ from irls.analysis.pointers import NULLS, low_bit
 from irls.analysis.sites import BY_COPY
 from irls.analysis.summary import Summary
 from irls.ir.instructions import ADDRESS_SLOT, Attributes
-from irls.ir.values import Const, Value, integer_value
+from irls.ir.values import Const, Value, integer_value, is_global
 
 _MOST_PROOFS = 24
 _FUNCLET_EXITS = ("catchswitch", "cleanupret", "catchret")
@@ -152,6 +152,8 @@ class Alignments:
             if site.intrinsic == "ptrmask":
                 mask = self.flow.constants.of(args[1], form.types[1])
                 return max(known, 1 if mask is None else low_bit(mask | 1 << form.types[1].size)), [(args[0], index)]
+            if site.returned is not None:
+                return known, [(args[site.returned], index)]
             if site.allocator and (slot := site.allocator.align) is not None:
                 asked = self.flow.constants.of(args[slot], form.types[slot]) or 1
                 known = max(known, low_bit(asked) if asked & (asked - 1) == 0 else 1)
@@ -197,7 +199,7 @@ class Alignments:
                 or "!noundef" in found[1].form.attachments
                 or bool(site and is_noundef(site.result))
             )
-        return value in summary.mentions and str(value)[0] == "@"
+        return is_global(value)
 
     def _solve(self, start: Value) -> None:
         """The greatest fixpoint over the merges that `start` depends on. Results appear only once they are final."""

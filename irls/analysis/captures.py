@@ -135,9 +135,9 @@ def _call_use(flow: Flow, index: int, slot: int, state: int) -> tuple[Use, int]:
         return Use(index, slot, "callee" if tag is None else "bundle", everything, READ_WRITE, tag is not None), 0
     if "byval" in site.parameters[slot]:
         return Use(index, slot, "access", 0, READ), 0
-    if site.volatile:
+    if site.volatile and form.types[slot].kind == "ptr":
         return Use(index, slot, "volatile", everything, READ_WRITE), 0
-    captures, access, freed = flow.calls[index].arguments[slot]
+    captures, access, freed, *_ = flow.calls[index].arguments[slot]
     if form.types[slot].kind != "ptr":
         captures = EVERYTHING
     returned = _carried(captures >> RET, state)

@@ -55,7 +55,7 @@ def _accesses(summary: Summary, evaluation: Evaluation) -> Iterator[Contradictio
                     yield Contradiction("over-aligned-access", index, name, min(known, low_bit(target.offset)))
         if op == "store" and is_global(target.root) and form.types[0].kind == "ptr":
             position = body.parameter_index.get(str(place(args[0]).root))
-            promised = position is not None and not summary.written.arguments[position].captures & facts.PROVENANCE
+            promised = position is not None and not summary.written.arguments[position].captures & facts.EVERYTHING
             if promised and index not in summary.store_captures and _stays_stored(evaluation, index, target):
                 yield Contradiction("captures-contradicted", index, str(place(args[0]).root))
 

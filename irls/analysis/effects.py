@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from irls.analysis import facts
+from irls.analysis import facts, placement
 from irls.analysis.captures import Trace, capturing, trace
 from irls.analysis.constants import Constants
 from irls.analysis.facts import ARGUMENT, HANGS, OTHER, READ, READ_WRITE, READS_ALL, SYNCS, WRITE, Argument, Behaviour
@@ -16,7 +16,7 @@ from irls.analysis.sites import settle
 from irls.analysis.summary import Summary
 from irls.ir.cfg import reach, reverse
 from irls.ir.instructions import ADDRESS_SLOT
-from irls.ir.values import Value
+from irls.ir.values import Value, is_global
 
 WRITE_PROVENANCE = facts.PROVENANCE & ~facts.READ_PROVENANCE
 _ANYWHERE = READ_WRITE << ARGUMENT | READ_WRITE << facts.ERRNO | READ_WRITE << OTHER
@@ -41,6 +41,8 @@ class Evaluation:
         self._traces: dict[str, Trace] = {}
         self._locations: dict[Value, int] = {}
         self.effects = self.memory = 0
+        if any({"inalloca", "preallocated"} & each.attributes.keys() for each in summary.header.parameters):
+            self.memory = READ_WRITE << ARGUMENT  # The call itself clobbers such an argument.
         self.freeing: list[int] = []
         for at, _, effects, memory in self.causes():
             self.effects, self.memory = self.effects | effects, self.memory | memory
@@ -72,7 +74,7 @@ class Evaluation:
                 elif root in self.summary.read_only:
                     bits |= WRITE << OTHER
                 elif not pointers.is_alloca(root):
-                    separate = root in self.summary.mentions or self.flow.is_fresh(root)
+                    separate = is_global(root) or self.flow.is_fresh(root)
                     bits |= _ANYWHERE & ~(separate * READ_WRITE << ARGUMENT)
             self._locations[start] = bits
         return bits
@@ -155,16 +157,18 @@ class Evaluation:
         for use in capturing(self.trace(name), WRITE_PROVENANCE) if self.freeing else ():
             blocks, last = self._before_a_free
             block = self.summary.body.block_of[use.at]
-            if block in blocks or last.get(block, -1) > use.at:
+            if block in blocks or last.get(block, -1) > use.at or self.summary.returns_twice is not None:
                 return use.at
         return None
 
     def _argument(self, name: str) -> Argument:
         found = self.trace(name)
-        captures, access = found.captures, 0
+        captures, access, hazards, stated = found.captures, 0, 0, 1
         for use in found.uses:
             access |= use.access
+            hazards |= placement.hazards(self.flow, use)
+            stated = max(stated, placement.stated_align(self.flow, use))
         if captures & facts.PROVENANCE:
             access |= READ_WRITE if captures & WRITE_PROVENANCE else READ
         freed = any(use.freed for use in found.uses) or self.escapes_before_a_free(name) is not None
-        return Argument(captures, access, freed)
+        return Argument(captures, access, freed, hazards, stated)

@@ -23,12 +23,19 @@ ANY_EFFECT = 127
 ATTRIBUTE_OF = {FREES: "nofree", SYNCS: "nosync", UNWINDS: "nounwind", HANGS: "willreturn", RECURSES: "norecurse"}
 
 
+CAST, ATOMIC, LENT = 1, 2, 4
+"""A pointer is cast to an address space without the stack, is accessed atomically, or is given to unseen code that may
+synchronise: even a callee that keeps no copy can lend it to other threads until it returns."""
+
+
 class Argument(NamedTuple):
-    """What may happen to one pointer argument."""
+    """What may happen to one pointer argument. The last two fields are as in `placement`."""
 
     captures: int = CAPTURES_ALL
     access: int = READ_WRITE
     freed: bool = True
+    hazards: int = 0
+    stated_align: int = 1
 
 
 class Behaviour(NamedTuple):

@@ -138,10 +138,13 @@ class Flow:
         """The edges that can be taken and close a cycle that may not end."""
         cfg = self.body.cfg
         edges = [(source, target) for source, target in cfg.retreating_edges if target in self.successors[source]]
-        return [(a, b) for a, b in edges if not (cfg.dominators.dominates(b, a) and self.loop_ends(b))]
+        edges = [(a, b) for a, b in edges if not (cfg.dominators.dominates(b, a) and self.loop_ends(b))]
+        return [] if edges and "mustprogress" in self.summary.attributes and self.is_silent else edges
 
     def runs_after(self, index: int) -> Callable[[int], bool]:
         """A test of whether an instruction can run after this one."""
+        if self.summary.returns_twice is not None:
+            return lambda _: True
         block_of = self.body.block_of
         blocks = reach(self.successors, self.successors[block_of[index]])
         return lambda other: block_of[other] in blocks or (block_of[other] == block_of[index] and other > index)

@@ -1,7 +1,6 @@
 """One solved function, as editors, explanations and edits see it. Everything here only reads the solution."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 from irls.analysis import facts, heap
 from irls.analysis.captures import Trace, capturing, earliest_capture
@@ -102,9 +101,9 @@ class Function:
         block = self.body.block_of[index]
         return block in blocks or first.get(block, index + 1) <= index
 
-    @cached_property
+    @property
     def returns_twice(self) -> bool:
-        return any("returns_twice" in site.attributes for site in self.summary.sites.values())
+        return self.summary.returns_twice is not None
 
     def earliest_capture(self, name: str) -> int | None:
         return earliest_capture(self.flow, self.trace(name))

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from math import prod
 from typing import NamedTuple
 
-from irls.analysis import facts
+from irls.analysis import facts, libcalls, placement
 from irls.analysis.captures import Trace, Use
 from irls.analysis.effects import Evaluation
 from irls.analysis.libcalls import Allocator
 from irls.analysis.pointers import NULLS, Place
 from irls.analysis.summary import Summary
-from irls.ir.instructions import ADDRESS_SLOT
+from irls.ir.cfg import reach
 from irls.ir.values import Value
 
 FUNDAMENTAL_ALIGN = 16
@@ -109,30 +109,30 @@ class _Candidate:
             site and site.intrinsic.startswith("lifetime.") and not self.is_only_this(self.operand(use), or_null=False)
         ):
             return "shared-marker"
-        elif use.rule == "cast" and form.result and form.result.scalar.size not in (0, self.summary.stack_space):
-            return "address-space"
-        return "gpu-atomic" if self.on_gpu and form.orderings else ""
+        hazards = placement.hazards(self.flow, use)
+        return (
+            "address-space" if hazards & facts.CAST else "gpu-atomic" if self.on_gpu and hazards & facts.ATOMIC else ""
+        )
 
     def escapes(self, use: Use) -> bool:
         if use.rule == "free":
             return False
         if use.rule == "compare":
             return not all(self.is_only_this(arg, or_null=False) for arg in self.body.instructions[use.at].args)
-        # Even a callee that keeps no copy can lend the pointer to other threads until it returns.
-        lends = self.on_gpu and use.rule == "argument" and self.flow.calls[use.at].effects & facts.SYNCS
+        lends = self.on_gpu and placement.hazards(self.flow, use) & facts.LENT
         return bool(use.captures & ~facts.IS_NULL or use.freed or lends)
 
     def skips_free(self, frees: list[int], *, only_turns: bool) -> int | None:
-        """Where a path from the call leaves the function, or comes back to the call, without freeing this very object.
+        """Where a path from the call may leave, hang or come back to the call, without freeing this very object.
 
-        With `only_turns`, leaving is fine.
+        With `only_turns`, only coming back counts.
         """
         body, flow, summary = self.body, self.flow, self.summary
         exact: dict[int, list[int]] = {}
         for call in frees:
             if summary.pointers.place(body.instructions[call].args[summary.sites[call].frees or 0]) == Place(self.name):
                 exact.setdefault(body.block_of[call], []).append(call)
-        block, seen = body.block_of[self.index], set[int]()
+        block, seen, endless = body.block_of[self.index], set[int](), flow.endless_edges
         is_invoke = body.instructions[self.index].op == "invoke"
         pending = [body.blocks[body.cfg.successors[block][0]].first if is_invoke else self.index + 1]
         while pending:
@@ -149,7 +149,7 @@ class _Candidate:
             if free is None:
                 targets = self._while_allocated(block)
                 leaves = body.instructions[last].op in ("ret", "resume", "cleanupret", "catchswitch")
-                if leaves and not only_turns:
+                if not only_turns and (leaves or any((block, target) in endless for target in targets)):
                     return last
                 pending += [body.blocks[target].first for target in targets if target not in seen]
                 seen.update(targets)
@@ -178,18 +178,32 @@ class _Candidate:
         for name in found.derived:
             index = self.body.defs[name]
             reloaded = index in pointers.slots and name not in pointers.copies
-            if name != self.name and (reloaded or not self.body.instruction_dominates(self.index, index)):
+            if name != self.name and (reloaded or self._outlives_the_call(name)):
                 return index
         return None
 
-    def stated_align(self, use: Use) -> int:
-        site = self.summary.sites.get(use.at)
-        if site and use.slot < len(site.parameters):
-            return int(site.parameters[use.slot].get("align", 1))
-        is_address = ADDRESS_SLOT.get(self.body.instructions[use.at].op) == use.slot
-        return self.summary.accesses[use.at] if is_address else 1
+    def _outlives_the_call(self, name: str) -> bool:
+        """Whether a use of the value can follow the call with no new definition between them."""
+        body, defined = self.body, self.body.defs[name]
+        if body.instruction_dominates(self.index, defined):
+            return False
+        home, successors = body.block_of[self.index], body.cfg.successors
+        after = reach(successors, successors[home], avoiding=body.block_of[defined])
+        for user, slot in body.users.get(name, ()):
+            op, _, _, args, _ = body.instructions[user]
+            at = body.blocks[body.labels[str(args[slot + 1])]].stop - 1 if op == "phi" else user
+            if body.block_of[at] in after or (body.block_of[at] == home and at >= self.index):
+                return True
+        return False
 
-    def decide(self, limit: int | None, tail_calls: tuple[int, ...], twice: int | None) -> Allocation:
+    def alignment(self, asked: int, size: int, uses: list[Use], escapes: bool) -> int:
+        """An allocator that states no alignment may give any, and unseen code may count on it."""
+        stated = [placement.stated_align(self.flow, use) for use in uses]
+        unknown = escapes and self.allocator.align is None and self.allocator.family not in libcalls.FAMILIES
+        returned = self.summary.sites[self.index].result.get("align", 1)
+        return int(max(FUNDAMENTAL_ALIGN, asked, returned, *stated, 1 << (size.bit_length() - 1) * unknown))
+
+    def decide(self, limit: int | None, tail_calls: tuple[int, ...]) -> Allocation:
         allocator, instructions, sites = self.allocator, self.body.instructions, self.summary.sites
         factors = [self.constant(slot) for slot in allocator.sizes]
         size = prod(factor or 0 for factor in factors) if factors and None not in factors else None
@@ -197,7 +211,7 @@ class _Candidate:
         plain = Allocation(self.index, self.name, allocator.family, size or 0)
         if rule := self.call_obstacle(size, align, limit):
             return replace(plain, obstacle=Obstacle(rule, self.index))
-        if twice is not None:
+        if (twice := self.summary.returns_twice) is not None:
             return replace(plain, obstacle=Obstacle("returns-twice", twice))
         found = self.evaluation.trace(self.name)
         for use in found.uses:
@@ -216,12 +230,7 @@ class _Candidate:
             return replace(plain, obstacle=Obstacle("overlaps", carrier))
         return replace(
             plain,
-            align=max(
-                FUNDAMENTAL_ALIGN,
-                align or 1,
-                sites[self.index].result.get("align", 1),
-                *map(self.stated_align, found.uses),
-            ),
+            align=self.alignment(align or 1, size or 1, found.uses, escape is not None),
             zeroed=allocator.contents == "zeroed",
             frees=tuple(frees),
             untail=tail_calls if escape else tuple(dict.fromkeys(untail)),
@@ -244,5 +253,4 @@ def allocations(summary: Summary, evaluation: Evaluation, limit: int | None) -> 
     if not found:
         return []
     tail_calls = tuple(index for index in sites if "tail" in instructions[index].form.flags)
-    twice = next((index for index, site in sites.items() if "returns_twice" in site.attributes), None)
-    return [candidate.decide(limit, tail_calls, twice) for candidate in found]
+    return [candidate.decide(limit, tail_calls) for candidate in found]

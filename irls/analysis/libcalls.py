@@ -12,6 +12,7 @@ A library function counts only where its declaration fits the signature. Deliber
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from irls.analysis import facts
@@ -138,6 +139,7 @@ _allocators(_REPLACEABLE, "readwrite", "p:ii __rust_alloc", _RUST)
 _allocators(_REPLACEABLE, "readwrite", "p:ii __rust_alloc_zeroed", _RUST._replace(contents="zeroed"))
 _allocators(_REPLACEABLE, "readwrite", "p:fiii __rust_realloc", Allocator("realloc", _RUST.family, (3,), 2, 0))
 _allocators(_REPLACEABLE, "readwrite", "v:fii __rust_dealloc", Allocator("free", _RUST.family, frees=0))
+FAMILIES = frozenset(known.allocator.family for known in LIBRARY.values() if known.allocator)
 
 ARITHMETIC_INTRINSICS = frozenset(
     """abs smax smin umax umin scmp ucmp ctpop ctlz cttz bswap bitreverse fshl fshr sadd.with.overflow
@@ -168,10 +170,13 @@ INTRINSICS = {
     **_entries(HANGS, "inaccessiblemem: write", "?: trap ubsantrap"),
 }
 MEMORY_INTRINSICS = frozenset({"memcpy", "memmove", "memcpy.inline", "memset", "memset.inline"})
+VOLATILE_SLOT = dict.fromkeys((*MEMORY_INTRINSICS, "experimental.memset.pattern"), -1)
+VOLATILE_SLOT |= {"matrix.column.major.load": 2, "matrix.column.major.store": 3}
 
 _TYPE_SUFFIX = re.compile(r"\.(?:(?:nx)?v\d+|[pifa]\d|bf16|ppcf128|s_|sl_).*")
 
 
+@lru_cache(maxsize=4096)
 def intrinsic_name(name: str) -> str:
     """`memcpy` for `llvm.memcpy.p0.p0.i64`, and "" for a name that is no intrinsic."""
     return _TYPE_SUFFIX.sub("", name)[5:] if name.startswith("llvm.") else ""

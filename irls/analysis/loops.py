@@ -36,26 +36,47 @@ class _Loop:
         found = self.pointers.defining(value)
         return found[1] if found and self.holds(self.body.block_of[found[0]]) else None
 
+    def runs_each_turn(self, block: int) -> bool:
+        cfg = self.body.cfg
+        return cfg.loops.header[block] == self.header and all(cfg.dominators.dominates(block, b) for b in self.latches)
+
     def counter(self, value: Value) -> _Counter | None:
-        """For a phi of the header that changes by the same step on every turn."""
+        """For a phi of the header, or a load from a private slot, that changes by the same step on every turn."""
         found = self.pointers.defining(value)
+        if found and found[1].op == "load" and self.holds(self.body.block_of[found[0]]):
+            return self._slot_counter(found[0])
         if found is None or found[1].op != "phi" or self.body.block_of[found[0]] != self.header:
             return None
-        _, _, form, args, _ = found[1]
+        args = found[1].args
         inside = [self.holds(self.body.labels[str(label)]) for label in args[1::2]]
         again, first = ({v for v, own in zip(args[::2], inside, strict=True) if own == side} for side in (True, False))
         update = self.instruction(again.pop()) if len(again) == 1 else None
-        if update is None or value not in update.args[: 2 if update.op == "add" else 1]:
+        return update and self._stepped(update, value, first.pop() if len(first) == 1 else "undef")
+
+    def _slot_counter(self, load: int) -> _Counter | None:
+        slot, block_of = self.pointers.slots.get(load), self.body.block_of
+        stores = [store for store in slot.stores if self.holds(block_of[store])] if slot and slot.whole else []
+        if len(stores) != 1 or not self.runs_each_turn(block_of[stores[0]]):
+            return None
+        update = self.instruction(self.body.instructions[stores[0]].args[0])
+        old = self.pointers.defining(update.args[0]) if update else None
+        if update is None or old is None or self.pointers.slots.get(old[0]) is not slot:
+            return None
+        return self._stepped(update, update.args[0], "undef") if block_of[old[0]] == block_of[stores[0]] else None
+
+    def _stepped(self, update: Instruction, old: Value, start: Value) -> _Counter | None:
+        if old not in update.args[: 2 if update.op == "add" else 1]:
             return None
         if update.op == "getelementptr":
-            place = self.pointers.place(update.name or "")
-            bounded = bool(update.form.flags) and place.root == value and place.offset != 0 and not place.stride
-            return _Counter(update.op, place.offset, None, False) if bounded and abs(place.offset) < 2**15 else None
+            place, base = self.pointers.place(update.name or ""), self.pointers.place(old)
+            step = place.offset - base.offset
+            bounded = bool(update.form.flags) and place.root == base.root and not place.stride
+            return _Counter(update.op, step, None, False) if bounded and 0 < abs(step) < 2**15 else None
         if update.op not in ("add", "sub", "lshr"):
             return None
-        step = literal(update.args[update.args[0] == value], form.types[0])
-        start = literal(first.pop(), form.types[0]) if len(first) == 1 else None
-        return _Counter(update.op, step, start, not update.form.flags & {"nsw", "nuw"}) if step else None
+        type_ = update.form.types[0]
+        by = literal(update.args[update.args[0] == old], type_)
+        return _Counter(update.op, by, literal(start, type_), not update.form.flags & {"nsw", "nuw"}) if by else None
 
     def test_fails(self, predicate: str, tested: Value, bound: Value, test: Instruction) -> bool:
         """Whether `tested predicate bound` cannot hold for ever."""

@@ -17,6 +17,7 @@ from irls.ir.values import Const, Value, integer_value
 
 MOST_ROOTS = 64
 NULLS = ("null", "zeroinitializer")
+_FLAT = ("amdgcn", "nvptx")
 _SHIFTS = ("getelementptr", "bitcast", "addrspacecast")
 
 
@@ -50,7 +51,10 @@ def low_bit(number: int) -> int:
 
 
 class Pointers:
-    def __init__(self, scope: Lookup, body: Body, sites: Mapping[int, Site], constants: Iterable[Const]) -> None:
+    def __init__(
+        self, scope: Lookup, body: Body, sites: Mapping[int, Site], constants: Iterable[Const], forward: bool
+    ) -> None:
+        """`forward` must be false where a longjmp can make a slot hold an earlier run's value."""
         self.body = body
         self.places: dict[Value, Place] = {}
         self.slots: dict[int, Slot] = {}
@@ -67,12 +71,14 @@ class Pointers:
             op, _, form, args, _ = instructions[index]
             if op in _SHIFTS and form.types[0].scalar.kind == "ptr":
                 self.places[names[index] or ""] = self._shift(scope, op, form.type, form.types, args)
-        # After a longjmp a slot can hold an earlier run's value.
-        forward = not any("returns_twice" in site.attributes for site in sites.values())
         for index in order:
             if instructions[index].op == "alloca":
                 self._find_slots(scope, names[index] or "", forward)
-        returned = {i: s for i, site in sites.items() for s, each in enumerate(site.parameters) if "returned" in each}
+        # A result with an alignment of its own stays a root.
+        pointers = (
+            (i, site) for i, site in sites.items() if site.traits.result == "ptr" and "align" not in site.result
+        )
+        returned = {index: slot for index, site in pointers if (slot := site.returned) is not None}
         if self.copies or returned:
             self._follow_copies(order, returned)
 
@@ -98,11 +104,15 @@ class Pointers:
         self, scope: Lookup, op: str, source: Type | None, types: tuple[Type, ...], args: tuple[Value, ...]
     ) -> Place:
         base = self.place(args[0])
-        if op == "bitcast":
+        # GPUs map the stack into the flat address space as one aligned block.
+        if op == "bitcast" or (op == "addrspacecast" and self.is_alloca(base.root) and scope.triple.startswith(_FLAT)):
             return base
         offset = scope.gep_offset(source, types[1:], args[1:]) if op == "getelementptr" and source else None
-        if offset is None or any(type_.kind == "vector" for type_ in types):
+        if any(type_.kind == "vector" for type_ in types):
             return Place(base.root, 0, 1)
+        if offset is None:
+            scalable = scope.extent(source) if op == "getelementptr" and source and len(args) == 2 else None
+            return Place(base.root, base.offset, low_bit(base.stride | (scalable.stride if scalable else 1)))
         stride = base.stride
         for slot, size in offset.variable:
             stride |= low_bit(size * self._factor(args[slot + 1]))
@@ -179,7 +189,7 @@ class Pointers:
                 places[name] = Place(base.root, base.offset + own.offset, stride & -stride)
 
     def sources(self, root: Value) -> list[Value] | None:
-        """What a phi, a select, a mask or a load from a slot is based on. None for any other root."""
+        """What a phi, select, mask, `returned` call or load from a slot is based on. None for any other root."""
         if (found := self.defining(root)) is None:
             return None
         index, (op, _, _, args, _) = found
@@ -187,7 +197,9 @@ class Pointers:
             return list(args[::2] if op == "phi" else args[1:])
         if op == "load" and (slot := self.slots.get(index)) and slot.whole and len(slot.stores) <= MOST_ROOTS:
             return [self.body.instructions[store].args[0] for store in slot.stores]
-        return [args[0]] if index in self._sites and self._sites[index].intrinsic == "ptrmask" else None
+        site = self._sites.get(index)
+        base = None if site is None else 0 if site.intrinsic == "ptrmask" else site.returned
+        return None if base is None else [args[base]]
 
     def roots(self, value: Value) -> tuple[Value, ...] | None:
         """All that `value` may be based on, through merges. None where that is too much to follow."""

@@ -15,7 +15,7 @@ from irls.ir.types import Type
 from irls.ir.values import bare
 
 HARMLESS_BUNDLES = frozenset({"funclet", "ptrauth", "kcfi", "convergencectrl"})
-BY_COPY = ("byval", "inalloca", "preallocated")
+BY_COPY = ("byval", "byref", "inalloca", "preallocated")
 """On such a parameter `align` is part of the ABI."""
 
 _EFFECT_OF = {name: bit for bit, name in facts.ATTRIBUTE_OF.items()} | {"noreturn": facts.RETURNS}
@@ -55,6 +55,10 @@ class Site(NamedTuple):
     def frees(self) -> int | None:
         return self.allocator.frees if self.allocator else None
 
+    @property
+    def returned(self) -> int | None:
+        return next((slot for slot, attributes in enumerate(self.parameters) if "returned" in attributes), None)
+
 
 def function_attributes(scope: Lookup, written: Attributes) -> Attributes:
     """A group that is not in view, as in a pass dump, may hold anything."""
@@ -81,9 +85,9 @@ def read_behaviour(attributes: Attributes, parameters: Sequence[Attributes], typ
 
 
 def meet(one: Behaviour, other: Behaviour) -> Behaviour:
-    """What holds when both do. `other` may list fewer arguments."""
+    """What holds when both do. `other` may list fewer arguments, and has what only a body can show."""
     both = zip(one.arguments, other.arguments, strict=False)
-    shared = [Argument(a.captures & b.captures, a.access & b.access, a.freed and b.freed) for a, b in both]
+    shared = [Argument(a.captures & b.captures, a.access & b.access, a.freed and b.freed, *b[3:]) for a, b in both]
     arguments = (*shared, *one.arguments[len(shared) :])
     return Behaviour(one.effects & other.effects, one.memory & other.memory, arguments, one.fresh or other.fresh)
 
@@ -94,7 +98,8 @@ def settle(written: Behaviour, deduced: Behaviour | None, traits: Traits) -> Beh
     effects, memory, arguments, fresh = meet(written, deduced) if deduced else written
     if not memory & WRITES_ALL:
         effects &= ~facts.FREES
-    if not memory and not traits.convergent:
+    # Not from a deduced `memory(none)`: the body may hold a convergent call without being marked convergent.
+    if not deduced and not memory and not traits.convergent:
         effects &= ~facts.SYNCS
     effects, memory = effects | traits.added_effects, memory | traits.added_memory
     # Without a write, an exception or a result nothing can carry a pointer out, but hanging can tell its address.
@@ -102,11 +107,11 @@ def settle(written: Behaviour, deduced: Behaviour | None, traits: Traits) -> Beh
     if not memory & WRITES_ALL and not effects & facts.UNWINDS and traits.result == "void":
         escapes = ADDRESS | ADDRESS << RET if effects & facts.HANGS else 0
     settled = []
-    for captures, access, freed in arguments:
-        access &= memory >> facts.ARGUMENT
-        settled.append(
-            Argument(captures & escapes, access, freed and bool(effects & facts.FREES and access & facts.WRITE))
-        )
+    for captures, access, freed, hazards, stated in arguments:
+        access = (access & memory >> facts.ARGUMENT | traits.added_memory >> facts.ARGUMENT) & READ_WRITE
+        freed = bool(traits.added_effects & facts.FREES or (freed and effects & facts.FREES and access & facts.WRITE))
+        hazards |= facts.LENT if effects & facts.SYNCS and not deduced else 0
+        settled.append(Argument(captures & escapes, access, freed, hazards, stated))
     return Behaviour(effects, memory, tuple(settled), fresh)
 
 
@@ -187,6 +192,8 @@ def call_site(scope: Scope, form: Form, callee: str | None, volatile: bool, no_b
             effects, memory = facts.FREES | facts.SYNCS | facts.CALLS_BACK | facts.RECURSES, facts.ANY_MEMORY
     if volatile:
         effects, memory = effects | facts.SYNCS | facts.HANGS, memory | READ_WRITE << facts.INACCESSIBLE
+    if intrinsic == "eh.sjlj.setjmp":
+        attributes = {**attributes, "returns_twice": None}
     if "returns_twice" in attributes:
         effects |= facts.HANGS
     traits = Traits(signature.parts[0].kind, "convergent" in attributes, effects, memory)

@@ -20,7 +20,7 @@ from irls.analysis.constants import Constants, literal
 from irls.analysis.effects import Evaluation
 from irls.analysis.facts import MAX_ALIGN, Argument, Behaviour
 from irls.analysis.sites import settle
-from irls.analysis.summary import EXACT_LINKAGES, Summary
+from irls.analysis.summary import Summary
 from irls.document import Module
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import COMMENT, NAME
@@ -119,7 +119,7 @@ class Solution:
         self._checkpoint = checkpoint
         self.nodes: dict[str, Node] = {}
         for entity, summary in summaries.items():
-            exact = (whole_program or summary.header.linkage in EXACT_LINKAGES) and not summary.opaque
+            exact = (whole_program or summary.final) and not summary.opaque
             self.nodes[entity.name] = Node(entity, summary, exact)
         cycles = self._link(module, summaries)
         for cycle in reversed(cycles):

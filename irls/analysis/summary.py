@@ -38,6 +38,13 @@ def _global(scope: Scope, name: str) -> tuple[int, bool, bool]:
     return 1, False, False
 
 
+def _interposes(scope: Scope) -> bool:
+    """A query: whether the module asks that the dynamic linker may replace what is not `dso_local`."""
+    listed = scope.node("!llvm.module.flags")
+    flags = [list(leaves(flag)) for flag in map(scope.node, listed.values if listed else ()) if flag]
+    return any(flag[1:2] == ['!"SemanticInterposition"'] and flag[2:] != ["0"] for flag in flags)
+
+
 def _strings(scope: Lookup, reference: Value | None) -> list[str]:
     node = scope.node(reference)
     return [unquote(v[1:]) for v in node.values if type(v) is str and v[:2] == '!"'] if node else []
@@ -59,6 +66,9 @@ class Summary:
         """The attribute because of which the body is not the whole story, or `?` for an unknown word."""
         if any("?" in each for each in (header.result, *(parameter.attributes for parameter in header.parameters))):
             self.opaque = "?"
+        local = header.is_local or bool({"dso_local", "hidden", "protected"} & header.words.keys())
+        self.final = header.linkage in EXACT_LINKAGES and (local or not scope.ask(_interposes))
+        """Whether no other body can take this one's place."""
         self.sites: dict[int, Site] = {}
         self.accesses: dict[int, int] = {}
         """Each load, store and atomic with its alignment."""
@@ -73,7 +83,9 @@ class Summary:
         """The blocks whose branch has `llvm.loop.mustprogress`."""
         self._remembered: dict[Hashable, Any] = {}
         constants = self._read(scope)
-        self.pointers = Pointers(scope, body, self.sites, constants)
+        self.returns_twice = next((i for i, site in self.sites.items() if "returns_twice" in site.attributes), None)
+        """A call such as `setjmp`, which makes a cycle that the graph does not show."""
+        self.pointers = Pointers(scope, body, self.sites, constants, self.returns_twice is None)
         for name in sorted(filter(is_global, self.mentions)):
             self.aligned[name], constant, laid_out = scope.ask(_global, name)
             if constant:
@@ -103,7 +115,7 @@ class Summary:
                 self.opaque = "?"
             for value in args:
                 if type(value) is not str:
-                    mentions.update(leaves(value))
+                    mentions.update(filter(is_global, leaves(value)))
                     if type(value) is Const:
                         constants.append(value)
                 elif value[0] == "@":
@@ -115,9 +127,9 @@ class Summary:
         if isinstance(callee, Const) and callee.op == "bitcast":
             callee = callee.operands[0].value
         name = callee if type(callee) is str and callee[0] == "@" else None
-        volatile = False
-        if name and "llvm.mem" in name and libcalls.intrinsic_name(bare(name)) in libcalls.MEMORY_INTRINSICS:
-            volatile = call.form.call is None or integer_value(call.args[len(call.form.call.parameters) - 1]) != 0
+        flag = libcalls.VOLATILE_SLOT.get(libcalls.intrinsic_name(bare(name))) if name and "llvm." in name else None
+        arguments = call.args[: len(call.form.call.parameters)] if call.form.call else ()
+        volatile = flag is not None and (max(flag, 0) >= len(arguments) or integer_value(arguments[flag]) != 0)
         return scope.ask(sites.call_site, call.form, name, volatile, no_builtins)
 
     def _read_metadata(self, scope: Lookup, index: int, instruction: Instruction) -> None:

@@ -22,7 +22,7 @@ _CERTAIN = {
     "ordering": "an ordering above `monotonic` synchronises with other threads",
     "resume": "the exception goes on to the caller",
     "recursion": "{callee} leads back to this function",
-    "access": "memory is accessed here",
+    "access": "{it} is {accessed} here",
 }
 _UNCERTAIN = {
     "loop": "nothing shows that this loop ends",
@@ -37,7 +37,7 @@ _UNCERTAIN = {
     "unknown-word": "the call or its callee has an attribute that irls does not know",
     "declared": "{callee} is only declared, and does not say {lacking}",
     "library": "{callee} is a library function that is not known to be {lacking}",
-    "replaceable": "{callee} is `{linkage}`, so another body may run, and it does not say {lacking}",
+    "replaceable": "{callee} is `{linkage}`, so it can be replaced, and it does not say {lacking}",
     "opaque": "the body of {callee} is not the whole story, and it does not say {lacking}",
     "broken": "{callee} has errors, so its body proves nothing",
 }
@@ -88,6 +88,7 @@ def clause(step: Step) -> str:
         callee=callee,
         op=instruction.op,
         passed=passed,
+        accessed="written through" if question.name else "written",
         lacking=_lacking(question, slot),
         linkage=other.header.linkage if other else "",
     )

@@ -43,13 +43,17 @@ def _chain(function: Function, allocation: Allocation, use: Use) -> list[Step]:
 def _escape(function: Function, allocation: Allocation, use: Use) -> tuple[str, tuple[Note, ...]]:
     if chain := _chain(function, allocation, use):
         return chains.cause(function, chain), chains.notes(function, chain)
-    clause = f"{callee_name(function, use.at)} is not `nosync`, so it could lend the pointer to other threads"
+    clause = (
+        f"{callee_name(function, use.at)} gives it to code that is not `nosync`, which could lend it to other threads"
+    )
     return clause, (note_at(function, function, use.at, sentence(clause)),)
 
 
 def _skipped(function: Function, allocation: Allocation, at: int) -> Note:
     if at == allocation.index:
         message = "The call can run again before this object is freed."
+    elif function.flow.successors[function.body.block_of[at]] and function.passes_control(at):
+        message = "Nothing shows that this loop ends, and the free comes after it."
     elif function.passes_control(at):
         message = "The function can end here without freeing it."
     else:

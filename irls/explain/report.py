@@ -129,7 +129,7 @@ def _captures(function: Function, name: str, at: int | None) -> Iterator[Paragra
 
 def _before(function: Function, name: str, at: int) -> Paragraph:
     for use in capturing(function.trace(name), facts.EVERYTHING):
-        if function.returns_twice or function.flow.runs_after(use.at)(at):
+        if function.flow.runs_after(use.at)(at):
             note = note_at(function, function, use.at, "This capture can run first.")
             return Paragraph("It may have been captured before this use.", (note,))
     return Paragraph("It has not been captured before this use.")

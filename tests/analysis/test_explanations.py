@@ -122,3 +122,18 @@ def test_a_fault_in_one_function_costs_only_that(monkeypatch):
     analysis = analyse(Document.parse("define void @bad() { ret void }\ndefine void @good() { ret void }"), Settings())
     assert [function.entity.name for function in analysis.functions()] == ["@good"]
     assert [fault.code for fault in analysis.faults] == ["internal-error"]
+
+
+@pytest.mark.parametrize(("stated", "align"), [(4, 16), (64, 64)])
+def test_a_custom_allocators_slot_covers_accesses_in_callees(stated, align):
+    _, functions = solved(f"""declare ptr @pool(i64) allockind("alloc,uninitialized") allocsize(0)
+define void @fill(ptr %p) {{
+  store i32 0, ptr %p, align {stated}
+  ret void
+}}
+define void @f() {{
+  %m = call ptr @pool(i64 8)
+  call void @fill(ptr %m)
+  ret void
+}}""")
+    assert [(each.obstacle, each.align) for each in functions["@f"].allocations] == [(None, align)]

@@ -188,3 +188,90 @@ define void @before_stop() {
   call void @stop()
   ret void
 }
+
+; FACT @slot_counter willreturn yes -- the counter lives in a slot, and rises on every turn
+define void @slot_counter(ptr %p, i32 %n) {
+entry:
+  %i = alloca i32
+  store i32 0, ptr %i
+  br label %test
+test:
+  %now = load i32, ptr %i
+  %go = icmp ult i32 %now, %n
+  br i1 %go, label %body, label %done
+body:
+  store i32 %now, ptr %p
+  %old = load i32, ptr %i
+  %new = add i32 %old, 1
+  store i32 %new, ptr %i
+  br label %test
+done:
+  ret void
+}
+
+; FACT @slot_counter_skipped willreturn no -- a turn can go by without the step
+define void @slot_counter_skipped(i1 %c, i32 %n) {
+entry:
+  %i = alloca i32
+  store i32 0, ptr %i
+  br label %test
+test:
+  %now = load i32, ptr %i
+  %go = icmp ult i32 %now, %n
+  br i1 %go, label %body, label %done
+body:
+  br i1 %c, label %test, label %step
+step:
+  %old = load i32, ptr %i
+  %new = add nuw i32 %old, 1
+  store i32 %new, ptr %i
+  br label %test
+done:
+  ret void
+}
+
+; FACT @slot_counter_reset willreturn no -- a second store in the loop undoes the step
+define void @slot_counter_reset(i32 %n) {
+entry:
+  %i = alloca i32
+  store i32 0, ptr %i
+  br label %test
+test:
+  %now = load i32, ptr %i
+  %go = icmp ult i32 %now, %n
+  br i1 %go, label %body, label %done
+body:
+  store i32 0, ptr %i
+  %old = load i32, ptr %i
+  %new = add nuw i32 %old, 1
+  store i32 %new, ptr %i
+  br label %test
+done:
+  ret void
+}
+
+; FACT @described_copy %p access write -- a debug intrinsic that names the reloaded copy does not make it a global
+define void @described_copy(ptr %p) {
+  store ptr %p, ptr @slot
+  %x = load ptr, ptr @slot
+  call void @llvm.dbg.value(metadata ptr %x, metadata !{}, metadata !DIExpression())
+  store i8 0, ptr %x
+  ret void
+}
+
+; FACT @bundled %p access readwrite -- an unknown bundle adds effects to every argument
+define void @bundled(ptr %p) {
+  call void @writes(ptr readnone %p) [ "audit"() ]
+  ret void
+}
+
+; FACT @clobbered memory argmem: readwrite -- the call itself clobbers an inalloca argument
+define void @clobbered(ptr inalloca(i32) %p) {
+  ret void
+}
+
+; FACT @by_reference %p align 1 -- on byref, align is ABI
+define i64 @by_reference(ptr byref(i64) %p) {
+  %v = load i64, ptr %p, align 8
+  ret i64 %v
+}

@@ -59,3 +59,8 @@ dead:
 out:
   ret ptr %either
 }
+
+define void @keeps_the_address(ptr captures(address) %p) {
+  store ptr %p, ptr @sink
+  ret void
+}
