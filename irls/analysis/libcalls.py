@@ -126,19 +126,19 @@ _allocators(_LOCKS | FREES, _HEAP, "p:fi realloc reallocf", Allocator("realloc",
 _allocators(_LOCKS | FREES, _HEAP, "v:f free", Allocator("free", "malloc", frees=0))
 _allocators(_LOCKS, _HEAP, "p:i __kmpc_alloc_shared", Allocator("alloc", "__kmpc_alloc_shared", (0,)))
 _allocators(_LOCKS | FREES, _HEAP, "v:fi __kmpc_free_shared", Allocator("free", "__kmpc_alloc_shared", frees=0))
-# A program can replace these, and `new` runs the program's handler when memory is short.
+# A program can replace these with code that keeps the pointer, and `new` runs its handler when memory is short.
 _REPLACEABLE = facts.ANY_EFFECT & ~UNWINDS
 for _new, _delete in (("_Znw", "_ZdlPv"), ("_Zna", "_ZdaPv")):
     _family, _aligned = _new + "m", "St11align_val_t"
     _allocators(facts.ANY_EFFECT, "readwrite", f"p:i {_new}m {_new}j", Allocator("alloc", _family, (0,)))
     _allocators(facts.ANY_EFFECT, "readwrite", f"p:ii {_new}m{_aligned}", Allocator("alloc", _family, (0,), 1))
-    _deletes = f"v:f {_delete}  v:fi {_delete}m {_delete}j {_delete}{_aligned}  v:fii {_delete}m{_aligned}"
+    _deletes = f"v:p {_delete}  v:pi {_delete}m {_delete}j {_delete}{_aligned}  v:pii {_delete}m{_aligned}"
     _allocators(_REPLACEABLE, "readwrite", _deletes, Allocator("free", _family, frees=0))
 _RUST = Allocator("alloc", "__rust_alloc", (0,), 1)
 _allocators(_REPLACEABLE, "readwrite", "p:ii __rust_alloc", _RUST)
 _allocators(_REPLACEABLE, "readwrite", "p:ii __rust_alloc_zeroed", _RUST._replace(contents="zeroed"))
-_allocators(_REPLACEABLE, "readwrite", "p:fiii __rust_realloc", Allocator("realloc", _RUST.family, (3,), 2, 0))
-_allocators(_REPLACEABLE, "readwrite", "v:fii __rust_dealloc", Allocator("free", _RUST.family, frees=0))
+_allocators(_REPLACEABLE, "readwrite", "p:piii __rust_realloc", Allocator("realloc", _RUST.family, (3,), 2, 0))
+_allocators(_REPLACEABLE, "readwrite", "v:pii __rust_dealloc", Allocator("free", _RUST.family, frees=0))
 FAMILIES = frozenset(known.allocator.family for known in LIBRARY.values() if known.allocator)
 
 ARITHMETIC_INTRINSICS = frozenset(

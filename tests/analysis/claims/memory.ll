@@ -275,3 +275,11 @@ define i64 @by_reference(ptr byref(i64) %p) {
   %v = load i64, ptr %p, align 8
   ret i64 %v
 }
+
+declare void @_ZdlPv(ptr) nobuiltin
+
+; FACT @deletes %p captures address, provenance -- a program's own operator delete may keep the pointer in a pool
+define void @deletes(ptr %p) {
+  call void @_ZdlPv(ptr %p) builtin
+  ret void
+}
