@@ -40,7 +40,7 @@ class _Cancelled(BaseException):
 class _Collector:
     """Python's own collector would stop every thread again and again while a large file is read.
 
-    Snapshots have no cycles, and are freed without it. So it runs only in a pause, and only if the heap has grown.
+    Only old analyses need it, since snapshots have no cycles. So it runs in a pause, and only if the heap has grown.
     """
 
     def __init__(self, busy: Callable[[], bool]) -> None:

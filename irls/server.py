@@ -40,8 +40,9 @@ class Server(LanguageServer):
         self._configuring: asyncio.Task[None] | None = None
         commands = Commands(self._client, self._scheduler, self._buffers)
 
-        notifications: dict[str, Callable[[Any], None]] = {
+        immediate: dict[str, Callable[[Any], None]] = {
             lsp.INITIALIZE: self._initialize,
+            lsp.SHUTDOWN: self._shut_down,
             lsp.INITIALIZED: self._initialized,
             lsp.WORKSPACE_DID_CHANGE_CONFIGURATION: lambda params: self._reconfigure(params.settings),
             lsp.TEXT_DOCUMENT_DID_OPEN: self._open,
@@ -49,7 +50,7 @@ class Server(LanguageServer):
             lsp.TEXT_DOCUMENT_DID_SAVE: self._save,
             lsp.TEXT_DOCUMENT_DID_CLOSE: self._close,
         }
-        for method, receive in notifications.items():
+        for method, receive in immediate.items():
             self.feature(method)(partial(receive))  # pygls sets attributes on a handler, which a method cannot take.
         for method, options, feature in [*REQUESTS, (lsp.TEXT_DOCUMENT_INLAY_HINT, None, inlay_hints)]:
             self._answer(method, partial(self._read, feature), options)
@@ -101,6 +102,12 @@ class Server(LanguageServer):
     def _initialize(self, params: lsp.InitializeParams) -> None:
         self._initial_settings = params.initialization_options
         self._configure(self._initial_settings)
+        if params.process_id:
+            self._client.spawn(self.protocol.end_with(params.process_id))
+
+    def _shut_down(self, _: None) -> None:
+        for buffer in self._buffers.values():
+            buffer.stop()
 
     def _initialized(self, _: lsp.InitializedParams) -> None:
         self._client.watch_configuration()

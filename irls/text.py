@@ -5,7 +5,7 @@ Offsets count code points. Only CR, LF and CRLF end a line, as in LSP; a form fe
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Span = tuple[int, int]
@@ -52,13 +52,9 @@ class Problem:
     fixes: tuple[Fix, ...] = ()
 
     def shifted(self, by: int) -> "Problem":
-        return replace(
-            self,
-            start=self.start + by,
-            end=self.end + by,
-            notes=tuple(n if n.symbol else Note(n.message, n.start + by, n.end + by) for n in self.notes),
-            fixes=tuple(Fix(fix.title, tuple(edit.shifted(by) for edit in fix.edits)) for fix in self.fixes),
-        )
+        notes = tuple([n if n.symbol else Note(n.message, n.start + by, n.end + by) for n in self.notes])
+        fixes = tuple([Fix(fix.title, tuple(edit.shifted(by) for edit in fix.edits)) for fix in self.fixes])
+        return Problem(self.start + by, self.end + by, self.code, self.message, self.severity, notes, fixes)
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:

@@ -125,7 +125,7 @@ def offers(context: Context, params: lsp.CodeActionParams, selection: Selection,
         found += move_offers(context, selection, judge)
     refused = [offer for offer in found if offer.refusal and offer.kind == MOVE]
     if refused and explicit:
-        reasons = dict.fromkeys(offer.refusal for offer in (refused[:1] if context.picked else refused))
+        reasons = [f"{offer.title}: {offer.refusal}" for offer in (refused[:1] if context.picked else refused)]
         found.append(Offer("Why can't this move?", MOVE, "explain", (" ".join(reasons),)))
     shows_refusals = context.supports("text_document.code_action.disabled_support")
     return [offer for offer in found if is_wanted(params, offer.kind) and (shows_refusals or not offer.refusal)]

@@ -55,6 +55,7 @@ class Buffer:
         """Newer than the context's, where an action needed the current text's."""
         self._one_analysis = threading.Lock()
         self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._logged: set[str] = set()
         self._analysing, self._state = False, ""
         self._start("check", self._check(None))
         self._analyse_soon()
@@ -71,7 +72,7 @@ class Buffer:
         self.context = replace(self.context, version=version, document=document, revision=next(_revisions))
         self.pick(None)
         self._complaints = []
-        self._stop("llvm-as")
+        self._cancel("llvm-as")
         self._start("check", self._check(cursor))
         if self.context.settings.analyse_when == "type":
             self._analyse_soon(TYPING_PAUSE)
@@ -85,10 +86,10 @@ class Buffer:
     def configure(self, settings: Settings) -> None:
         if settings.llvm_as != self.context.settings.llvm_as:
             self._complaints = []
-            self._stop("llvm-as")
+            self._cancel("llvm-as")
         self.context = replace(self.context, settings=settings)
         if settings.analyse_when == "off":
-            self._stop("analysis")
+            self._cancel("analysis")
             self._analysing = False
             self._show(None, Remarks())
         else:
@@ -99,9 +100,12 @@ class Buffer:
             self.context = replace(self.context, picked=picked)
             self._client.refresh_hints()
 
-    def close(self) -> None:
+    def stop(self) -> None:
         for name in list(self._tasks):
-            self._stop(name)
+            self._cancel(name)
+
+    def close(self) -> None:
+        self.stop()
         self.context = replace(self.context, revision=next(_revisions))
         self._client.publish(self.context.uri, self.context.version, [])
         self._scheduler.release()
@@ -128,16 +132,17 @@ class Buffer:
         return self.ready_analysis(context) or await self._scheduler.run(Lane.ANALYSIS, partial(self._solve, context))
 
     def _solve(self, context: Context, checkpoint: Checkpoint) -> Analysis:
+        """Runs on a thread, so `_newest` is the one field that the event loop does not own."""
         # Two threads would do the same work twice over.
         with self._one_analysis:
             self._newest = self.ready_analysis(context) or analyse(context.document, context.settings, checkpoint)
             return self._newest
 
     def _start(self, name: str, work: Coroutine[Any, Any, None]) -> None:
-        self._stop(name)
+        self._cancel(name)
         self._tasks[name] = self._client.spawn(work)
 
-    def _stop(self, name: str) -> None:
+    def _cancel(self, name: str) -> None:
         if task := self._tasks.pop(name, None):
             task.cancel()
 
@@ -200,7 +205,8 @@ class Buffer:
 
     def _log_faults(self, problems: Iterable[Problem]) -> None:
         for problem in problems:
-            if problem.code == "internal-error":
+            if problem.code == "internal-error" and problem.message not in self._logged:
+                self._logged.add(problem.message)
                 self._client.log_fault(f"{self.context.uri}: {problem.message}")
 
     def _publish(self) -> None:

@@ -5,6 +5,7 @@ Every request gets a reply: one with malformed parameters, and one before `initi
 
 import asyncio
 import json
+import os
 import sys
 import threading
 from typing import Any, NamedTuple
@@ -15,11 +16,22 @@ from pygls import io_
 from pygls.exceptions import JsonRpcException
 from pygls.protocol import JsonRPCNotification, JsonRPCResponseMessage, LanguageServerProtocol, default_converter
 
+_PULSE = 2
+"""Seconds between two looks at the editor's process."""
+
 
 class _Malformed(NamedTuple):
     id: int | str | None
     code: int
     message: str
+
+
+def _is_alive(process: int) -> bool:
+    try:
+        os.getpgid(process)
+    except OSError:
+        return False
+    return True
 
 
 def make_converter() -> Converter:
@@ -100,6 +112,16 @@ class Protocol(LanguageServerProtocol):
                 self._refuse(message.id, *refusal)
         else:
             super().handle_message(message)
+
+    async def end_with(self, process: int) -> None:
+        """For an editor that dies while another of its children holds our input open.
+
+        A process that cannot be seen to begin with is outside this container, and is not waited for.
+        """
+        if os.name == "posix" and _is_alive(process):
+            while _is_alive(process):
+                await asyncio.sleep(_PULSE)
+            self._inbox.put_nowait(lsp.ExitNotification())
 
     async def serve(self) -> int:
         """Runs until the client says `exit` or goes away, and gives the exit status.

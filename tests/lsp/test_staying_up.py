@@ -1,5 +1,7 @@
 """The edges of the protocol: each request gets a reply, a fault costs only itself, the server ends with its client."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -54,6 +56,15 @@ def test_the_server_ends_when_its_client_goes_away():
         assert wire.process.wait(60) == 1
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there the server watches only its input")
+def test_the_server_ends_with_its_editors_process():
+    with Wire(initialize=False) as wire:
+        with subprocess.Popen([sys.executable, "-c", "import sys; sys.stdin.read()"], stdin=subprocess.PIPE) as editor:
+            wire.call("initialize", {"capabilities": {}, "processId": editor.pid})
+            assert "result" in wire.call("workspace/symbol", {"query": ""})
+        assert wire.process.wait(60) == 1
+
+
 def test_a_request_sees_the_text_as_it_was_when_it_was_sent():
     with Wire() as wire:
         wire.open("untitled:1", 0, "")
@@ -88,6 +99,7 @@ async def test_a_fault_costs_one_function_or_one_request_and_is_logged(start):
     assert ["ZeroDivisionError" in log.message for log in editor.got(lsp.WINDOW_LOG_MESSAGE)] == [True, True]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="the soak reads memory from /proc")
 def test_a_short_soak():
     outcome = soak.run(steps=600, seed=7, rounds=2)
     assert outcome.faults == []
