@@ -2,8 +2,8 @@
 
     define void @f(ptr %p) #0    becomes    define void @f(ptr captures(none) %p) #0 nofree
 
-The analysis says what is true. This module keeps the result valid: it removes what a new attribute supersedes, and
-leaves out one that LLVM rejects beside what is written. A group that others use is never changed.
+The analysis says what may be written, and what each new attribute supersedes. That must go wherever it stands, since a
+group overrides an attribute written beside it. A group that others use is never changed.
 """
 
 import re
@@ -11,78 +11,29 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
-from irls.analysis.facts import ARGUMENT, WRITE, read_memory
+from irls.analysis.deductions import Position
 from irls.analysis.function import Function
 from irls.document import Document, Module
 from irls.engine import Analysis
 from irls.grammar import lexer
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token
-from irls.ir.instructions import Attributes
 from irls.ir.values import canonical
 from irls.refactor.result import Change, Refusal, checked
 from irls.refactor.statements import closer, item_start, line_after, outermost, without
 from irls.text import Edit
 
-Position = str | int | tuple[int, int]
-
-_ACCESSES = frozenset({"readnone", "readonly", "writeonly"})
-_LOCATIONS = frozenset({"argmemonly", "inaccessiblememonly", "inaccessiblemem_or_argmemonly"})
-_SUPERSEDES: dict[str, Collection[str]] = {
-    # LLVM does not intersect `memory` with the older words: one silently replaces the other.
-    "memory": _ACCESSES | _LOCATIONS | {"memory"},
-    "readnone": _ACCESSES | _LOCATIONS,
-    "argmemonly": {"inaccessiblemem_or_argmemonly"},
-    "inaccessiblememonly": {"inaccessiblemem_or_argmemonly"},
-    "captures": {"captures", "nocapture"},
-    "align": {"align"},
-}
-_CLASHES: dict[str, Collection[str]] = {
-    "align": {"byval", "byref", "inalloca", "preallocated"},  # There it is ABI, which a musttail call must match.
-    "readnone": {"writable", "memory"},
-    "readonly": {"writable", "inalloca", "readnone", "writeonly", "memory"},
-    "writeonly": {"readnone", "readonly", "memory"},
-    "nocapture": {"captures"},
-    **dict.fromkeys(_LOCATIONS, _LOCATIONS | {"readnone", "memory"}),
-}
-"""For each attribute, the written ones that keep it out, unless it supersedes them."""
-_SPELLING = re.compile(r"(align) \d+|(\w+)(?:\([^)]*\))?")
 _GROUP = re.compile(rf'"[^"]*+"|{lexer.COMMENT}|#(\d++)')
-
-
-def _forbids_writing_arguments(name: str, spelling: str) -> bool:
-    if name == "memory":
-        return not read_memory(spelling[len("memory(") : -1]) & WRITE << ARGUMENT
-    return name in ("readnone", "readonly", "inaccessiblememonly")
-
-
-def _written(function: Function, position: Position) -> Attributes:
-    if isinstance(position, tuple):
-        call = function.body.instructions[position[0]].form.call
-        return call.parameters[position[1]] if call else {}
-    if isinstance(position, int):
-        return function.header.parameters[position].attributes
-    return function.attributes if position == "function" else function.header.result
 
 
 def _planned(function: Function, only: Position | None) -> dict[Position, tuple[list[str], set[str]]]:
     """For each position, the spellings to add and the names to remove."""
-    has_writable = any("writable" in parameter.attributes for parameter in function.header.parameters)
     plan: dict[Position, tuple[list[str], set[str]]] = {}
     for deduction in function.deductions():
-        position = deduction.position
-        if not deduction.writable or deduction.replaceable or only not in (None, position):
-            continue
-        written = _written(function, position).keys()
-        new = {match[1] or match[2]: match[0] for match in _SPELLING.finditer(deduction.text)}
-        old = written & {*deduction.replaces, *new, *(word for name in new for word in _SUPERSEDES.get(name, ()))}
-        if any(word in written and word not in old for name in new for word in _CLASHES.get(name, ())):
-            continue
-        if position == "function" and has_writable and any(map(_forbids_writing_arguments, new, new.values())):
-            continue
-        added, removed = plan.setdefault(position, ([], set()))
-        added += new.values()
-        removed |= old
+        if deduction.writable and only in (None, deduction.position):
+            added, removed = plan.setdefault(deduction.position, ([], set()))
+            added.append(deduction.text)
+            removed.update(deduction.replaces)
     return plan
 
 
@@ -222,6 +173,4 @@ def write_attributes(
         return Refusal("The text already says all that irls can deduce here.")
     if left[0].replaceable:
         return Refusal(f"`{left[0].text}` holds for this body, but the linker may choose another.")
-    if left[0].writable:
-        return Refusal(f"LLVM does not accept `{left[0].text}` beside the attributes that are written here.")
     return Refusal(f"`{left[0].text}` holds, but not in a form that is safe to write into this file.")

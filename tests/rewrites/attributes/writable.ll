@@ -5,7 +5,7 @@ define i32 @f(ptr writable dereferenceable(4) %p) {
   ret i32 %v
 }
 ;--- after.ll
-define i32 @f(ptr writable dereferenceable(4) captures(none) align 4 %p) nofree nosync nounwind willreturn norecurse {
+define i32 @f(ptr writable dereferenceable(4) captures(none) align 4 %p) nofree nosync nounwind willreturn norecurse memory(argmem: readwrite) {
   %v = load i32, ptr %p
   ret i32 %v
 }
