@@ -4,6 +4,7 @@ Nodes are compared by content, as LLVM uniques them: `!1` and `!2` with the same
 not known here, the sized TBAA format included, separates nothing.
 """
 
+from itertools import count
 from typing import NamedTuple
 
 from irls.ir.instructions import Instruction
@@ -31,7 +32,8 @@ class AliasMetadata:
         self._scope = scope
         self._ids: dict[Value, int] = {}
         self._unique: dict[_Content, int] = {}
-        self._contents: list[_Content] = []
+        self._contents: dict[int, _Content] = {}
+        self._serials = count()
         self._verdicts: dict[tuple[Value, Value], bool] = {}
 
     def _id(self, wanted: Value) -> int:
@@ -43,8 +45,8 @@ class AliasMetadata:
             if value in ids:
                 stack.pop()
             elif value not in entered:
-                entered[value] = len(self._contents)
-                self._contents.append(())
+                entered[value] = next(self._serials)
+                self._contents[entered[value]] = ()
                 stack += [v for v in (node.values if node else ()) if v not in entered and self._scope.node(v)]
             else:
                 operands = node.values if node and not node.kind else ()
