@@ -56,7 +56,14 @@ class Constants:
         op, _, form, args, _ = found[1]
         if op == "load" and name in self._pointers.copies and form.type:
             return [(self._pointers.copies[name], form.type)]
-        return list(zip(args, form.types, strict=True)) if op in _FOLDED else []
+        return list(zip(args, form.types, strict=True)) if op in _FOLDED and self._may_fold(args[0]) else []
+
+    def _may_fold(self, first: Value) -> bool:
+        """Nothing folds without its first operand, and most come straight from a load, a call or a phi."""
+        if type(first) is not str or first[0] != "%" or first in self._pointers.copies:
+            return True
+        found = self._pointers.defining(first)
+        return found[1].op in _FOLDED if found else self._known.get(first) is not None
 
     def _peek(self, value: Value, type_: Type) -> int | None:
         return self._known.get(value) if type(value) is str and value[0] == "%" else literal(value, type_)

@@ -154,7 +154,7 @@ INTRINSICS = {
         RETURNS,
         "none",
         f"""?: {" ".join(sorted(ARITHMETIC_INTRINSICS))} expect expect.with.probability donothing dbg.value dbg.declare
-        dbg.label dbg.assign eh.typeid.for  ?:n objectsize  ?:N ptrmask strip.invariant.group""",
+        dbg.label dbg.assign eh.typeid.for  ?:n objectsize  ?:N ptrmask strip.invariant.group threadlocal.address""",
     ),
     **_entries(
         RETURNS,

@@ -4,7 +4,7 @@ A private slot is an alloca, or a field of one, that is only ever loaded and sto
 was stored, or plainly a copy where one store dominates it. That is what makes unoptimised code readable.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from irls.analysis.facts import MAX_ALIGN
@@ -50,13 +50,20 @@ def low_bit(number: int) -> int:
     return min(number & -number, MAX_ALIGN) or MAX_ALIGN
 
 
+class _Places(dict[Value, Place]):
+    def __missing__(self, root: Value) -> Place:
+        place = self[root] = Place(root)
+        return place
+
+
 class Pointers:
     def __init__(
         self, scope: Lookup, body: Body, sites: Mapping[int, Site], constants: Iterable[Const], forward: bool
     ) -> None:
         """`forward` must be false where a longjmp can make a slot hold an earlier run's value."""
         self.body = body
-        self.places: dict[Value, Place] = {}
+        self._places = _Places()
+        self.place: Callable[[Value], Place] = self._places.__getitem__
         self.slots: dict[int, Slot] = {}
         """For each load and store of a private slot."""
         self.copies: dict[str, Value] = {}
@@ -70,7 +77,7 @@ class Pointers:
         for index in order:
             op, _, form, args, _ = instructions[index]
             if op in _SHIFTS and form.types[0].scalar.kind == "ptr":
-                self.places[names[index] or ""] = self._shift(scope, op, form.type, form.types, args)
+                self._places[names[index] or ""] = self._shift(scope, op, form.type, form.types, args)
         for index in order:
             if instructions[index].op == "alloca":
                 self._find_slots(scope, names[index] or "", forward)
@@ -82,9 +89,6 @@ class Pointers:
         if self.copies or returned:
             self._follow_copies(order, returned)
 
-    def place(self, value: Value) -> Place:
-        return self.places.get(value) or Place(value)
-
     def defining(self, value: Value) -> tuple[int, Instruction] | None:
         index = self.body.defs.get(value) if type(value) is str else None
         return None if index is None else (index, self.body.instructions[index])
@@ -94,11 +98,11 @@ class Pointers:
         return found is not None and found[1].op == "alloca"
 
     def _place_constant(self, scope: Lookup, constant: Const) -> None:
-        if constant.op in _SHIFTS and constant.operands and constant not in self.places:
+        if constant.op in _SHIFTS and constant.operands and constant not in self._places:
             types, values = zip(*constant.operands, strict=True)
             if isinstance(values[0], Const):
                 self._place_constant(scope, values[0])
-            self.places[constant] = self._shift(scope, constant.op, constant.type, types, values)
+            self._places[constant] = self._shift(scope, constant.op, constant.type, types, values)
 
     def _shift(
         self, scope: Lookup, op: str, source: Type | None, types: tuple[Type, ...], args: tuple[Value, ...]
@@ -140,7 +144,7 @@ class Pointers:
                     if form.flags or form.types[slot].kind != "ptr":
                         return None
                     found.append((index, self.place(name)))
-                elif op in _SHIFTS and body.names[index] in self.places:
+                elif op in _SHIFTS and self.place(body.names[index] or "").root == alloca:
                     pending.append(body.names[index] or "")
                 elif index not in self._sites or not self._sites[index].intrinsic.startswith("lifetime."):
                     return None
@@ -177,7 +181,7 @@ class Pointers:
 
     def _follow_copies(self, order: list[int], returned: Mapping[int, int]) -> None:
         """In dominance order, so that each source is final before it is read."""
-        places, body = self.places, self.body
+        places, body = self._places, self.body
         for index in order:
             name, (_, _, form, args, _) = body.names[index], body.instructions[index]
             if name is None or form.result is None or form.result.scalar.kind != "ptr":
