@@ -24,7 +24,7 @@ def _heap_offers(function: Function, selection: Selection, on_header: bool) -> I
         yield Offer(title, QUICK_FIX, "heap-to-stack", (here[0].index,), refusal, "heap-to-stack")
     if (here or on_header) and movable and movable != [allocation.index for allocation in here[:1]]:
         what = f"{len(movable)} allocations" if len(movable) > 1 else "1 allocation"
-        yield Offer(f"Move {what} of {function.entity.name} to the stack", REWRITE, "heap-to-stack", tuple(movable))
+        yield Offer(f"Move {what} of this function to the stack", REWRITE, "heap-to-stack", tuple(movable))
 
 
 def _alignment_offers(function: Function, selection: Selection, on_header: bool) -> Iterator[Offer]:
@@ -34,7 +34,7 @@ def _alignment_offers(function: Function, selection: Selection, on_header: bool)
             f"Raise the alignment to {here[0][1]}", QUICK_FIX, "alignment", (here[0][0],), solves="raise-alignment"
         )
     if (here or on_header) and len(function.raisable) > (len(here) == 1):
-        yield Offer(f"Raise all alignments in {function.entity.name}", REWRITE, "alignment")
+        yield Offer("Raise all alignments in this function", REWRITE, "alignment")
     if (here or on_header) and function.raisable:
         yield Offer("Raise all alignments in the file", REWRITE, "file-alignment")
 
@@ -44,7 +44,7 @@ def _place(function: Function, position: Position) -> str:
         return f"argument {position[1] + 1}"
     if isinstance(position, int):
         return function.header.parameters[position].name
-    return function.entity.name if position == "function" else "the result"
+    return "the function" if position == "function" else "the result"
 
 
 def _attribute_offers(function: Function, lines: range, on_header: bool) -> Iterator[Offer]:
@@ -55,7 +55,7 @@ def _attribute_offers(function: Function, lines: range, on_header: bool) -> Iter
         if hint.offset in lines and hint.deduction.writable and not hint.deduction.replaceable:
             here.setdefault(hint.deduction.position, []).append(hint.deduction.text)
     if on_header or here:
-        title = f"Write all deduced attributes of {function.entity.name}"
+        title = "Write all deduced attributes of this function"
         yield Offer(title, QUICK_FIX if on_header else REWRITE, "attributes", solves="deduced-attributes")
         for position, texts in here.items():
             yield Offer(f"Write {' '.join(texts)} on {_place(function, position)}", REWRITE, "attributes", (position,))
@@ -77,6 +77,6 @@ def rewrite_offers(selection: Selection, function: Function | None, misnumbered:
         numbered = numbers(body)
         if consecutive(numbered):
             kind = QUICK_FIX if misnumbered else REWRITE
-            yield Offer(f"Renumber the values of {entity.name}", kind, "renumber", solves="numbering")
+            yield Offer("Renumber the values of this function", kind, "renumber", solves="numbering")
         if numbered:
-            yield Offer(f"Name all numbered values of {entity.name}", REWRITE, "names")
+            yield Offer("Name all numbered values of this function", REWRITE, "names")

@@ -114,7 +114,7 @@ async def test_rewrites(editor):
         ("%scratch =", "Move %scratch to the stack", "%scratch = alloca", "@free(ptr %scratch)"),
         ("%first =", "Raise the alignment to 16", "ptr %scratch, align 16", "align 1\n"),
         ("%first =", "Raise all alignments in the file", "ptr %scratch, align 16", "align 1\n"),
-        ("void @fill", "Write all deduced attributes of @fill", "nounwind", "@fill(ptr %p)"),
+        ("void @fill", "Write all deduced attributes of this function", "nounwind", "@fill(ptr %p)"),
         ("void @fill", "Write all deduced attributes in the file", "captures(none)", "@scaled_mean(ptr %values"),
     ]:
         buffer = editor.open(TOUR)
@@ -132,10 +132,10 @@ async def test_attributes_of_one_position(editor):
 
 async def test_numbered_values(editor):
     buffer = editor.open("define i32 @f(i32 %0) {\n  %7 = add i32 %0, 1\n  %3 = add i32 %7, 1\n  ret i32 %3\n}\n")
-    await choose(buffer, "%3 =", "Renumber the values of @f", only=["quickfix"])
+    await choose(buffer, "%3 =", "Renumber the values of this function", only=["quickfix"])
     assert "%2 = add i32 %0, 1\n  %3 = add i32 %2, 1" in buffer.text
-    assert "Renumber the values of @f" not in await listed(buffer, "define")
-    await choose(buffer, "%2 =", "Name all numbered values of @f")
+    assert "Renumber the values of this function" not in await listed(buffer, "define")
+    await choose(buffer, "%2 =", "Name all numbered values of this function")
     assert "%v3 = add i32 %v2, 1" in buffer.text
 
 

@@ -20,6 +20,18 @@ symbols.outline = lambda *_: 1 / 0
 from irls.server import serve
 serve()
 """
+COUNTING = """
+import gc, irls.features.symbols as symbols
+from lsprotocol import types as lsp
+from irls.grammar.entity import Entity
+def search(*_):
+    gc.collect()
+    alive = [each.name for each in gc.get_objects() if isinstance(each, Entity) and each.kind == "function"]
+    return [lsp.WorkspaceSymbol(lsp.LocationUriOnly("untitled:1"), name, lsp.SymbolKind.Function) for name in alive]
+symbols.search = search
+from irls.server import serve
+serve()
+"""
 
 
 def code(reply):
@@ -97,6 +109,23 @@ async def test_a_fault_costs_one_function_or_one_request_and_is_logged(start):
         await buffer.ask("documentSymbol")
     assert await buffer.ask("foldingRange")
     assert ["ZeroDivisionError" in log.message for log in editor.got(lsp.WINDOW_LOG_MESSAGE)] == [True, True]
+
+
+async def test_old_versions_and_closed_documents_are_freed(start):
+    editor = await start(arguments=("-c", COUNTING))
+
+    async def alive():
+        return sorted(each.name for each in await editor.request(lsp.WORKSPACE_SYMBOL, lsp.WorkspaceSymbolParams("")))
+
+    buffer = editor.open(TOUR)
+    for number in range(7, 12):
+        buffer.replace(f"store i64 {number}", f"store i64 {number + 1}")
+        buffer.save()
+        await buffer.analysed()
+        await buffer.ask("hover", position=buffer.at("%kept ="))
+    assert await alive() == ["@buffers", "@fill", "@remember", "@scaled_mean"]
+    buffer.close()
+    assert await alive() == []
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the soak reads memory from /proc")
