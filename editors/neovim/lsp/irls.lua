@@ -7,5 +7,9 @@ return {
     ['irls/status'] = function(_, status)
       require('irls').record_status(status)
     end,
+    -- Neovim prints each edit's label, and two of them make a hit-enter prompt in the middle of a counted move.
+    ['workspace/applyEdit'] = function(failure, request, context)
+      return vim.lsp.handlers['workspace/applyEdit'](failure, { edit = request.edit }, context)
+    end,
   },
 }
