@@ -5,6 +5,7 @@ is stricter than "captured". Capture tracking follows a pointer through a privat
 loaded may be any pointer that was ever stored. Every budget ends in "may alias".
 """
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -14,7 +15,7 @@ from irls.analysis.facts import READ, READ_WRITE
 from irls.analysis.function import Function
 from irls.ir.cfg import components
 from irls.ir.definitions import Variable
-from irls.ir.instructions import ADDRESS_SLOT
+from irls.ir.instructions import ADDRESS_SLOT, Form
 from irls.ir.values import Value, is_global
 
 MOST_SOURCES = 64
@@ -146,8 +147,14 @@ class Aliases:
 
     def is_published_atomically(self, location: Location) -> bool:
         """Then a fence that ran before the object escaped still orders the accesses to it."""
+        return any(form.orderings for form in self._escaping(location))
+
+    def escapes_to_a_call(self, location: Location) -> bool:
+        return any(form.call for form in self._escaping(location))
+
+    def _escaping(self, location: Location) -> Iterator[Form]:
         spreads = (self._spread(origin.value) for origin in location.origins if origin.kind == "local")
-        return any(self._body.instructions[index].form.orderings for spread in spreads for index, _ in spread.escapes)
+        return (self._body.instructions[index].form for spread in spreads for index, _ in spread.escapes)
 
     def _granted(self, local: Value, at: int | None) -> int:
         access = 0
@@ -174,10 +181,11 @@ class Aliases:
 
     def _earliest(self, escapes: dict[int, int]) -> list[tuple[int, int]]:
         """The first of each sort in a block. In a large function, where all components count as in line, in any."""
-        body, first = self._body, dict[tuple[int, int, bool], int]()
+        body, first = self._body, dict[tuple[int, int, bool, bool], int]()
         for index in sorted(escapes, key=lambda index: (-self._component[body.block_of[index]], index)):
             place = body.block_of[index] if len(body.blocks) <= MOST_EXACT_BLOCKS else 0
-            first.setdefault((place, escapes[index], bool(body.instructions[index].form.orderings)), index)
+            form = body.instructions[index].form
+            first.setdefault((place, escapes[index], bool(form.orderings), bool(form.call)), index)
         return [(index, escapes[index]) for index in first.values()]
 
     def _use(self, index: int, slot: int) -> tuple[bool, int]:
@@ -218,17 +226,11 @@ class Aliases:
                     found[number] |= found[self._component[following]]
         return found
 
-    @cached_property
-    def returns_twice(self) -> bool:
-        """Whether some call, such as `setjmp`, makes a cycle that the graph does not show."""
-        sites = self._function.summary.sites.values()
-        return self._function.returns_twice or any(site.intrinsic == "eh.sjlj.setjmp" for site in sites)
-
     def may_precede(self, first: int, second: int) -> bool:
         """Whether instruction `first` may have run by the time that `second` has."""
         block = self._body.block_of[first]
         one, other = self._component[block], self._component[self._body.block_of[second]]
-        if self.returns_twice:
+        if self._function.returns_twice:
             return True
         if one == other:
             return first <= second or self._body.cfg.cycle[block] >= 0

@@ -61,7 +61,7 @@ class Evaluation:
             self._traces[name] = trace(self.flow, name)
         return self._traces[name]
 
-    def _location(self, pointer: Value) -> int:
+    def location(self, pointer: Value) -> int:
         """The memory effects of reading and writing through a pointer."""
         pointers = self.summary.pointers
         start = pointers.place(pointer).root
@@ -90,7 +90,7 @@ class Evaluation:
                 op, _, form, args, _ = body.instructions[index]
                 plain = op in ("load", "store") and form.orderings in ((), ("unordered",))
                 access = (READ if op == "load" else WRITE) if plain else READ_WRITE
-                memory = self._location(args[ADDRESS_SLOT[op]]) & access * READS_ALL
+                memory = self.location(args[ADDRESS_SLOT[op]]) & access * READS_ALL
                 if "volatile" in form.flags:
                     yield Effect(index, "volatile", SYNCS | HANGS, memory | READ_WRITE << facts.INACCESSIBLE)
                 if form.orderings and synchronises(form):
@@ -127,7 +127,7 @@ class Evaluation:
         for slot, argument in enumerate(call.arguments):
             if form.types[slot].scalar.kind == "ptr" and args[slot] != "null":
                 access = argument.access | ("byval" in site.parameters[slot]) * READ
-                memory |= self._location(args[slot]) & access * READS_ALL
+                memory |= self.location(args[slot]) & access * READS_ALL
         yield Effect(index, "call", self.flow.call_effects(index), memory)
         if site.target in self.cyclic:
             # The solver is optimistic around a cycle, which cannot show that the cycle ends.

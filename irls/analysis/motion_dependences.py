@@ -58,12 +58,13 @@ class Dependences:
         """What goes wrong if one of the two does not pass control on."""
         if self.effects(first).stops and not self.speculation.is_safe(second, first):
             return "guards"
-        if self.effects(second).stops and self.is_missed(first):
+        if self.effects(second).stops and self.is_missed(first, second):
             return "skipped"
         return None
 
-    def is_missed(self, index: int) -> bool:
-        return self.effects(index).visible and not self.speculation.is_private_store(index)
+    def is_missed(self, index: int, at: int | None = None) -> bool:
+        """If the function is left at `at`, or else anywhere, before the instruction has run."""
+        return self.effects(index).visible and not self.speculation.is_private_store(index, at)
 
     def data(self, first: int, second: int) -> Dependence | None:
         one, other = self.effects(first), self.effects(second)
@@ -80,6 +81,9 @@ class Dependences:
             return "scope"
         if self._releases_slot(first, second) or self._releases_slot(second, first):
             return "stack"
+        if other.fences and any(self._aliases.escapes_to_a_call(access.location) for access in one.accesses):
+            # A later callee may publish the object with a monotonic store, which that fence orders.
+            return "ordering"
         if (self.intrinsic(first), self.intrinsic(second)) == ("lifetime.start", "lifetime.end"):
             # Two slots that were alive together could come to share an address.
             return "lifetime"
@@ -93,16 +97,24 @@ class Dependences:
         one, other = self.effects(first), self.effects(second)
         if one.atomic and other.atomic:
             strong = one.acquires or one.releases or other.acquires or other.releases
-            overlaps = (self._aliases.overlap(a.location, b.location) for a in one.accesses for b in other.accesses)
-            return strong or any(overlap is not False for overlap in overlaps)
+            return strong or self._may_overlap(one, other)
         for atomic, plain, ordered in ((one, other, one.acquires), (other, one, other.releases)):
             if (atomic.acquires or atomic.releases) and (
                 plain.elsewhere or (plain.reads | plain.writes) & HIDDEN or plain.reads & LIVENESS
             ):
                 return True
-            if ordered and any(self._aliases.exposure(access.location) for access in plain.accesses):
+            if ordered and plain.writes & STACK and plain.writes & LIVENESS:
+                return True
+            fenced = ordered or (plain.relaxed and (atomic.acquires or atomic.releases))
+            if fenced and any(self._aliases.exposure(access.location) for access in plain.accesses):
+                return True
+            if atomic.atomic and plain.relaxed and (plain.elsewhere or self._may_overlap(atomic, plain)):
                 return True
         return False
+
+    def _may_overlap(self, one: Effects, other: Effects) -> bool:
+        overlaps = (self._aliases.overlap(a.location, b.location) for a in one.accesses for b in other.accesses)
+        return any(overlap is not False for overlap in overlaps)
 
     def _clobbers(self, one: int, other: int) -> bool:
         """Whether `one` writes what `other` touches, or reaches it as escaped memory."""

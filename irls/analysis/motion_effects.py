@@ -51,6 +51,10 @@ class Effects(NamedTuple):
     releases: bool = False
     atomic: bool = False
     """Monotonic or stronger."""
+    relaxed: bool = False
+    """It is a call that may hold monotonic accesses, which `nosync` allows."""
+    fences: bool = False
+    """It is a call that may hold a release fence."""
     stops: bool = False
     """It may unwind or never return."""
     visible: bool = False
@@ -233,6 +237,8 @@ def _any_call(function: Function, aliases: Aliases, index: int) -> Effects:
         reads,
         HIDDEN * bool(hidden & WRITE) | LIVENESS * frees | CONVERGENCE * convergent,
         acquires=syncs and not changes,
+        relaxed=not site.library,
+        fences=syncs,
         stops=stops,
         visible=visible,
         runs="same" if visible or bound or "noalias" in site.result else "any" if steady else "no more",

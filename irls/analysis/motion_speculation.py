@@ -9,7 +9,7 @@ from functools import cached_property
 
 from irls.analysis.alias import Aliases, Location
 from irls.analysis.alias_offsets import operation
-from irls.analysis.facts import FREES, MAX_ALIGN, SYNCS
+from irls.analysis.facts import FREES, MAX_ALIGN, READS_ALL, SYNCS
 from irls.analysis.function import Function
 from irls.analysis.motion_effects import LIVENESS, NOTHING, Effects, size_of
 from irls.ir.instructions import ADDRESS_SLOT, Attributes, Instruction, accessed_type
@@ -43,7 +43,8 @@ class Speculation:
         if op in ("load", "store", "call") and not _HARMLESS_METADATA.issuperset(instruction.form.attachments):
             return False
         if op == "store":
-            return self.is_private_store(index) and self._can_access(index, at) and self._is_alive(index, at)
+            alive = self._is_alive(index, at) and self._is_alive(index, index)
+            return alive and self.is_private_store(index, at) and self._can_access(index, at)
         if effects.visible:
             return False
         if op in _DIVISIONS:
@@ -64,14 +65,14 @@ class Speculation:
         constant = all(integer_value(count) is not None for count in instruction.args)
         return constant and self._body.block_of[alloca] == 0 and "inalloca" not in instruction.form.flags
 
-    def is_private_store(self, index: int) -> bool:
-        """Whether nothing can read what it stored once the function is left."""
+    def is_private_store(self, index: int, at: int | None = None) -> bool:
+        """Whether nothing can read what it stored once the function is left, at `at` or else anywhere."""
         instruction = self._body.instructions[index]
         if instruction.op != "store" or instruction.form.flags or self._has_hidden_edges:
             return False
         location = self._aliases.location(index, 1)
         slots = all(origin.at is not None and self._op(origin.at) == "alloca" for origin in location.origins)
-        return slots and not self._aliases.exposure(location)
+        return slots and not self._aliases.exposure(location, at)
 
     def _op(self, index: int) -> str:
         return self._body.instructions[index].op
@@ -79,7 +80,7 @@ class Speculation:
     @cached_property
     def _has_hidden_edges(self) -> bool:
         """A call that does not return may then still lead back into the function."""
-        return self._aliases.returns_twice or any(i.op in ("catchpad", "cleanuppad") for i in self._body.instructions)
+        return self._function.returns_twice or any(i.op in ("catchpad", "cleanuppad") for i in self._body.instructions)
 
     @cached_property
     def _markers(self) -> dict[Value, list[int]]:
@@ -166,6 +167,8 @@ class Speculation:
         address, extent = location.address, self._function.scope.extent(type_)
         if location.size is None or extent is None or not address.forward:
             return False
+        if self._function.evaluation.location(args[slot]) & READS_ALL & ~self._function.written.memory:
+            return False
         size, align = self._object(location, at)
         needed = form.align or extent.align
         aligned = (align >= needed and address.offset % needed == 0) or self._function.alignment(args[slot]) >= needed
@@ -195,6 +198,8 @@ class Speculation:
         attributes: Attributes = {}
         if base in body.parameter_index:
             attributes = body.parameters[body.parameter_index[base]].attributes
+            if "readnone" in attributes or "writeonly" in attributes:
+                return 0, 1
             if attributes.get("byval"):
                 return self._extent(attributes["byval"])[0], 1
         elif base in body.defs:

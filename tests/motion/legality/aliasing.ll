@@ -154,7 +154,7 @@ define void @not_yet_escaped() {
   call void @peek(ptr %slot)
   call void @unknown() ; <A>
   %x = load i32, ptr %slot ; <B>
-  call void @unknown()
+  call void @unknown() nosync
   call void @use(ptr %slot) ; <D>
   %idle = add i32 0, 0 ; <E>
   call void @unknown() ; <F>
