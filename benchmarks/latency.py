@@ -24,7 +24,7 @@ def compile_samples(folder: Path, llvm: str) -> Iterator[Path]:
     source = Path(__file__).with_name("sample.cpp")
     for name, flags in SAMPLES.items():
         file = folder / f"{name}.ll"
-        subprocess.run([f"clang++-{llvm}", "-std=c++17", "-S", "-emit-llvm", *flags, source, "-o", file], check=True)
+        subprocess.run([f"clang++-{llvm}", "-w", "-S", "-emit-llvm", *flags, source, "-o", file], check=True)
         if name.endswith("ssa"):
             subprocess.run([f"opt-{llvm}", "-S", "-passes=sroa", file, "-o", file], check=True)
         yield file
