@@ -12,8 +12,6 @@ from irls.ir.words import OPCODES, TAIL_MARKERS
 from irls.text import LINE_END, Problem
 
 _OPENING_WORDS = OPCODES | TAIL_MARKERS | {"uselistorder", "}"}
-_BACKTRACK = 3
-"""How far the parser can run into the next statement: `ret void` takes an unnamed `add nsw` for a constant."""
 
 
 class Reading(NamedTuple):
@@ -55,9 +53,9 @@ def read_statement(text: str, at: int, start: Start, ends: Callable[[Token], boo
     def starts_line(index: int) -> bool:
         return bool(LINE_END.search(text, tokens[index - 1].end, tokens[index].start))
 
-    for end in range(min(stop.at, len(tokens) - 1), max(stop.at - _BACKTRACK, 0), -1):
-        signs = end == stop.at or tokens[end - 1].text == "void", opens(end), starts_line(end)
-        if sum(signs) >= 2:
+    # `ret void` takes an unnamed `add nsw` after it for the start of a constant.
+    for end in (stop.at, 2) if [token.text for token in tokens[:2]] == ["ret", "void"] else (stop.at,):
+        if 0 < end < len(tokens) and (opens(end) or starts_line(end)):
             tree = parser.parse_terminals(tuple(terminals[:end]), start)
             if isinstance(tree, Tree):
                 return Reading(tree, tokens[:end], tokens[end].start)

@@ -155,13 +155,17 @@ def check_uses(view: Lookup, report: Report, body: Body, known: Locals, statemen
         return
     suspects = {value for value, _ in wrong}
     uses: dict[str, _Uses] = {}
-    for index, (_, _, form, args, _) in enumerate(statements.instructions):
+    doubted: set[str | None] = set()
+    for index, (_, result, form, args, _) in enumerate(statements.instructions):
         if suspects.isdisjoint(args):
             continue
         span = statements.span_of(index)
         for slot, pair in enumerate(zip(args, statements.plans[index].types, strict=True)):
-            if (fault := wrong.get(pair)) is None:
+            if (fault := wrong.get(pair)) is None or fault.word in doubted:
                 continue
+            if fault.code == "type-mismatch" and pair[1] is statements.plans[index].result:
+                # The type that is written here is the result's too, so its uses may be right.
+                doubted.add(result)
             if fault.code in ("undefined-local", "type-mismatch") and fault.word.startswith("%"):
                 place = report.locate(span, form, slot) if pair[0] == fault.word else report.find(span, fault.word)
                 uses.setdefault(fault.word, []).append((fault, place or span))
