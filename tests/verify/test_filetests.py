@@ -1,4 +1,4 @@
-"""Each line of `filetests/` says what is reported on it, as `; error CODE: part of the message`. Nothing else may be."""
+"""Each line of `filetests/` says all that is reported on it, as `; error CODE: part of the message`."""
 
 import re
 import subprocess

@@ -22,5 +22,5 @@ declare void @f() memory(sometimes) ; error attribute-argument: `memory(
 define i1@f(i32%a){%b=add i32%a,1 br label%"a b""a b":ret i1true}
 define
 void @g(
-) { ret void add nuw nsw i32 1, /* } */ 1
+) { ret void add nuw nsw i32 1, /* } */ 1 ; warning after-terminator: new block
   ret void }
