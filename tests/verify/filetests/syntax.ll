@@ -1,7 +1,7 @@
 ; RUN: split-file
 ;--- every-error-at-once
 define i32 @f(i32 %a) {
-  %b = ad i32 %a, 1 ; error syntax: Did you mean `add`?
+  %b = addd i32 %a, 1 ; error syntax: Did you mean `add`?
   %c = add i32 %b 1 ; error syntax: found `1`
   %d = add exact i32 %c, 1 ; error misplaced-word: `exact`
   %e = add i64 %d, 1 ; error type-mismatch: `%d`
