@@ -79,7 +79,7 @@ def _header(builder: Builder, tree: Tree) -> _Fields:
     around |= {word: after[word] for word in after if word not in attributes}
     parameters = _parameters(builder, tree)
     closers = [each.first for each in later if builder.tokens[each.first].text in _AFTER_ATTRIBUTES]
-    closers += [each.first for each in tree.all("data") + tree.all("attachment") if each.first > result.first]
+    closers += [each.first for each in (*tree.all("data"), *tree.all("attachment")) if each.first > result.first]
     return {
         "name": name,
         "type": types.function(builder.type(result), tuple([each.type for each in parameters]), "..." in own),

@@ -39,7 +39,7 @@ class Entity:
     @property
     def _whole(self) -> Parsed:
         if self._parsed is None:
-            self._parsed = toplevel.parse_entity(self.text, self.name)
+            self._parsed = toplevel.parse_entity(self.text, self.name, self._head)
         return self._parsed
 
     @property
@@ -48,7 +48,7 @@ class Entity:
         if self.kind != "function" or self._parsed:
             return self._whole.statements
         if self._head is None:
-            self._head = toplevel.parse_entity(self.text, self.name, with_body=False)
+            self._head = toplevel.parse_head(self.text, self.name)
         return self._head.statements
 
     @property

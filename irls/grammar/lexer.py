@@ -51,7 +51,8 @@ def scan(
         kind = match.lastgroup or ""
         start = match.end()
         if comments or kind != "comment":
-            yield Token(kind, match[kind], match.start(kind), start)
+            # Half the cost of `Token(...)`, whose constructor is written in Python.
+            yield tuple.__new__(Token, (kind, match[kind], match.start(kind), start))
             if runs and match[kind] == "[" and (run := _RUN.match(text, start, stop)):
                 yield Token("run", run[0], start, start := run.end())
 

@@ -1,6 +1,6 @@
 """Runs lark over one statement. A tree's leaves are token indices, so it serves every statement with its terminals."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -20,13 +20,21 @@ class Leaf(int):
 
 
 class Tree:
-    __slots__ = ("children", "rule")
+    __slots__ = ("_by_rule", "children", "rule")
 
     def __init__(self, rule: str, children: list[Any]) -> None:
         self.rule, self.children = str(rule), children
+        self._by_rule: dict[str, list[Tree]] | None = None
 
-    def all(self, rule: str) -> list["Tree"]:
-        return [child for child in self.children if type(child) is Tree and child.rule == rule]
+    def all(self, rule: str) -> Sequence["Tree"]:
+        """Indexed once, since thousands of statements may share this tree."""
+        if self._by_rule is None:
+            by_rule: dict[str, list[Tree]] = {}
+            for child in self.children:
+                if type(child) is Tree:
+                    by_rule.setdefault(child.rule, []).append(child)
+            self._by_rule = by_rule
+        return self._by_rule.get(rule, ())
 
     @property
     def first(self) -> int:

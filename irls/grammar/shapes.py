@@ -82,7 +82,8 @@ def read_line(line: str) -> Line | None:
         form, constants, args, metadata = template
         end = len(line[: -len(parts[-1]) - len(holes[-1])].rstrip() if key[1][-1:] == ";" else line.rstrip())
         holes += constants
-        instruction = Instruction(form.op, holes[0] if shape.named else None, form, args(holes), metadata(holes))
+        fields = form.op, holes[0] if shape.named else None, form, args(holes), metadata(holes)
+        instruction = tuple.__new__(Instruction, fields)
         found = instruction, len(line) - len(line.lstrip()), end
     if len(lines) >= MOST_LINES:
         lines.clear()

@@ -67,11 +67,9 @@ def _opening(text: str, reading: Reading, problems: list[Problem]) -> int:
     return brace_at_end.start() + 1 if brace_at_end else _line_end(text, start)
 
 
-def parse_entity(text: str, name: str, *, with_body: bool = True) -> Parsed:
-    """`name` is what the first statement defines, should it be too broken to say."""
-    statements: list[Statement] = []
-    problems: list[Problem] = []
-    body, at = Body(), 0
+def _parse_statements(text: str, name: str, at: int, parsed: Parsed) -> Parsed:
+    """Adds to the lists of `parsed`. Stops after a leading `define`, with an empty body that knows its opening."""
+    statements, _, problems = parsed
     while first := next(scan(text, at), None):
         reading = _read(text, first)
         outcome, tokens, at = reading
@@ -83,17 +81,29 @@ def parse_entity(text: str, name: str, *, with_body: bool = True) -> Parsed:
             own = canonical(first.text) if first.kind == "metadata" else "" if statements else name
             definition, found = Definition(name=own, text=text[first.start : tokens[-1].end]), [malformed.problem]
         problems += found
-        if first.text != "define" or statements:
-            statements.append(Statement(definition, first.start, tokens[-1].end))
-            continue
-        opening = _opening(text, reading, problems)
-        statements.append(Statement(definition, first.start, min(tokens[-1].end, opening)))
-        if not with_body:
-            break
-        if not isinstance(definition, Header) and "}" in text[:opening] and not next(scan(text, opening), None):
-            body, at = Body(opening=opening, closing=opening), len(text)
-        else:
-            body = read_body(text, opening, definition.parameters if isinstance(definition, Header) else (), problems)
-            at = body.closing + 1
-        body.broken |= not isinstance(definition, Header)
-    return Parsed(statements, body, problems)
+        if first.text == "define" and not statements:
+            opening = _opening(text, reading, problems)
+            statements.append(Statement(definition, first.start, min(tokens[-1].end, opening)))
+            return Parsed(statements, Body(opening=opening), problems)
+        statements.append(Statement(definition, first.start, tokens[-1].end))
+    return parsed
+
+
+def parse_head(text: str, name: str) -> Parsed:
+    """All but a function's body and what follows it, which callers do not need."""
+    return _parse_statements(text, name, 0, Parsed([], Body(), []))
+
+
+def parse_entity(text: str, name: str, head: Parsed | None = None) -> Parsed:
+    """`name` is what the first statement defines, should it be too broken to say. `head` is `parse_head`'s result."""
+    head = head or parse_head(text, name)
+    if not (opening := head.body.opening):
+        return head
+    definition, problems = head.statements[0].definition, list(head.problems)
+    if not isinstance(definition, Header) and "}" in text[:opening] and not next(scan(text, opening), None):
+        body, at = Body(opening=opening, closing=opening), len(text)
+    else:
+        body = read_body(text, opening, definition.parameters if isinstance(definition, Header) else (), problems)
+        at = body.closing + 1
+    body.broken |= not isinstance(definition, Header)
+    return _parse_statements(text, name, at, Parsed(list(head.statements), body, problems))
