@@ -166,7 +166,9 @@ def call_site(scope: Scope, form: Form, callee: str | None, volatile: bool, no_b
         fixed = [_merged(formal.attributes, own) for formal, own in zip(header.parameters, parameters, strict=False)]
         parameters = (*fixed, *parameters[len(fixed) :])
     unknown = Behaviour(arguments=(Argument(),) * len(parameters))
-    if "?" in form.flags or any("?" in each for each in (attributes, result, *parameters)):
+    # A pointer behind a type alias, as in `%P = type ptr`, is no pointer to the rules that follow.
+    aliased = any(type_.kind == "named" and scope.resolve(type_).scalar.kind == "ptr" for type_ in form.types)
+    if aliased or "?" in form.flags or any("?" in each for each in (attributes, result, *parameters)):
         return Site({"?": ()}, {}, ({},) * len(parameters), unknown, Traits("?"))
 
     builtin = "builtin" in attributes or not (

@@ -1,6 +1,8 @@
 ; Memory effects, unoptimised code, constants and dead branches.
 target datalayout = "e-i64:64-n8:16:32:64-S128"
 
+%Pointer = type ptr
+
 @g = global i32 0
 @table = constant [2 x i32] [i32 1, i32 2]
 @slot = global ptr null
@@ -281,5 +283,11 @@ declare void @_ZdlPv(ptr) nobuiltin
 ; FACT @deletes %p captures address, provenance -- a program's own operator delete may keep the pointer in a pool
 define void @deletes(ptr %p) {
   call void @_ZdlPv(ptr %p) builtin
+  ret void
+}
+
+; FACT @through_alias memory readwrite -- the argument is a pointer, whatever its type is called
+define void @through_alias() {
+  call void @writes(%Pointer @g)
   ret void
 }
