@@ -6,7 +6,6 @@ loaded may be any pointer that was ever stored. Every budget ends in "may alias"
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from irls.analysis import facts
@@ -17,6 +16,7 @@ from irls.ir.cfg import components
 from irls.ir.definitions import Variable
 from irls.ir.instructions import ADDRESS_SLOT, Form
 from irls.ir.values import Value, is_global
+from irls.lazy import cached_property
 
 MOST_SOURCES = 64
 MOST_EXACT_BLOCKS = 4000

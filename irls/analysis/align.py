@@ -7,7 +7,6 @@ Forward, `Alignments`: from objects through offsets and merges. It is optimistic
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 
 from irls.analysis.effects import Evaluation
 from irls.analysis.facts import MAX_ALIGN
@@ -17,6 +16,7 @@ from irls.analysis.sites import BY_COPY
 from irls.analysis.summary import Summary
 from irls.ir.instructions import ADDRESS_SLOT, Attributes
 from irls.ir.values import Const, Value, integer_value, is_global
+from irls.lazy import cached_property
 
 _MOST_PROOFS = 24
 _FUNCLET_EXITS = ("catchswitch", "cleanupret", "catchret")

@@ -4,7 +4,6 @@
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from irls.analysis import facts, placement
@@ -17,6 +16,7 @@ from irls.analysis.summary import Summary
 from irls.ir.cfg import reach, reverse
 from irls.ir.instructions import ADDRESS_SLOT
 from irls.ir.values import Value, is_global
+from irls.lazy import cached_property
 
 WRITE_PROVENANCE = facts.PROVENANCE & ~facts.READ_PROVENANCE
 _ANYWHERE = READ_WRITE << ARGUMENT | READ_WRITE << facts.ERRNO | READ_WRITE << OTHER

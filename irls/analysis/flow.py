@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
-from functools import cached_property
 
 from irls.analysis import facts
 from irls.analysis.constants import Constants, literal
@@ -12,6 +11,7 @@ from irls.analysis.summary import Summary
 from irls.ir.cfg import reach
 from irls.ir.instructions import ADDRESS_SLOT, Form, Instruction
 from irls.ir.values import Value
+from irls.lazy import cached_property
 
 _RELAXED = ("unordered", "monotonic")
 

@@ -10,7 +10,6 @@ new path. Only values may be dropped, hoisted out of loops, or computed in advan
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from irls.analysis.motion_dependences import Dependence, Dependences
@@ -18,6 +17,7 @@ from irls.analysis.motion_effects import local_operands
 from irls.ir.cfg import Graph, reach
 from irls.ir.types import TOKEN
 from irls.ir.words import PADS, PURE, TERMINATORS
+from irls.lazy import cached_property
 
 Kind = (
     Dependence

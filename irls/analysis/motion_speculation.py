@@ -5,7 +5,6 @@ make the instruction undefined forbid it, and in that `dereferenceable` holds on
 """
 
 from collections.abc import Callable
-from functools import cached_property
 
 from irls.analysis.alias import Aliases, Location
 from irls.analysis.alias_offsets import operation
@@ -16,6 +15,7 @@ from irls.ir.instructions import ADDRESS_SLOT, Attributes, Instruction, accessed
 from irls.ir.types import Type
 from irls.ir.values import Const, Value, integer_value, is_global, leaves
 from irls.ir.words import PURE
+from irls.lazy import cached_property
 
 MOST_OPERANDS = 32
 

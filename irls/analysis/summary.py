@@ -5,7 +5,6 @@ lookups do. Later steps are pure functions of a summary and their inputs, and ar
 """
 
 from collections.abc import Callable, Hashable
-from functools import cached_property
 from typing import Any, TypeVar
 
 from irls.analysis import facts, libcalls, sites
@@ -18,6 +17,7 @@ from irls.ir.instructions import ADDRESS_SLOT, Instruction, accessed_type
 from irls.ir.scope import Lookup, Scope
 from irls.ir.values import Const, Value, bare, integer_value, is_global, leaves, unquote
 from irls.ir.words import CALLS
+from irls.lazy import cached_property
 
 T = TypeVar("T")
 EXACT_LINKAGES = ("external", "internal", "private")

@@ -5,7 +5,6 @@ All of it comes from the tokens of one statement, so it is as good in a half-typ
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import takewhile
 
 from lsprotocol import types as lsp
@@ -16,6 +15,7 @@ from irls.features.names import Occurrence, Site, name_at, site_at
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token, scan
 from irls.ir.words import OPCODES
+from irls.lazy import cached_property
 from irls.text import Span
 
 CLOSER_OF = {"(": ")", "[": "]", "{": "}", "<": ">"}

@@ -9,7 +9,6 @@ group overrides an attribute written beside it. A group that others use is never
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cached_property
 
 from irls.analysis.deductions import Position
 from irls.analysis.function import Function
@@ -19,6 +18,7 @@ from irls.grammar import lexer
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token
 from irls.ir.values import canonical
+from irls.lazy import cached_property
 from irls.refactor.result import Change, Refusal, checked
 from irls.refactor.statements import closer, item_start, line_after, outermost, without
 from irls.text import Edit
