@@ -1,5 +1,7 @@
 """Offered edits keep a program's behaviour, and the trial notices when they do not."""
 
+from dataclasses import replace
+
 import pytest
 from differential.programs import generate
 from differential.trial import Tools, trial
@@ -24,7 +26,7 @@ def test_offered_edits_change_nothing(tools, seed):
 
 def _altering_allocations(**changes):
     decided = Function.allocations.fget
-    return property(lambda function: [allocation._replace(**changes) for allocation in decided(function)])
+    return property(lambda function: [replace(allocation, **changes) for allocation in decided(function)])
 
 
 def _overstating_alignment():

@@ -61,7 +61,9 @@ def observe(tools, text, optimised, seconds=SECONDS):
             if built.returncode:
                 return "invalid", built.stderr.decode()
             module = built.stdout
-        done = subprocess.run([tools.lli, "-O0"], input=module, capture_output=True, timeout=seconds, env=environment)
+        # LLVM's SelectionDAG can schedule a division above the call that would have exited before it.
+        command = [tools.lli, "-O0", "-fast-isel"]
+        done = subprocess.run(command, input=module, capture_output=True, timeout=seconds, env=environment)
     except subprocess.TimeoutExpired:
         return "timeout", ""
     return done.returncode, done.stdout.decode() or done.stderr.decode()
