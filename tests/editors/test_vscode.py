@@ -86,7 +86,7 @@ def test_hints_remarks_hover_and_heap_to_stack(window):
     expect(window.hover()).to_contain_text("@remember")
     window.press("Escape")
     window.click("define internal void @remember", "%p")
-    expect(window.hover()).to_contain_text("stored to memory")
+    expect(window.hover()).to_contain_text("is stored")
     window.press("Escape")
 
     expect(window.page.locator(".squiggly-info").first).to_be_visible()

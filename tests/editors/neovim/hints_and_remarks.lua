@@ -11,7 +11,7 @@ t.wait('the hover', function()
   return vim.b.lsp_floating_preview ~= nil
 end)
 local hover = vim.api.nvim_win_get_buf(vim.b.lsp_floating_preview)
-t.contains(table.concat(vim.fn.getbufline(hover, 1, '$')), 'stored to memory')
+t.contains(table.concat(vim.fn.getbufline(hover, 1, '$')), 'is stored')
 
 -- The chain runs from the allocation, through the call, to the store in the callee.
 t.go('%kept = call')

@@ -2,8 +2,8 @@
 
 import type { FromView, ToView } from "../messages";
 
-/** A new graph shrinks to the panel's width, but no further than this: its text must stay readable. */
-const SMALLEST_FIRST_SCALE = 0.7;
+/** A new graph takes the width of the panel, but is never smaller than this: its text must stay readable. */
+const SMALLEST_FIRST_SCALE = 1;
 const ZOOM_STEP = 1.25;
 
 const host = acquireVsCodeApi();
