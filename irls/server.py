@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 import attrs
 from lsprotocol import types as lsp
@@ -24,6 +24,7 @@ from irls.session.client import Client
 from irls.session.commands import Commands
 from irls.session.transport import Protocol, make_converter
 from irls.settings import Settings, is_ours, read_settings
+from irls.text import Encoding
 
 Feature = Callable[[Any, Any, Sequence[Context]], Any]
 
@@ -140,7 +141,7 @@ class Server(LanguageServer):
         item = params.text_document
         if earlier := self._buffers.pop(item.uri, None):
             earlier.close()
-        encoding = lsp.PositionEncodingKind(self.server_capabilities.position_encoding).value
+        encoding = cast(Encoding, self.server_capabilities.position_encoding)
         self._buffers[item.uri] = Buffer(self._client, self._scheduler, item, encoding, self._settings)
 
     def _change(self, params: lsp.DidChangeTextDocumentParams) -> None:

@@ -74,7 +74,7 @@ def _diagnostic(context: Context, problem: Problem, links: bool) -> Json:
     def span(place: Problem | Note) -> Json:
         return {"start": context.point(place.start), "end": context.point(place.end)}
 
-    found = {
+    found: Json = {
         "range": span(problem),
         "severity": _severity(problem).value,
         "code": problem.code,

@@ -30,7 +30,7 @@ _NO_INSTRUCTION = Refusal("There is no instruction on this line.")
 
 
 def _field(argument: Json, key: str, kind: type[T]) -> T:
-    if type(value := argument.get(key)) is not kind or (kind is int and value < 0):
+    if type(value := argument.get(key)) is not kind or (isinstance(value, int) and value < 0):
         raise JsonRpcInvalidParams(f"The argument needs {key!r}, of type {kind.__name__}.")
     return value
 
@@ -206,7 +206,7 @@ class Commands:
 
     async def _move_destinations(self, argument: Json) -> Json:
         buffer, line = self._buffers.get(_field(argument, "uri", str)), _field(argument, "line", int)
-        nothing = {
+        nothing: Json = {
             "version": buffer.context.version if buffer else None,
             "instruction": "",
             "destinations": [],
