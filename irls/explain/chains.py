@@ -6,12 +6,14 @@ from irls.analysis import facts
 from irls.analysis.evidence import Question, Step
 from irls.analysis.function import Function
 from irls.explain.demangling import short_name
+from irls.ir.instructions import ADDRESS_SLOT
+from irls.ir.values import is_global
 from irls.text import Note
 
 MOST_STEPS = 12
 
 _CERTAIN = {
-    "store": "{it} is stored to memory, where other code can read it",
+    "store": "{it} is stored to {target}, where other code can read it",
     "ptrtoint": "{it} becomes an integer, which exposes its address and its provenance",
     "ptrtoaddr": "the address of {it} becomes an integer",
     "compare": "{it} is compared, which tells something about its address",
@@ -77,6 +79,12 @@ def _lacking(question: Question, slot: int | None) -> str:
     return f"`{attribute}` on parameter {(slot or 0) + 1}"
 
 
+def _target(function: Function, at: int) -> str:
+    op, _, _, args, _ = function.body.instructions[at]
+    root = function.summary.pointers.place(args[ADDRESS_SLOT[op]]).root if op in ADDRESS_SLOT else "null"
+    return f"`{short_name(str(root))}`" if is_global(root) else "memory"
+
+
 def clause(step: Step) -> str:
     function, question, at, rule, slot = step
     instruction = function.body.instructions[at]
@@ -88,6 +96,7 @@ def clause(step: Step) -> str:
         callee=callee,
         op=instruction.op,
         passed=passed,
+        target=_target(function, at),
         accessed="written through" if question.name else "written",
         lacking=_lacking(question, slot),
         linkage=other.header.linkage if other else "",

@@ -127,9 +127,10 @@ def control_flow_graph(
         mark = f', class="{_escape(marks[index])}"' if marks and index in marks else ""
         nodes.append(f'{block.id} [id="{block.id}", label="{label}"{mark}];')
     statements = [
-        'graph [fontname="monospace", fontsize=10, labeljust=l, style=rounded];',
-        'node [shape=box, fontname="monospace", fontsize=10];',
-        'edge [fontname="monospace", fontsize=9];',
+        # Graphviz's WebAssembly build has no widths for "monospace", and would measure it as Times.
+        'graph [fontname="Courier", fontsize=10, labeljust=l, style=rounded];',
+        'node [shape=box, fontname="Courier", fontsize=10];',
+        'edge [fontname="Courier", fontsize=9];',
         *_clusters(body, nodes),
         *_edges(body),
     ]

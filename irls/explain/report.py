@@ -149,9 +149,6 @@ def _parameter(function: Function, name: str) -> Iterator[Paragraph]:
 
 
 def _pointer(function: Function, name: str, at: int | None) -> Iterator[Paragraph]:
-    for allocation in function.allocations:
-        if allocation.name == name:
-            yield heap.decision(function, allocation)
     yield from _object(function, name)
     align = function.alignment(name, at)
     yield Paragraph(
@@ -160,6 +157,10 @@ def _pointer(function: Function, name: str, at: int | None) -> Iterator[Paragrap
     yield from _captures(function, name, at)
     if name in function.body.parameter_index:
         yield from _parameter(function, name)
+    # Last, since an editor shows the same words as a remark just above.
+    for allocation in function.allocations:
+        if allocation.name == name:
+            yield heap.decision(function, allocation)
 
 
 def _is_pointer(function: Function, name: str) -> bool:

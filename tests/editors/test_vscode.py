@@ -17,8 +17,6 @@ if not os.environ.get("CI"):
 from editors.workbench import PROJECT, TOUR, Workbench, browse, build_vsix, serve
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.xdist_group("vscode")
-
 
 def number(lines, text):
     return next(index for index, line in enumerate(lines, 1) if line.strip().startswith(text))
