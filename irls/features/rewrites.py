@@ -5,12 +5,12 @@ Offers may rest on the last save's facts, which costs nothing. The edit is built
 
 from collections.abc import Iterator
 
+from irls.analysis.deductions import Position
 from irls.analysis.function import Function
 from irls.explain.heap import reason
 from irls.explain.hints import hints
 from irls.features.offer import QUICK_FIX, REWRITE, Offer, Selection
 from irls.ir.values import is_numbered
-from irls.refactor.attributes import Position
 from irls.refactor.renumber import consecutive, numbers
 from irls.settings import Settings
 
