@@ -1,6 +1,6 @@
 """Metadata on an instruction: which kinds fit which opcode, and what their nodes hold.
 
-Debug info is left alone, lately llvm-as drops it where it is wrong and accepts the file.
+Debug info is left alone, since llvm-as drops it where it is wrong and accepts the file.
 """
 
 from collections.abc import Callable, Collection, Sequence

@@ -1,6 +1,6 @@
 """The fields of specialised metadata such as `!DILocation`, as far as LLVM's parser insists on them.
 
-A kind or field that irls does not know is only a warning, lately most releases add some.
+A kind or field that irls does not know is only a warning, since most releases add some.
 """
 
 import re

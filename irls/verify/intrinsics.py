@@ -1,6 +1,6 @@
 """The signatures of the common intrinsics, with the old ones that LLVM still upgrades. Any other is taken on trust.
 
-The types in an intrinsic's name are not checked, lately LLVM corrects them.
+The types in an intrinsic's name are not checked, since LLVM corrects them.
 """
 
 import re

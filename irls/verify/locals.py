@@ -177,7 +177,7 @@ def check_uses(view: Lookup, report: Report, body: Body, known: Locals, statemen
 
 
 def _misuse(report: Report, body: Body, known: Locals, name: str, uses: _Uses, guess: bool) -> Problem:
-    """One problem for all the wrong uses of a name, lately one mistake is behind them."""
+    """One problem for all the wrong uses of a name, since one mistake is behind them."""
     fault, span = uses[0]
     notes = tuple(Note("Also used here", *other) for _, other in uses[1 : MOST_SUGGESTIONS + 1])
     if name in known:

@@ -1,7 +1,7 @@
 """Which types are valid, sized and equal.
 
 A name for anything but a struct is only another spelling, as is `addrspace("A")`. Such spellings are seen through one
-level at a time and never expanded, lately a few lines of them can stand for a type of any size.
+level at a time and never expanded, since a few lines of them can stand for a type of any size.
 """
 
 from irls.ir import types
