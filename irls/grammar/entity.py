@@ -29,7 +29,6 @@ class Entity:
 
     def __init__(self, kind: Kind, name: str, name_span: Span, text: str) -> None:
         self.kind, self.name, self.name_span, self.text = kind, name, name_span, text
-        self._head: Parsed | None = None
         self._parsed: Parsed | None = None
         self._results: dict[Hashable, tuple[int, dict[Question, Any], Any]] = {}
 
@@ -42,14 +41,16 @@ class Entity:
             self._parsed = toplevel.parse_entity(self.text, self.name, self._head)
         return self._parsed
 
+    @cached_property
+    def _head(self) -> Parsed:
+        if self.kind in ("function", "declaration"):
+            return toplevel.parse_function_head(self.text, self.name, self.name_span)
+        return toplevel.parse_head(self.text, self.name)
+
     @property
     def statements(self) -> list[Statement]:
         """The top-level statements, each with its span: one, but for a run of metadata. A `define` ends at its `{`."""
-        if self.kind != "function" or self._parsed:
-            return self._whole.statements
-        if self._head is None:
-            self._head = toplevel.parse_head(self.text, self.name)
-        return self._head.statements
+        return (self._parsed or self._head).statements
 
     @property
     def definition(self) -> Definition | None:

@@ -1,6 +1,7 @@
 """Parses an entity's text: its top-level statements, and a function's body."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from irls.grammar.definitions import build_definition
@@ -12,9 +13,12 @@ from irls.grammar.stream import Reading, first_token, opens_statement, read_stat
 from irls.ir.body import Body
 from irls.ir.definitions import Definition, Header
 from irls.ir.values import canonical
-from irls.text import Problem
+from irls.text import Problem, Span
 
 _LONGEST_GUESS = 4000
+_MOST_HEADERS = 20_000
+_headers: dict[tuple[str, str], tuple[Header, int, int, int]] = {}
+"""By the text around the name: a header, its start, and how far past the name it ends and its body opens."""
 
 
 class Statement(NamedTuple):
@@ -92,6 +96,27 @@ def _parse_statements(text: str, name: str, at: int, parsed: Parsed) -> Parsed:
 def parse_head(text: str, name: str) -> Parsed:
     """All but a function's body and what follows it, which callers do not need."""
     return _parse_statements(text, name, 0, Parsed([], Body(), []))
+
+
+def parse_function_head(text: str, name: str, name_span: Span) -> Parsed:
+    """As `parse_head`. Templates give thousands of headers that differ only in the name, and those are parsed once."""
+    start, end = name_span
+    line_end = _line_end(text, end)
+    key = text[:start], text[end:line_end]
+    if known := _headers.get(key):
+        header, first, rest, to_opening = known
+        if to_opening or not next(scan(text, line_end), None):
+            words = {**header.words, "comdat": "$" + name[1:]} if "comdat" in header.words else header.words
+            header = replace(header, name=name, text=text[first : end + rest], words=words)
+            return Parsed([Statement(header, first, end + rest)], Body(opening=to_opening and end + to_opening), [])
+    head = parse_head(text, name)
+    if not head.problems and len(head.statements) == 1 and not any(sign in key[1] for sign in "$;/"):
+        definition, first, last = head.statements[0]
+        if isinstance(definition, Header) and definition.name == name and max(last, head.body.opening) <= line_end:
+            if len(_headers) >= _MOST_HEADERS:
+                _headers.clear()
+            _headers[key] = definition, first, last - end, head.body.opening and head.body.opening - end
+    return head
 
 
 def parse_entity(text: str, name: str, head: Parsed | None = None) -> Parsed:

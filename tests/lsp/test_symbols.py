@@ -58,7 +58,7 @@ async def test_workspace_symbols_match_either_spelling_in_all_open_files(editor)
 
 
 def test_the_outline_parses_nothing(monkeypatch):
-    monkeypatch.delattr("irls.grammar.toplevel.parse_entity")
+    monkeypatch.delattr("irls.grammar.toplevel.parse_head")
     assert len(outline(Context("file:///a.ll", 1, Document.parse(TEXT)), None, [])) == 4
 
 
