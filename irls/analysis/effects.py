@@ -97,9 +97,8 @@ class Evaluation:
                     yield Effect(index, "ordering", SYNCS, facts.ANY_MEMORY)
                 elif memory:
                     yield Effect(index, "access", 0, memory)
-        for index, (op, _, form, _, _) in enumerate(body.instructions):
-            if op not in _RARE or not flow.live[index]:
-                continue
+        for index in [index for index, each in enumerate(body.instructions) if each[0] in _RARE and flow.live[index]]:
+            op = body.instructions[index].op
             if op in ("ret", "fence"):
                 yield (
                     Effect(index, op, facts.RETURNS)
@@ -108,7 +107,7 @@ class Evaluation:
                 )
             elif op == "resume" or (op in ("catchswitch", "cleanupret") and self._unwinds_to_caller(index)):
                 yield Effect(index, "resume", facts.UNWINDS)
-            elif form.op != "catchswitch":
+            elif op != "catchswitch":
                 yield Effect(index, "access", 0, facts.ANY_MEMORY)
         for source, _ in flow.endless_edges:
             yield Effect(body.blocks[source].stop - 1, "loop", HANGS)

@@ -5,6 +5,7 @@ was stored, or plainly a copy where one store dominates it. That is what makes u
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from irls.analysis.facts import MAX_ALIGN
@@ -73,14 +74,17 @@ class Pointers:
         for constant in constants:
             self._place_constant(scope, constant)
         instructions, names = body.instructions, body.names
-        order = [index for block in body.cfg.order for index in range(*body.blocks[block][1:3])]
+        order = list(chain.from_iterable(range(*body.blocks[block][1:3]) for block in body.cfg.order))
+        allocas = []
         for index in order:
-            op, _, form, args, _ = instructions[index]
-            if op in _SHIFTS and form.types[0].scalar.kind == "ptr":
-                self._places[names[index] or ""] = self._shift(scope, op, form.type, form.types, args)
-        for index in order:
-            if instructions[index].op == "alloca":
-                self._find_slots(scope, names[index] or "", forward)
+            if (op := instructions[index].op) == "alloca":
+                allocas.append(names[index] or "")
+            elif op in _SHIFTS:
+                _, _, form, args, _ = instructions[index]
+                if form.types[0].scalar.kind == "ptr":
+                    self._places[names[index] or ""] = self._shift(scope, op, form.type, form.types, args)
+        for alloca in allocas:
+            self._find_slots(scope, alloca, forward)
         # A result with an alignment of its own stays a root.
         pointers = (
             (i, site) for i, site in sites.items() if site.traits.result == "ptr" and "align" not in site.result

@@ -22,6 +22,7 @@ from irls.lazy import cached_property
 T = TypeVar("T")
 EXACT_LINKAGES = ("external", "internal", "private")
 _MOST_REMEMBERED = 24
+_TELLING = frozenset({"!captures", "!align", "!llvm.loop"})
 _GPUS = ("nvptx", "amdgcn", "r600", "spir")
 
 
@@ -95,7 +96,7 @@ class Summary:
         self.targets = tuple(dict.fromkeys(site.target for site in self.sites.values() if site.target))
 
     def _read(self, scope: Lookup) -> list[Const]:
-        constants, mentions = [], self.mentions
+        constants, operands, mentions = [], list[Value](), self.mentions
         no_builtins = frozenset(name for name in self.attributes if name.startswith('"no-builtin'))
         for index, instruction in enumerate(self.body.instructions):
             op, _, form, args, metadata = instruction
@@ -109,17 +110,18 @@ class Summary:
             elif op == "alloca" and form.type:
                 extent = None if form.align else scope.extent(form.type)
                 self.aligned[self.body.names[index] or ""] = form.align or (extent.align if extent else 1)
-            if metadata and form.attachments != ("!dbg",):
+            if metadata and not _TELLING.isdisjoint(form.attachments):
                 self._read_metadata(scope, index, instruction)
             if form.flags and "?" in form.flags:
                 self.opaque = "?"
-            for value in args:
-                if type(value) is not str:
-                    mentions.update(filter(is_global, leaves(value)))
-                    if type(value) is Const:
-                        constants.append(value)
-                elif value[0] == "@":
-                    mentions.add(value)
+            operands += args
+        for value in dict.fromkeys(operands):
+            if type(value) is not str:
+                mentions.update(filter(is_global, leaves(value)))
+                if type(value) is Const:
+                    constants.append(value)
+            elif value[0] == "@":
+                mentions.add(value)
         return constants
 
     def _site(self, scope: Lookup, call: Instruction, no_builtins: frozenset[str]) -> Site:

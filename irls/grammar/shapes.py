@@ -73,7 +73,7 @@ def read_line(line: str) -> Line | None:
         parts = _HOLE.split(line)
         holes = parts[1::2]
         key = "\0".join(parts[::2]), "".join(map(_first, holes)).translate(_ONE_DIGIT)
-        if '"' in line:
+        if '%"' in line or '@"' in line:
             holes = [canonical(hole) if hole[0] in "%@" else hole for hole in holes]
         shape = _shapes.get(key)
         template = shape.templates.get(shape.pinned(holes)) if shape else None

@@ -19,6 +19,7 @@ from irls.ir.values import Node, Value, integer_value
 T = TypeVar("T")
 Question = tuple[Any, ...]
 _serials = count()
+_UNASKED: Any = object()
 
 
 class Offset(NamedTuple):
@@ -110,9 +111,8 @@ class Scope(Lookup):
 
     def ask(self, query: Callable[..., T], *arguments: Hashable) -> T:
         question = (query, *arguments)
-        try:
-            answer: T = self._answers[question]
-        except KeyError:
+        answer: T = self._answers.get(question, _UNASKED)
+        if answer is _UNASKED:
             answer = self._answers[question] = query(self, *arguments)
         return answer
 
@@ -127,9 +127,8 @@ class View(Lookup):
 
     def ask(self, query: Callable[..., T], *arguments: Hashable) -> T:
         question = (query, *arguments)
-        try:
-            answer: T = self.asked[question]
-        except KeyError:
+        answer: T = self.asked.get(question, _UNASKED)
+        if answer is _UNASKED:
             answer = self.asked[question] = self._scope.ask(query, *arguments)
         return answer
 

@@ -7,6 +7,7 @@ indexes a table directly, and every spelling of one name (`%"x"`, `%"\\78"`) is 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from irls.ir.types import Type
@@ -83,6 +84,7 @@ def spell_name(sigil: str, name: str) -> str:
     return f'{sigil}"{_NEEDS_ESCAPE.sub(lambda bad: f"{chr(92)}{ord(bad[0]) & 0xFF:02X}", name)}"'
 
 
+@lru_cache(maxsize=1 << 14)
 def canonical(spelling: str) -> str:
     """One spelling for each name: `%"a"` is `%a` and `%01` is `%1`, while `%"1"` is not a number."""
     if spelling[1:2] == '"':
@@ -117,8 +119,11 @@ def is_global(value: Value) -> bool:
 
 def integer_value(value: Value | None, bits: int | None = None) -> int | None:
     """A literal's value as written, or with `bits` as the signed number that so many bits hold."""
-    if type(value) is not str:
-        return None
+    return _integer_value(value, bits) if type(value) is str and value[:1] != "%" else None
+
+
+@lru_cache(maxsize=1 << 12)
+def _integer_value(value: str, bits: int | None) -> int | None:
     if _INTEGER.fullmatch(value):
         number = int(value)
     elif value.startswith("u0x"):
