@@ -8,9 +8,9 @@ import logging
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 
-from irls.analysis.function import Function
-from irls.analysis.solver import Solution, StepError
-from irls.analysis.summary import Summary
+from irls.analysis.solve.function import Function
+from irls.analysis.solve.solver import Solution, StepError
+from irls.analysis.solve.summary import Summary
 from irls.document import Document, Module
 from irls.grammar.entity import Entity
 from irls.ir.dialect import Dialect, dialect_of

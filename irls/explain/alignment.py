@@ -1,7 +1,7 @@
 """Says where an alignment comes from."""
 
-from irls.analysis.facts import MAX_ALIGN
-from irls.analysis.function import Function
+from irls.analysis.solve.facts import MAX_ALIGN
+from irls.analysis.solve.function import Function
 from irls.explain.chains import MOST_STEPS, callee_name, note_at
 from irls.ir.instructions import ADDRESS_SLOT
 from irls.ir.values import Value, is_global

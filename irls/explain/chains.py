@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from irls.analysis import facts
-from irls.analysis.evidence import Question, Step
-from irls.analysis.function import Function
+from irls.analysis.solve import facts
+from irls.analysis.solve.evidence import Question, Step
+from irls.analysis.solve.function import Function
 from irls.explain.demangling import short_name
 from irls.ir.instructions import ADDRESS_SLOT
 from irls.ir.values import is_global

@@ -1,10 +1,10 @@
 """Words the heap-to-stack decision for one allocation."""
 
-from irls.analysis import facts
-from irls.analysis.captures import Use
-from irls.analysis.evidence import Question, Step, why_use
-from irls.analysis.function import Function
-from irls.analysis.heap import LARGEST, SHARED, Allocation
+from irls.analysis.attributes.captures import Use
+from irls.analysis.findings.heap import LARGEST, SHARED, Allocation
+from irls.analysis.solve import facts
+from irls.analysis.solve.evidence import Question, Step, why_use
+from irls.analysis.solve.function import Function
 from irls.explain import chains
 from irls.explain.chains import Paragraph, callee_name, note_at, sentence
 from irls.text import Note

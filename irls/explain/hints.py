@@ -3,8 +3,8 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from irls.analysis.deductions import Deduction, Position
-from irls.analysis.function import Function
+from irls.analysis.attributes.deductions import Deduction, Position
+from irls.analysis.solve.function import Function
 from irls.grammar import lexer
 from irls.settings import Settings
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from irls.analysis.motion import Kind, Obstacle
+from irls.analysis.motion.legality import Kind, Obstacle
 from irls.ir.body import Body
 from irls.ir.instructions import ADDRESS_SLOT
 

@@ -1,8 +1,8 @@
 """A function's optimization remarks, and the warnings where its body contradicts its text."""
 
-from irls.analysis.contradictions import Contradiction, contradictions
-from irls.analysis.deductions import Deduction
-from irls.analysis.function import Function
+from irls.analysis.attributes.deductions import Deduction
+from irls.analysis.findings.contradictions import Contradiction, contradictions
+from irls.analysis.solve.function import Function
 from irls.explain import alignment, heap
 from irls.explain.chains import note_at
 from irls.settings import Settings

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from irls.analysis import facts
-from irls.analysis.captures import capturing
-from irls.analysis.evidence import Question, why, why_use
-from irls.analysis.function import Function
+from irls.analysis.attributes.captures import capturing
+from irls.analysis.solve import facts
+from irls.analysis.solve.evidence import Question, why, why_use
+from irls.analysis.solve.function import Function
 from irls.explain import alignment, heap
 from irls.explain.chains import Paragraph, callee_name, note_at, why_not
 from irls.ir.values import Value, is_global

@@ -5,8 +5,8 @@ The top level of an entry holds only what callers may rely on. What is true of a
 
 from typing import Any
 
-from irls.analysis.facts import ATTRIBUTE_OF, Argument, Behaviour, spell_captures, spell_memory
-from irls.analysis.function import Function
+from irls.analysis.solve.facts import ATTRIBUTE_OF, Argument, Behaviour, spell_captures, spell_memory
+from irls.analysis.solve.function import Function
 from irls.document import Document
 from irls.engine import Analysis
 from irls.explain.heap import reason

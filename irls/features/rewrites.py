@@ -5,8 +5,8 @@ Offers may rest on the last save's facts, which costs nothing. The edit is built
 
 from collections.abc import Iterator
 
-from irls.analysis.deductions import Position
-from irls.analysis.function import Function
+from irls.analysis.attributes.deductions import Position
+from irls.analysis.solve.function import Function
 from irls.explain.heap import reason
 from irls.explain.hints import hints
 from irls.features.offer import QUICK_FIX, REWRITE, Offer, Selection

@@ -5,7 +5,7 @@
 
 from collections.abc import Collection, Iterable
 
-from irls.analysis.function import Function
+from irls.analysis.solve.function import Function
 from irls.engine import Analysis
 from irls.grammar import lexer
 from irls.grammar.entity import Entity

@@ -10,8 +10,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from irls.analysis.deductions import Position
-from irls.analysis.function import Function
+from irls.analysis.attributes.deductions import Position
+from irls.analysis.solve.function import Function
 from irls.document import Document, Module
 from irls.engine import Analysis
 from irls.grammar import lexer

@@ -11,8 +11,8 @@ loop, or die at a `stackrestore`. Zeroing stays where the call was.
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
 
-from irls.analysis.function import Function
-from irls.analysis.heap import Allocation
+from irls.analysis.findings.heap import Allocation
+from irls.analysis.solve.function import Function
 from irls.document import Document, Module
 from irls.engine import Analysis
 from irls.explain.heap import reason

@@ -7,9 +7,9 @@ from bisect import bisect_right
 from functools import lru_cache
 from typing import NamedTuple
 
-from irls.analysis.function import Function
-from irls.analysis.motion import Motion, Obstacle
-from irls.analysis.motion_dependences import Dependences
+from irls.analysis.motion.dependences import Dependences
+from irls.analysis.motion.legality import Motion, Obstacle
+from irls.analysis.solve.function import Function
 from irls.document import Document
 from irls.engine import Analysis
 from irls.explain.motion import name_of, reason

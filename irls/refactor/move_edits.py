@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from irls.analysis.motion_effects import is_debug, local_operands
+from irls.analysis.motion.effects import is_debug, local_operands
 from irls.document import Document
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import SKIP, scan

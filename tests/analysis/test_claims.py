@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import irls
-from irls.analysis.facts import read_captures, read_memory
+from irls.analysis.solve.facts import read_captures, read_memory
 
 FILES = sorted((Path(__file__).parent / "claims").glob("*.ll"))
 CLAIMS = [(file, claim) for file in FILES for claim in re.findall(r"(?m)^; ((?:FACT|HEAP) .*?) -- ", file.read_text())]

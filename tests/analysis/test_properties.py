@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from irls.analysis.constants import compare
-from irls.analysis.facts import HANGS
+from irls.analysis.control.constants import compare
+from irls.analysis.solve.facts import HANGS
 from irls.document import Document
 from irls.engine import analyse
 from irls.explain.hints import hints

@@ -6,10 +6,10 @@ import pytest
 from differential.programs import generate
 from differential.trial import Tools, trial
 
-from irls.analysis.alias import Aliases
-from irls.analysis.function import Function
-from irls.analysis.motion_dependences import Dependences
-from irls.analysis.motion_speculation import Speculation
+from irls.analysis.memory.alias import Aliases
+from irls.analysis.motion.dependences import Dependences
+from irls.analysis.motion.speculation import Speculation
+from irls.analysis.solve.function import Function
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import random
 
 import pytest
 
-from irls.analysis.motion import Motion
+from irls.analysis.motion.legality import Motion
 from irls.document import Document
 from irls.engine import analyse
 from irls.ir.cfg import Graph

@@ -1,8 +1,8 @@
 """What a use asks of the place where an object lives, beyond keeping it alive. Only heap-to-stack cares."""
 
-from irls.analysis import facts
-from irls.analysis.captures import Use
-from irls.analysis.flow import Flow
+from irls.analysis.attributes.captures import Use
+from irls.analysis.control.flow import Flow
+from irls.analysis.solve import facts
 
 
 def hazards(flow: Flow, use: Use) -> int:

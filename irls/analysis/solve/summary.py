@@ -7,10 +7,10 @@ lookups do. Later steps are pure functions of a summary and their inputs, and ar
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from irls.analysis import facts, libcalls, sites
-from irls.analysis.loops import counted_loops
-from irls.analysis.pointers import Pointers
-from irls.analysis.sites import Site
+from irls.analysis.control.loops import counted_loops
+from irls.analysis.memory.pointers import Pointers
+from irls.analysis.solve import facts, libcalls, sites
+from irls.analysis.solve.sites import Site
 from irls.grammar.entity import Entity
 from irls.ir.definitions import Header, Variable
 from irls.ir.instructions import ADDRESS_SLOT, Instruction, accessed_type

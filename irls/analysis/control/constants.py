@@ -6,7 +6,7 @@ Values are unsigned. An overflow that would be poison wraps, which is one of the
 import operator
 from collections.abc import Callable, Mapping
 
-from irls.analysis.pointers import Pointers
+from irls.analysis.memory.pointers import Pointers
 from irls.ir.types import Type
 from irls.ir.values import Value, integer_value
 

@@ -6,11 +6,11 @@ make the instruction undefined forbid it, and in that `dereferenceable` holds on
 
 from collections.abc import Callable
 
-from irls.analysis.alias import Aliases, Location
-from irls.analysis.alias_offsets import operation
-from irls.analysis.facts import FREES, MAX_ALIGN, READS_ALL, SYNCS
-from irls.analysis.function import Function
-from irls.analysis.motion_effects import LIVENESS, NOTHING, Effects, size_of
+from irls.analysis.memory.alias import Aliases, Location
+from irls.analysis.memory.offsets import operation
+from irls.analysis.motion.effects import LIVENESS, NOTHING, Effects, size_of
+from irls.analysis.solve.facts import FREES, MAX_ALIGN, READS_ALL, SYNCS
+from irls.analysis.solve.function import Function
 from irls.ir.instructions import ADDRESS_SLOT, Attributes, Instruction, accessed_type
 from irls.ir.types import Type
 from irls.ir.values import Const, Value, integer_value, is_global, leaves

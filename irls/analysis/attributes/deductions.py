@@ -7,11 +7,11 @@ forbids freeing through synchronisation, and only for a body that cannot be repl
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from irls.analysis import facts
-from irls.analysis.align import Alignments, by_copy
-from irls.analysis.facts import FREES, MAX_ALIGN, SYNCS, Behaviour
-from irls.analysis.sites import OLD_MEMORY
-from irls.analysis.summary import Summary
+from irls.analysis.attributes.align import Alignments, by_copy
+from irls.analysis.solve import facts
+from irls.analysis.solve.facts import FREES, MAX_ALIGN, SYNCS, Behaviour
+from irls.analysis.solve.sites import OLD_MEMORY
+from irls.analysis.solve.summary import Summary
 from irls.ir.definitions import Parameter
 from irls.ir.dialect import Dialect
 from irls.ir.instructions import Attributes

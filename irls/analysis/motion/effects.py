@@ -6,10 +6,10 @@ Whatever is not known of an instruction or a callee is taken to happen.
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from irls.analysis import facts
-from irls.analysis.alias import Aliases, Location
-from irls.analysis.facts import READ, READ_WRITE, WRITE
-from irls.analysis.function import Function
+from irls.analysis.memory.alias import Aliases, Location
+from irls.analysis.solve import facts
+from irls.analysis.solve.facts import READ, READ_WRITE, WRITE
+from irls.analysis.solve.function import Function
 from irls.ir.body import Body
 from irls.ir.definitions import Variable
 from irls.ir.instructions import ADDRESS_SLOT, Attributes, Instruction, accessed_type

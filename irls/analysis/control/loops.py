@@ -5,8 +5,8 @@ A branch on poison is undefined, so a counter that may not wrap bounds any loop 
 
 from typing import NamedTuple
 
-from irls.analysis.constants import compare, literal
-from irls.analysis.pointers import Pointers
+from irls.analysis.control.constants import compare, literal
+from irls.analysis.memory.pointers import Pointers
 from irls.ir.instructions import Instruction
 from irls.ir.values import Value
 

@@ -14,13 +14,13 @@ from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from typing import TypeVar
 
-from irls.analysis import facts
-from irls.analysis.align import Alignments, Needs, by_copy
-from irls.analysis.constants import Constants, literal
-from irls.analysis.effects import Evaluation
-from irls.analysis.facts import MAX_ALIGN, Argument, Behaviour
-from irls.analysis.sites import settle
-from irls.analysis.summary import Summary
+from irls.analysis.attributes.align import Alignments, Needs, by_copy
+from irls.analysis.attributes.effects import Evaluation
+from irls.analysis.control.constants import Constants, literal
+from irls.analysis.solve import facts
+from irls.analysis.solve.facts import MAX_ALIGN, Argument, Behaviour
+from irls.analysis.solve.sites import settle
+from irls.analysis.solve.summary import Summary
 from irls.document import Module
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import COMMENT, NAME

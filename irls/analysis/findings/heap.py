@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from math import prod
 from typing import NamedTuple
 
-from irls.analysis import facts, libcalls, placement
-from irls.analysis.captures import Trace, Use
-from irls.analysis.effects import Evaluation
-from irls.analysis.libcalls import Allocator
-from irls.analysis.pointers import NULLS, Place
-from irls.analysis.summary import Summary
+from irls.analysis.attributes.captures import Trace, Use
+from irls.analysis.attributes.effects import Evaluation
+from irls.analysis.findings import placement
+from irls.analysis.memory.pointers import NULLS, Place
+from irls.analysis.solve import facts, libcalls
+from irls.analysis.solve.libcalls import Allocator
+from irls.analysis.solve.summary import Summary
 from irls.ir.cfg import reach
 from irls.ir.values import Value
 

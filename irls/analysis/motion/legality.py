@@ -12,8 +12,8 @@ new path. Only values may be dropped, hoisted out of loops, or computed in advan
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from irls.analysis.motion_dependences import Dependence, Dependences
-from irls.analysis.motion_effects import local_operands
+from irls.analysis.motion.dependences import Dependence, Dependences
+from irls.analysis.motion.effects import local_operands
 from irls.ir.cfg import Graph, reach
 from irls.ir.types import TOKEN
 from irls.ir.words import PADS, PURE, TERMINATORS

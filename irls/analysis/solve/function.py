@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from irls.analysis import facts, heap
-from irls.analysis.captures import Trace, capturing, earliest_capture
-from irls.analysis.deductions import Deduction, deduce
-from irls.analysis.facts import Behaviour
-from irls.analysis.heap import Allocation
-from irls.analysis.sites import Site, settle
-from irls.analysis.solver import Node, Solution
+from irls.analysis.attributes.captures import Trace, capturing, earliest_capture
+from irls.analysis.attributes.deductions import Deduction, deduce
+from irls.analysis.findings import heap
+from irls.analysis.findings.heap import Allocation
+from irls.analysis.solve import facts
+from irls.analysis.solve.facts import Behaviour
+from irls.analysis.solve.sites import Site, settle
+from irls.analysis.solve.solver import Node, Solution
 from irls.document import Module
 from irls.ir.cfg import reach
 from irls.ir.dialect import Dialect

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from irls.analysis import facts
-from irls.analysis.effects import Evaluation
-from irls.analysis.pointers import Place, low_bit
-from irls.analysis.summary import Summary
+from irls.analysis.attributes.effects import Evaluation
+from irls.analysis.memory.pointers import Place, low_bit
+from irls.analysis.solve import facts
+from irls.analysis.solve.summary import Summary
 from irls.ir.instructions import ADDRESS_SLOT
 from irls.ir.values import is_global
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from irls.analysis import facts, libcalls
-from irls.analysis.facts import ADDRESS, READ, READ_WRITE, READS_ALL, RET, WRITES_ALL, Argument, Behaviour
-from irls.analysis.libcalls import Allocator
+from irls.analysis.solve import facts, libcalls
+from irls.analysis.solve.facts import ADDRESS, READ, READ_WRITE, READS_ALL, RET, WRITES_ALL, Argument, Behaviour
+from irls.analysis.solve.libcalls import Allocator
 from irls.ir.definitions import Header
 from irls.ir.instructions import Attributes, Form
 from irls.ir.scope import Lookup, Scope

@@ -8,10 +8,10 @@ loaded may be any pointer that was ever stored. Every budget ends in "may alias"
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from irls.analysis import facts
-from irls.analysis.alias_offsets import Address, decompose, operation, overlap
-from irls.analysis.facts import READ, READ_WRITE
-from irls.analysis.function import Function
+from irls.analysis.memory.offsets import Address, decompose, operation, overlap
+from irls.analysis.solve import facts
+from irls.analysis.solve.facts import READ, READ_WRITE
+from irls.analysis.solve.function import Function
 from irls.ir.cfg import components
 from irls.ir.definitions import Variable
 from irls.ir.instructions import ADDRESS_SLOT, Form

@@ -3,11 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
 
-from irls.analysis import facts
-from irls.analysis.constants import Constants, literal
-from irls.analysis.facts import HANGS, RETURNS, SYNCS, UNWINDS, WRITES_ALL, Behaviour
-from irls.analysis.sites import settle
-from irls.analysis.summary import Summary
+from irls.analysis.control.constants import Constants, literal
+from irls.analysis.solve import facts
+from irls.analysis.solve.facts import HANGS, RETURNS, SYNCS, UNWINDS, WRITES_ALL, Behaviour
+from irls.analysis.solve.sites import settle
+from irls.analysis.solve.summary import Summary
 from irls.ir.cfg import reach
 from irls.ir.instructions import ADDRESS_SLOT, Form, Instruction
 from irls.ir.values import Value

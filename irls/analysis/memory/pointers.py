@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from typing import NamedTuple
 
-from irls.analysis.facts import MAX_ALIGN
-from irls.analysis.sites import Site
+from irls.analysis.solve.facts import MAX_ALIGN
+from irls.analysis.solve.sites import Site
 from irls.ir.body import Body
 from irls.ir.instructions import Instruction, accessed_type
 from irls.ir.scope import Lookup

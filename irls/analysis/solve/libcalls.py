@@ -15,8 +15,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from irls.analysis import facts
-from irls.analysis.facts import CALLS_BACK, FREES, HANGS, RECURSES, RETURNS, SYNCS, UNWINDS, Argument, Behaviour
+from irls.analysis.solve import facts
+from irls.analysis.solve.facts import CALLS_BACK, FREES, HANGS, RECURSES, RETURNS, SYNCS, UNWINDS, Argument, Behaviour
 from irls.ir.types import Type
 
 

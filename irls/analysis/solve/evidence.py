@@ -7,9 +7,9 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from irls.analysis import facts
-from irls.analysis.captures import Use
-from irls.analysis.function import Function
+from irls.analysis.attributes.captures import Use
+from irls.analysis.solve import facts
+from irls.analysis.solve.function import Function
 
 
 class Question(NamedTuple):

@@ -6,13 +6,25 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from irls.analysis import facts, placement
-from irls.analysis.captures import Trace, capturing, trace
-from irls.analysis.constants import Constants
-from irls.analysis.facts import ARGUMENT, HANGS, OTHER, READ, READ_WRITE, READS_ALL, SYNCS, WRITE, Argument, Behaviour
-from irls.analysis.flow import Flow, synchronises
-from irls.analysis.sites import settle
-from irls.analysis.summary import Summary
+from irls.analysis.attributes.captures import Trace, capturing, trace
+from irls.analysis.control.constants import Constants
+from irls.analysis.control.flow import Flow, synchronises
+from irls.analysis.findings import placement
+from irls.analysis.solve import facts
+from irls.analysis.solve.facts import (
+    ARGUMENT,
+    HANGS,
+    OTHER,
+    READ,
+    READ_WRITE,
+    READS_ALL,
+    SYNCS,
+    WRITE,
+    Argument,
+    Behaviour,
+)
+from irls.analysis.solve.sites import settle
+from irls.analysis.solve.summary import Summary
 from irls.ir.cfg import reach, reverse
 from irls.ir.instructions import ADDRESS_SLOT
 from irls.ir.values import Value, is_global

@@ -8,12 +8,12 @@ Forward, `Alignments`: from objects through offsets and merges. It is optimistic
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
-from irls.analysis.effects import Evaluation
-from irls.analysis.facts import MAX_ALIGN
-from irls.analysis.libcalls import MEMORY_INTRINSICS
-from irls.analysis.pointers import NULLS, low_bit
-from irls.analysis.sites import BY_COPY
-from irls.analysis.summary import Summary
+from irls.analysis.attributes.effects import Evaluation
+from irls.analysis.memory.pointers import NULLS, low_bit
+from irls.analysis.solve.facts import MAX_ALIGN
+from irls.analysis.solve.libcalls import MEMORY_INTRINSICS
+from irls.analysis.solve.sites import BY_COPY
+from irls.analysis.solve.summary import Summary
 from irls.ir.instructions import ADDRESS_SLOT, Attributes
 from irls.ir.values import Const, Value, integer_value, is_global
 from irls.lazy import cached_property

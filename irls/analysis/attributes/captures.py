@@ -7,10 +7,10 @@ private slots, `freeze` and `ptrmask`, and widens a null test to `address` once 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from irls.analysis.facts import ADDRESS, EVERYTHING, IS_NULL, READ, READ_WRITE, RET, WRITE
-from irls.analysis.flow import Flow
-from irls.analysis.pointers import NULLS
-from irls.analysis.sites import HARMLESS_BUNDLES
+from irls.analysis.control.flow import Flow
+from irls.analysis.memory.pointers import NULLS
+from irls.analysis.solve.facts import ADDRESS, EVERYTHING, IS_NULL, READ, READ_WRITE, RET, WRITE
+from irls.analysis.solve.sites import HARMLESS_BUNDLES
 from irls.ir.instructions import ADDRESS_SLOT
 
 _SHIFTED = 16

@@ -5,11 +5,9 @@ The question is always put in the order of execution, whichever of the two is th
 
 from typing import Literal
 
-from irls.analysis.alias import Aliases, Location
-from irls.analysis.alias_metadata import AliasMetadata
-from irls.analysis.facts import WRITE
-from irls.analysis.function import Function
-from irls.analysis.motion_effects import (
+from irls.analysis.memory.alias import Aliases, Location
+from irls.analysis.memory.metadata import AliasMetadata
+from irls.analysis.motion.effects import (
     CONVERGENCE,
     FUNCLET,
     HIDDEN,
@@ -21,7 +19,9 @@ from irls.analysis.motion_effects import (
     effects_of,
     is_convergent,
 )
-from irls.analysis.motion_speculation import Speculation
+from irls.analysis.motion.speculation import Speculation
+from irls.analysis.solve.facts import WRITE
+from irls.analysis.solve.function import Function
 from irls.ir.words import ACCESSES
 
 Dependence = Literal[

@@ -1,0 +1,1 @@
+"""The deduced attributes, one file a fact."""

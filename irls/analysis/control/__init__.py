@@ -1,0 +1,1 @@
+"""What can run, in which order, and with which integer values."""

@@ -1,0 +1,1 @@
+"""What is worth telling about a solved function, one file a kind."""

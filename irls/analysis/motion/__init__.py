@@ -1,0 +1,1 @@
+"""Whether an instruction can move, and what is in its way."""
