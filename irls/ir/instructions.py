@@ -73,7 +73,25 @@ class Form:
     """The tokens that look like `%value` but name a type."""
 
 
+class Incoming(NamedTuple):
+    """One `[ value, %source ]` of a phi. `slot` is the value's, and the label has the next."""
+
+    value: Value
+    source: str
+    slot: int
+
+
+class Case(NamedTuple):
+    """One case of a switch. `slot` is the value's, and the label has the next."""
+
+    value: Value
+    target: str
+    slot: int
+
+
 class Instruction(NamedTuple):
+    """An operand that this opcode does not have reads as None, or as empty."""
+
     op: str
     name: str | None
     """The result's name as written. `Body.names` also has the numbers that are left unwritten."""
@@ -90,9 +108,81 @@ class Instruction(NamedTuple):
         call = self.form.call
         return self.args[len(call.parameters)] if call else None
 
+    @property
+    def arguments(self) -> tuple[Value, ...]:
+        """Of a call, without the operands of its bundles."""
+        call = self.form.call
+        return self.args[: len(call.parameters)] if call else ()
+
+    @property
+    def address(self) -> Value | None:
+        """Of a load, store, cmpxchg or atomicrmw."""
+        return self._operand(ADDRESS_SLOT)
+
+    @property
+    def stored(self) -> Value | None:
+        """What a store writes, a cmpxchg may write, or an atomicrmw combines with the old value."""
+        return self._operand(STORED_SLOT)
+
+    @property
+    def condition(self) -> Value | None:
+        """Of a select, a switch or a conditional branch."""
+        return self.args[0] if self.op in ("select", "switch") or (self.op == "br" and self.args[1:]) else None
+
+    @property
+    def returned(self) -> Value | None:
+        return self.args[0] if self.op == "ret" and self.args else None
+
+    @property
+    def pad(self) -> Value | None:
+        """The token after `within` or `from`."""
+        return self._operand(_PAD_SLOT)
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        """A terminator's labels, in the order of the text and one for each edge."""
+        return () if self.op == "phi" else tuple([str(self.args[slot]) for slot in self.form.labels])
+
+    @property
+    def normal_target(self) -> str | None:
+        """Where an invoke or callbr goes on when the callee returns."""
+        return self.targets[0] if self.op in ("invoke", "callbr") else None
+
+    @property
+    def unwind_target(self) -> str | None:
+        """Of an invoke, or of a catchswitch or cleanupret that does not unwind to the caller."""
+        unwinds = self.op in ("invoke", "cleanupret") or (self.op == "catchswitch" and "unwind" in self.form.flags)
+        return self.targets[-1] if unwinds and self.form.labels else None
+
+    @property
+    def cases(self) -> list[Case]:
+        """Of a switch, without its default."""
+        slots = self.form.labels[1:] if self.op == "switch" else ()
+        return [Case(self.args[slot - 1], str(self.args[slot]), slot - 1) for slot in slots]
+
+    @property
+    def entries(self) -> list[Incoming]:
+        """Of a phi, one for each edge."""
+        slots = self.form.labels if self.op == "phi" else ()
+        return [Incoming(self.args[slot - 1], str(self.args[slot]), slot - 1) for slot in slots]
+
+    @property
+    def sources(self) -> list[str]:
+        """The labels of a phi's entries."""
+        return [str(self.args[slot]) for slot in self.form.labels] if self.op == "phi" else []
+
+    def incoming(self, source: str) -> Value | None:
+        """What a phi gives when control comes from the block `source`."""
+        return next((entry.value for entry in self.entries if entry.source == source), None)
+
+    def _operand(self, slots: Mapping[str, int]) -> Value | None:
+        return self.args[slots[self.op]] if self.op in slots else None
+
 
 BROKEN = Form("?", None)
 ADDRESS_SLOT = {"load": 0, "store": 1, "cmpxchg": 0, "atomicrmw": 0}
+STORED_SLOT = {"store": 0, "cmpxchg": 2, "atomicrmw": 1}
+_PAD_SLOT = dict.fromkeys(("catchswitch", "catchpad", "cleanuppad", "catchret", "cleanupret"), 0)
 
 
 def accessed_type(form: Form) -> Type:
