@@ -22,6 +22,20 @@ MAX_SIZE = 256 * 2**20
 _NOT_A_MODULE = re.compile(r"^(?:; Preheader:|; Loop:|# Machine code|[-+](?:define|  ))|\x1b\[", re.MULTILINE)
 
 
+class _NodeIndex:
+    """Where each `!n` is defined. Snapshots with the same runs of metadata share one index."""
+
+    def __init__(self, runs: list[Entity]) -> None:
+        self.runs = runs
+
+    @cached_property
+    def by_name(self) -> dict[str, Entity]:
+        index: dict[str, Entity] = {}
+        for run in reversed(self.runs):
+            index.update(dict.fromkeys(run.nodes, run))
+        return index
+
+
 class Module:
     """One scope of names: the whole file, or one section of a pass dump or a `split-file` test.
 
@@ -35,17 +49,15 @@ class Module:
         self.functions = [entity for entity in entities if entity.kind == "function"]
         self.symbols = {entity.name: entity for entity in reversed(entities) if entity.name}
         """Each name but numbered metadata, with the first entity that defines it."""
-        self._runs = [entity for entity in entities if entity.kind == "metadata"]
-        self._nodes: list[dict[str, Entity]] = previous._nodes if previous and previous._runs == self._runs else []
-        self._earlier: tuple[list[Entity], Scope] | None = None
-        if previous:
-            known = previous.__dict__.get("scope")
-            self._earlier = (previous.entities, known) if known else previous._earlier
+        runs = [entity for entity in entities if entity.kind == "metadata"]
+        self._nodes: _NodeIndex = previous._nodes if previous and previous._nodes.runs == runs else _NodeIndex(runs)
+        self._newest_scope: tuple[list[Entity], Scope] | None = previous._newest_scope if previous else None
+        """The last scope that this snapshot or an earlier one has built, with the entities that it was built for."""
 
     @property
     def nodes(self) -> dict[str, Entity]:
         """Each `!n`, with the first run of metadata that defines it."""
-        return _index_nodes(self._runs, self._nodes)
+        return self._nodes.by_name
 
     def find(self, name: str) -> Entity | None:
         return self.symbols.get(name) or (self.nodes.get(name) if name[:1] == "!" else None)
@@ -53,16 +65,20 @@ class Module:
     @cached_property
     def scope(self) -> Scope:
         """The previous snapshot's, where only function bodies changed."""
-        earlier, self._earlier = self._earlier, None
-        if earlier and len(earlier[0]) == len(self.entities) and all(map(_look_alike, earlier[0], self.entities)):
-            return earlier[1]
-        symbols, runs, nodes = self.symbols, self._runs, self._nodes
+        entities, scope = self._newest_scope or ([], None)
+        if scope is None or len(entities) != len(self.entities) or not all(map(_look_alike, entities, self.entities)):
+            scope = self._new_scope()
+        self._newest_scope = self.entities, scope
+        return scope
+
+    def _new_scope(self) -> Scope:
+        symbols, nodes = self.symbols, self._nodes
 
         def find(name: str) -> Definition | None:
-            entity = symbols.get(name) or (_index_nodes(runs, nodes).get(name) if name[:1] == "!" else None)
+            entity = symbols.get(name) or (nodes.by_name.get(name) if name[:1] == "!" else None)
             return entity.find(name) if entity else None
 
-        return Scope(find, lambda: _index_nodes(runs, nodes))
+        return Scope(find, lambda: nodes.by_name)
 
     @cached_property
     def address_takers(self) -> list[Entity]:
@@ -89,22 +105,14 @@ def _look_alike(one: Entity, other: Entity) -> bool:
     return one is other or (one.kind == other.kind == "function" and one.definition == other.definition)
 
 
-def _index_nodes(runs: list[Entity], cell: list[dict[str, Entity]]) -> dict[str, Entity]:
-    """`cell` keeps the index, and is shared by snapshots with the same metadata."""
-    if not cell:
-        index: dict[str, Entity] = {}
-        for run in reversed(runs):
-            index.update(dict.fromkeys(run.nodes, run))
-        cell.append(index)
-    return cell[0]
-
-
 class Document:
     """Offsets count code points from the start of the text. Lines and columns start at 0."""
 
     def __init__(self, chunks: list[Chunk], sizes: list[int], lines: list[int], earlier: list[Module]) -> None:
         """Use `Document.parse`."""
-        self._chunks, self._sizes, self._lines, self._earlier = chunks, sizes, lines, earlier
+        self._chunks, self._sizes, self._lines = chunks, sizes, lines
+        self._newest_modules = earlier
+        """Those of the last snapshot to have formed any, this one included."""
         self._offsets, self._first_lines = [0, *accumulate(sizes)], [0, *accumulate(lines)]
         self.size, self.line_count = self._offsets.pop(), self._first_lines.pop() + 1
 
@@ -136,7 +144,7 @@ class Document:
             [*self._chunks[:first], *fresh, *self._chunks[stop:]],
             [*self._sizes[:first], *(len(chunk.text) for chunk in fresh), *self._sizes[stop:]],
             [*self._lines[:first], *(count_lines(chunk.text) for chunk in fresh), *self._lines[stop:]],
-            self.__dict__.get("modules", self._earlier),
+            self._newest_modules,
         )
 
     @property
@@ -192,7 +200,7 @@ class Document:
             sections[-1][1].extend(chunk.entities)
         if len(sections) > 1 and not sections[0][1]:
             del sections[0]
-        earlier = self._earlier
+        earlier = self._newest_modules
         by_first = {module.entities[0]: module for module in earlier if module.entities}
         modules = []
         for number, (heading, entities) in enumerate(sections):
@@ -201,7 +209,7 @@ class Document:
                 old = earlier[number]
             same = old is not None and old.heading == heading and old.entities == entities
             modules.append(old if old and same else Module(heading, entities, old))
-        self._earlier = []
+        self._newest_modules = modules
         return modules
 
     @cached_property

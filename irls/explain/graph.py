@@ -17,7 +17,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _ATTACHMENTS = re.compile(r"(?:, ![-\w.]+ !\d+)+$")
 
 
-class Node(NamedTuple):
+class DrawnBlock(NamedTuple):
     """A block. The span is relative to the function's entity."""
 
     id: str
@@ -28,7 +28,7 @@ class Node(NamedTuple):
 
 class ControlFlowGraph(NamedTuple):
     dot: str
-    blocks: list[Node]
+    blocks: list[DrawnBlock]
 
 
 def block_span(body: Body, block: int) -> Span:
@@ -115,7 +115,7 @@ def control_flow_graph(
 ) -> ControlFlowGraph:
     """`marks` gives blocks a class. With the number of the entity's `first_line`, each node also shows its lines."""
     body = entity.body
-    blocks = [Node(f"b{index}", block.name, *block_span(body, index)) for index, block in enumerate(body.blocks)]
+    blocks = [DrawnBlock(f"b{index}", block.name, *block_span(body, index)) for index, block in enumerate(body.blocks)]
     nodes, line, counted = [], first_line or 0, 0
     for index, block in enumerate(blocks):
         title = _escape(block.name)

@@ -83,7 +83,7 @@ def _available(body: Body, offset: int) -> Iterator[int]:
             instruction = body.instructions[index]
             if instruction.op == "invoke":
                 # Its result exists only past the edge to the normal destination.
-                normal = body.labels.get(str(instruction.args[instruction.form.labels[0]]))
+                normal = body.labels.get(str(instruction.normal_target))
                 others = set(body.cfg.predecessors[normal]) - {block} if normal is not None else set()
                 if normal is None or not all(dominators.dominates(normal, other) for other in [here, *others]):
                     continue

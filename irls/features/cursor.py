@@ -11,7 +11,7 @@ from lsprotocol import types as lsp
 
 from irls.document import Module
 from irls.features.context import Context
-from irls.features.names import Occurrence, Site, name_at, site_at
+from irls.features.names import Occurrence, StatementSpan, name_at, site_at
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token, scan
 from irls.ir.words import OPCODES
@@ -60,7 +60,7 @@ class Cursor:
     offset: int
 
     @cached_property
-    def site(self) -> Site:
+    def site(self) -> StatementSpan:
         return site_at(self.entity, self.offset)
 
     @cached_property

@@ -48,7 +48,7 @@ class Occurrence(NamedTuple):
         return self.entity.text[self.start : self.end]
 
 
-class Site(NamedTuple):
+class StatementSpan(NamedTuple):
     """A statement, or in a function a label."""
 
     start: int
@@ -57,25 +57,25 @@ class Site(NamedTuple):
     instruction: int | None = None
 
 
-def site_at(entity: Entity, offset: int) -> Site:
+def site_at(entity: Entity, offset: int) -> StatementSpan:
     """The last one to start at or before `offset`, which may lie past its end. A token starts at its start."""
-    found = [Site(0, 0)]
+    found = [StatementSpan(0, 0)]
     if entity.kind == "metadata":
-        found += [Site(*span) for span in entity.nodes.values() if span[0] <= offset]
+        found += [StatementSpan(*span) for span in entity.nodes.values() if span[0] <= offset]
     else:
-        found += [Site(start, end, definition.type_tokens) for definition, start, end in entity.statements]
+        found += [StatementSpan(start, end, definition.type_tokens) for definition, start, end in entity.statements]
     if entity.kind == "function" and offset >= found[-1].end:
         body = entity.body
         if (index := bisect_right(body.starts, offset) - 1) >= 0:
-            found.append(Site(*body.span(index), body.instructions[index].form.type_tokens, index))
+            found.append(StatementSpan(*body.span(index), body.instructions[index].form.type_tokens, index))
         if count := bisect_right(body.records, offset, key=lambda record: record.start):
             record = body.records[count - 1]
-            found.append(Site(record.start, record.end, record.statement.form.type_tokens))
+            found.append(StatementSpan(record.start, record.end, record.statement.form.type_tokens))
         following = bisect_right(body.blocks, index, key=lambda block: block.first)
         for block in body.blocks[following:]:
             if block.label is None or block.label[0] > offset:
                 break
-            found.append(Site(*block.label))
+            found.append(StatementSpan(*block.label))
     return max((site for site in found if site.start <= offset), key=lambda site: site[:2])
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from irls.ir import words
 
 
-class Place(NamedTuple):
+class ModifierPlace(NamedTuple):
     """`fits` has `"` for string attributes, `#` for groups and `cc` for numbered conventions. An unknown word is only a
     warning in an `open` place, since a newer LLVM may have added it."""
 
@@ -19,32 +19,34 @@ _CONVENTIONS = words.CALLING_CONVENTIONS | {"cc"}
 _RESULT = words.RETURN_ATTRIBUTES | _CONVENTIONS | {'"'}
 _FUNCTION = words.FUNCTION_ATTRIBUTES | {'"', "#"}
 
-PARAMETER = Place("a parameter", words.PARAMETER_ATTRIBUTES | {'"'})
-BEFORE_FUNCTION = Place("a function's result", _RESULT | words.GLOBAL_WORDS)
-AFTER_FUNCTION = Place(
+PARAMETER = ModifierPlace("a parameter", words.PARAMETER_ATTRIBUTES | {'"'})
+BEFORE_FUNCTION = ModifierPlace("a function's result", _RESULT | words.GLOBAL_WORDS)
+AFTER_FUNCTION = ModifierPlace(
     "a function",
     _FUNCTION | {"unnamed_addr", "local_unnamed_addr", "addrspace", "section", "partition", "comdat", "gc"},
 )
-BEFORE_CALL = Place("a call's result", _RESULT | words.FAST_MATH | {"addrspace"})
-AFTER_CALL = Place("a call", _FUNCTION)
-GROUP = Place("an attribute group", words.FUNCTION_ATTRIBUTES | {'"'})
-BEFORE_VARIABLE = Place("a global", words.GLOBAL_WORDS | {"thread_local", "externally_initialized", "addrspace"})
-VARIABLE_OPTION = Place(
+BEFORE_CALL = ModifierPlace("a call's result", _RESULT | words.FAST_MATH | {"addrspace"})
+AFTER_CALL = ModifierPlace("a call", _FUNCTION)
+GROUP = ModifierPlace("an attribute group", words.FUNCTION_ATTRIBUTES | {'"'})
+BEFORE_VARIABLE = ModifierPlace(
+    "a global", words.GLOBAL_WORDS | {"thread_local", "externally_initialized", "addrspace"}
+)
+VARIABLE_OPTION = ModifierPlace(
     "a global after a comma", words.VARIABLE_WORDS | {"section", "partition", "comdat", "align", "code_model"}
 )
-AFTER_VARIABLE = Place("the end of a global", _FUNCTION, open=False)
-ORDERING = Place("an ordering", words.ORDERINGS | {"syncscope"}, open=False)
+AFTER_VARIABLE = ModifierPlace("the end of a global", _FUNCTION, open=False)
+ORDERING = ModifierPlace("an ordering", words.ORDERINGS | {"syncscope"}, open=False)
 AFTER_OPCODE = {
-    op: Place(f"`{op}`", words.FLAGS.get(op, frozenset()) | words.PREDICATES.get(op, frozenset()))
+    op: ModifierPlace(f"`{op}`", words.FLAGS.get(op, frozenset()) | words.PREDICATES.get(op, frozenset()))
     for op in words.OPCODES
 }
 AFTER_OPCODE["fence"] = ORDERING
-TRAILING = {op: Place(f"`{op}`", frozenset({"align"}), open=False) for op in words.ACCESSES}
-TRAILING["alloca"] = Place("`alloca`", frozenset({"align", "addrspace"}), open=False)
-NOWHERE = Place("this instruction", frozenset(), open=False)
+TRAILING = {op: ModifierPlace(f"`{op}`", frozenset({"align"}), open=False) for op in words.ACCESSES}
+TRAILING["alloca"] = ModifierPlace("`alloca`", frozenset({"align", "addrspace"}), open=False)
+NOWHERE = ModifierPlace("this instruction", frozenset(), open=False)
 
 
-class Argument(NamedTuple):
+class ArgumentSyntax(NamedTuple):
     """`known` lists the words that may appear, where a newer LLVM may add more."""
 
     pattern: re.Pattern[str]
@@ -54,7 +56,7 @@ class Argument(NamedTuple):
 
 
 def _argument(pattern: str, example: str, optional: bool = False, known: str = "") -> Argument:
-    return Argument(re.compile(pattern), example, optional, frozenset(known.split()))
+    return ArgumentSyntax(re.compile(pattern), example, optional, frozenset(known.split()))
 
 
 _NUMBER = r"(?:\d{1,20}|u0x[0-9a-fA-F]{1,16})"

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from irls.grammar.lexer import Token
-from irls.grammar.modifiers import AFTER_OPCODE, ARGUMENTS, NUMERIC, Place
+from irls.grammar.modifiers import AFTER_OPCODE, ARGUMENTS, NUMERIC, ModifierPlace
 from irls.grammar.parser import Tree
 from irls.grammar.syntax_errors import unknown_word
 from irls.ir import types
@@ -175,7 +175,7 @@ class Builder:
     def attachments(self, tree: Tree) -> list[tuple[str, Value]]:
         return [(self.tokens[each.first].text, self.node(each.children[1])) for each in tree.all("attachment")]
 
-    def modifiers(self, trees: Iterable[Tree], place: Place) -> dict[str, Any]:
+    def modifiers(self, trees: Iterable[Tree], place: ModifierPlace) -> dict[str, Any]:
         """As `Attributes`. A word that does not fit the place is reported and left out."""
         found: dict[str, Any] = {}
         for tree in trees:

@@ -36,7 +36,7 @@ def _check_results(view: Lookup, report: Report, body: Body, header: Header, kno
     wanted = plain(view, header.type.parts[0])
     for block in body.blocks:
         if block.stop > block.first and (last := body.instructions[block.stop - 1]).op == "ret":
-            found = last.form.types[0] if last.args else types.VOID
+            found = last.form.types[0] if last.returned is not None else types.VOID
             if not same(view, found, wanted) and not is_unknown(view, found) and not is_unknown(view, wanted):
                 message = f"Expected {quote(wanted)}, which {quote(header.name)} returns, found {quote(found)}"
                 note = Note("The function", *(report.find((0, body.opening), header.name) or (0, 0)))

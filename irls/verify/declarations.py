@@ -4,7 +4,7 @@ from bisect import bisect_right
 
 from irls.document import Document
 from irls.grammar.entity import Entity
-from irls.ir.instructions import ADDRESS_SLOT, accessed_type
+from irls.ir.instructions import accessed_type
 from irls.text import Edit, Fix
 from irls.verify.faults import quote
 
@@ -19,7 +19,7 @@ def _declaration(entity: Entity, name: str, offset: int) -> str:
             result = form.type.parts[0].text
             convention = "" if form.call.convention == "ccc" else f"{form.call.convention} "
             return f"declare {convention}{result} {name}{form.type.text[len(result) + 1 :]}"
-        if form.op in ADDRESS_SLOT and instruction.args[ADDRESS_SLOT[form.op]] == name:
+        if instruction.address == name:
             held = accessed_type(form).text
     return f"{name} = external global {held}"
 

@@ -62,7 +62,7 @@ def _faults(body: Body, header: Header, has_graph: bool) -> _Found:
     pads: dict[int, int] = {}
     first_thrown = None
     for index in involved:
-        op, _, form, args, _ = instructions[index]
+        op, form, pad = instructions[index].op, instructions[index].form, instructions[index].pad
         if op in PADS:
             block = body.block_of[index]
             pads.setdefault(block, index)
@@ -70,12 +70,12 @@ def _faults(body: Body, header: Header, has_graph: bool) -> _Found:
                 yield index, f"`{op}` cannot stand in the entry block", None, None
             elif index > body.blocks[block].first and instructions[index - 1].op not in ("phi", "?"):
                 yield index, f"`{op}` must come first in its block, after any `phi`", None, index - 1
-        if op in _PARENTS:
-            parent = body.defs.get(str(args[0]))
-            found = str(args[0]) if parent is None else instructions[parent].op
+        if pad is not None:
+            parent = body.defs.get(str(pad))
+            found = str(pad) if parent is None else instructions[parent].op
             is_undefined = found[0] == "%" and found not in body.parameter_index
             if found not in (*_PARENTS[op], "?") and not is_undefined:
-                yield index, f"`{op}` expects a token of {_either(_PARENTS[op])}, found {describe(args[0])}", 0, parent
+                yield index, f"`{op}` expects a token of {_either(_PARENTS[op])}, found {describe(pad)}", 0, parent
         elif op in ("landingpad", "resume"):
             thrown = form.type or form.types[0]
             first_thrown = first_thrown or (thrown, index)

@@ -62,7 +62,7 @@ def _add_entries(report: Report, body: Body, phis: list[int], missing: list[str]
         phi = body.instructions[index]
         if not phi.args:
             return ()
-        values = dict(zip(phi.args[1::2], phi.args[::2], strict=True))
+        values = {entry.source: entry.value for entry in phi.entries}
         entries = [(values.get(name, "poison"), name) for name in missing]
         if not all(isinstance(value, str) for value, _ in entries):
             return ()
@@ -74,7 +74,7 @@ def _add_entries(report: Report, body: Body, phis: list[int], missing: list[str]
 def _report_entries(report: Report, body: Body, block: int, phis: list[int], edges: list[str]) -> None:
     """`phis` all list the same blocks, so they have one mistake between them."""
     phi, span, here = body.instructions[phis[0]], body.span(phis[0]), quote(body.blocks[block].name)
-    listed, wanted = Counter(map(str, phi.args[1::2])), Counter(edges)
+    listed, wanted = Counter(phi.sources), Counter(edges)
     missing, extra = list((wanted - listed).elements()), list((listed - wanted).elements())
     name = (extra or missing)[0]
     source = body.blocks[body.labels[name]]
@@ -98,8 +98,7 @@ def _report_entries(report: Report, body: Body, block: int, phis: list[int], edg
 def _check_repeats(report: Report, body: Body, index: int) -> None:
     phi = body.instructions[index]
     values: dict[Value, Value] = {}
-    for slot in range(0, len(phi.args), 2):
-        value, label = phi.args[slot : slot + 2]
+    for value, label, slot in phi.entries:
         if _differ(values.setdefault(label, value), value, phi.form.types[0]):
             fault = Fault("phi", f"This `phi` has two different values for {quote(label)}", slot=slot)
             report.add(fault, body.span(index), phi.form)
@@ -123,7 +122,7 @@ def check_edges(report: Report, body: Body) -> None:
             if index > blocks[block].first and instructions[index - 1].op not in ("phi", "?"):
                 message = f"A `phi` belongs at the top of its block, but this follows `{instructions[index - 1].op}`"
                 report.add(Fault("phi", message), body.span(index))
-            if (listed := sorted(map(str, instructions[index].args[1::2]))) != edges:
+            if (listed := sorted(instructions[index].sources)) != edges:
                 wrong.setdefault(tuple(listed), []).append(index)
             elif has_repeats:
                 _check_repeats(report, body, index)
@@ -134,8 +133,8 @@ def check_edges(report: Report, body: Body) -> None:
 
 def _invoke_reaches(body: Body, invoke: Instruction, home: int, block: int) -> bool:
     """Its result exists only along the edge to its normal destination."""
-    normal, dominates = body.labels[str(invoke.args[-2])], body.cfg.dominators.dominates
-    if not body.cfg.dominators.reaches(block) or invoke.args[-2] == invoke.args[-1]:
+    normal, dominates = body.labels[str(invoke.normal_target)], body.cfg.dominators.dominates
+    if not body.cfg.dominators.reaches(block) or invoke.normal_target == invoke.unwind_target:
         return True
     others = (source for source in body.cfg.predecessors[normal] if source != home)
     return dominates(normal, block) and dominates(home, block) and all(dominates(normal, each) for each in others)
@@ -147,7 +146,7 @@ def _reaches_phi(body: Body, definition: int, phi: int, label: Value) -> bool:
         return True
     if made.op != "invoke":
         return body.cfg.dominators.dominates(home, source)
-    on_normal_edge = source == home and body.labels[str(made.args[-2])] == body.block_of[phi]
+    on_normal_edge = source == home and body.labels[str(made.normal_target)] == body.block_of[phi]
     return on_normal_edge or _invoke_reaches(body, made, home, source)
 
 
@@ -163,7 +162,7 @@ def check_dominance(report: Report, body: Body, repeated: set[str]) -> None:
         for index in range(first, stop):
             op, _, _, args, _ = instructions[index]
             if op == "phi":
-                for value, label in zip(args[::2], args[1::2], strict=True):
+                for value, label, _ in instructions[index].entries:
                     made = find(value) if type(value) is str else None
                     if made is not None and not _reaches_phi(body, made, index, label):
                         late.setdefault(made, []).append((index, value))

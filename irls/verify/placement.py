@@ -47,7 +47,7 @@ def _must_tail(view: Lookup, body: Body, header: Header, index: int) -> Iterator
         name, following = body.names[index + 1], following[1:]
     if following and following[0].op not in ("ret", "?"):
         yield f"must come just before `ret`, but `{following[0].op}` follows"
-    elif following and following[0].args and following[0].args[0] not in (name, "undef", "poison"):
+    elif following and following[0].returned not in (None, name, "undef", "poison"):
         yield "must have its result returned"
 
 
