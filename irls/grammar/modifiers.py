@@ -55,7 +55,7 @@ class ArgumentSyntax(NamedTuple):
     known: frozenset[str] = frozenset()
 
 
-def _argument(pattern: str, example: str, optional: bool = False, known: str = "") -> Argument:
+def _argument(pattern: str, example: str, optional: bool = False, known: str = "") -> ArgumentSyntax:
     return ArgumentSyntax(re.compile(pattern), example, optional, frozenset(known.split()))
 
 
