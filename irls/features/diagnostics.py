@@ -18,6 +18,10 @@ from irls.text import Note, Problem
 
 MOST_ERRORS = 1000
 """A file with more is hardly IR, and each key would send them all again."""
+MOST_LISTED = 50
+"""Editors list every diagnostic but a hint. Remarks fill that list only up to here."""
+_WORTH_LISTING = ("heap-to-stack",)
+"""The remarks to act on. Most compiler output has hundreds of the others."""
 
 
 class Errors(NamedTuple):
@@ -64,19 +68,25 @@ def errors_but_metadata(document: Document, old: Errors | None, checkpoint: Call
     return _merged(document, fresh, _carried(old, document, lambda entity: entity.kind == "metadata"))
 
 
-def _severity(problem: Problem) -> lsp.DiagnosticSeverity:
-    if problem.severity == "remark":
-        return lsp.DiagnosticSeverity.Hint if problem.code.endswith("-missed") else lsp.DiagnosticSeverity.Information
-    return lsp.DiagnosticSeverity.Error if problem.severity == "error" else lsp.DiagnosticSeverity.Warning
+def _severities(problems: Sequence[Problem]) -> Iterator[lsp.DiagnosticSeverity]:
+    room = MOST_LISTED - sum(problem.severity != "remark" for problem in problems)
+    for problem in problems:
+        if problem.severity != "remark":
+            yield lsp.DiagnosticSeverity.Error if problem.severity == "error" else lsp.DiagnosticSeverity.Warning
+        elif problem.code == "error-limit" or (problem.code in _WORTH_LISTING and room > 0):
+            room -= 1
+            yield lsp.DiagnosticSeverity.Information
+        else:
+            yield lsp.DiagnosticSeverity.Hint
 
 
-def _diagnostic(context: Context, problem: Problem, links: bool) -> Json:
+def _diagnostic(context: Context, problem: Problem, severity: lsp.DiagnosticSeverity, links: bool) -> Json:
     def span(place: Problem | Note) -> Json:
         return {"start": context.point(place.start), "end": context.point(place.end)}
 
     found: Json = {
         "range": span(problem),
-        "severity": _severity(problem).value,
+        "severity": severity.value,
         "code": problem.code,
         "source": "irls",
         "message": problem.message,
@@ -104,4 +114,4 @@ def render(context: Context, errors: Sequence[Problem], remarks: Remarks) -> lis
         )
         problems.append(Problem(0, 0, "remark-limit", message, "remark"))
     links = context.supports("text_document.publish_diagnostics.related_information")
-    return [_diagnostic(context, problem, links) for problem in problems]
+    return [_diagnostic(context, *each, links) for each in zip(problems, _severities(problems), strict=True)]

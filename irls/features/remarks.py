@@ -4,11 +4,12 @@ They stay relative to their functions, so each is shown for as long as its funct
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from operator import itemgetter
 
 from irls.document import Document
 from irls.engine import Analysis
+from irls.explain.demangling import short_name
 from irls.explain.remarks import remarks
 from irls.grammar.entity import Entity
 from irls.settings import Settings
@@ -50,5 +51,7 @@ def collect_remarks(analysis: Analysis, settings: Settings, checkpoint: Callable
     by_entity: dict[Entity, list[Problem]] = {}
     for at, (entity, problem) in enumerate(found):
         if at not in hidden:
-            by_entity.setdefault(entity, []).append(problem)
+            # A list of problems shows no IR around them, and every function has a `%call`.
+            named = replace(problem, message=f"In `{short_name(entity.name)}`: {problem.message}")
+            by_entity.setdefault(entity, []).append(named)
     return Remarks(by_entity, len(hidden))

@@ -44,6 +44,22 @@ async def test_remarks_have_severities_and_a_chain_of_causes(editor):
     ]
 
 
+async def test_few_remarks_are_listed_as_problems_and_each_names_its_function(editor):
+    function = """define i8 @_Z3f{:02}v() {{
+      %call = call ptr @malloc(i64 8)
+      %slot = alloca i64, align 8
+      store i8 0, ptr %slot, align 1
+      ret i8 0
+    }}
+    """
+    text = "declare ptr @malloc(i64)\n@g = global ptr @missing\n" + "".join(map(function.format, range(60)))
+    found = await editor.open(text).analysed()
+    listed = [each.code for each in found if each.severity != lsp.DiagnosticSeverity.Hint]
+    assert listed == ["undefined-symbol"] + ["heap-to-stack"] * 49
+    for code in ("heap-to-stack", "raise-alignment", "deduced-attributes"):
+        assert [each.message.split(":")[0] for each in coded(found, code)] == [f"In `f{n:02}()`" for n in range(60)]
+
+
 async def test_an_edit_keeps_the_remarks_of_other_functions_until_the_save(editor):
     buffer = editor.open(TOUR)
     await buffer.analysed()
