@@ -38,6 +38,12 @@ class Context:
     revision: int = 0
     """Names this text. A version does not: it starts again when a document is reopened."""
     picked: Picked | None = None
+    has_file: bool = True
+
+    @property
+    def waits_for_save(self) -> bool:
+        """Whether an edit stays unanalysed until the text equals its file again."""
+        return self.has_file and self.settings.analyse_when == "save"
 
     @property
     def stale(self) -> bool:

@@ -27,7 +27,7 @@ def _attributes(context: Context, entity: Entity) -> Iterator[_Placed]:
     if (analysis := context.analysis) is None:
         return
     if entity not in analysis.document:
-        if context.settings.analyse_when == "save" and entity.statements:
+        if context.waits_for_save and entity.statements:
             yield entity.statements[0].end, {"label": "edited: save to analyse again", "paddingLeft": True}
     elif function := analysis.function(entity):
         text, extra = entity.text, {"tooltip": "As of the last save."} if context.stale else {}

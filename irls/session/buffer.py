@@ -24,6 +24,7 @@ from irls.features.context import Context, Picked
 from irls.features.diagnostics import Errors
 from irls.features.remarks import Remarks, collect_remarks
 from irls.scheduler import Checkpoint, Lane, Scheduler
+from irls.session import disk
 from irls.session.client import Client
 from irls.settings import Settings
 from irls.text import Edit, Encoding, Problem
@@ -32,7 +33,9 @@ from irls.verify import llvm_as
 SMALL = 100_000
 """A text of fewer characters is checked in one go. A longer one shows the errors of the edited entity first."""
 TYPING_PAUSE = 0.25
-"""Seconds without an edit before an analysis, where the settings ask for one while typing."""
+"""Seconds without an edit before an analysis, and before the text is compared with its file."""
+DISK_PULSE = 1
+"""Seconds between two looks at the file of an edited buffer."""
 
 _revisions = count(1)
 
@@ -46,6 +49,8 @@ class Buffer:
         self.context = Context(
             item.uri, item.version, document, encoding, settings, None, client.capabilities, next(_revisions)
         )
+        self._path = disk.path_of(item.uri)
+        self.context = replace(self.context, has_file=self._path is not None)
         self._errors: Errors | None = None
         self._checked: Document | None = None
         """The last text whose check came to its end."""
@@ -74,11 +79,14 @@ class Buffer:
         self._complaints = []
         self._cancel("llvm-as")
         self._start("check", self._check(cursor))
-        if self.context.settings.analyse_when == "type":
+        self._start("disk", self._watch_disk())
+        if not self.context.waits_for_save:
             self._analyse_soon(TYPING_PAUSE)
         self._tell_state()
 
     def save(self) -> None:
+        self._cancel("disk")
+        self.context = replace(self.context, has_file=self._path is not None)
         self._analyse_soon()
         if self.context.settings.llvm_as:
             self._start("llvm-as", self._ask_llvm_as())
@@ -163,6 +171,21 @@ class Buffer:
         known, self._errors = self._current_errors, errors
         if errors.problems != known:
             self._publish()
+
+    async def _watch_disk(self) -> None:
+        """Text that equals its file counts as saved, whichever of the two changed last."""
+        await asyncio.sleep(TYPING_PAUSE)
+        compared = None
+        while self._path:
+            stamp, waited = await asyncio.to_thread(disk.stamp, self._path), self.context.waits_for_save
+            self.context = replace(self.context, has_file=stamp is not None)
+            if waited and not stamp:
+                self._analyse_soon()
+            if stamp and stamp != compared and await asyncio.to_thread(disk.holds, self._path, self.context.document):
+                self.save()
+                return
+            compared = stamp
+            await asyncio.sleep(DISK_PULSE)
 
     async def _ask_llvm_as(self) -> None:
         await asyncio.wait([self._tasks["check"]])

@@ -1,0 +1,43 @@
+"""The file behind a buffer. LSP tells of a save, but not of a reload, a revert or an undo back to the saved text."""
+
+import os
+import stat
+from pathlib import Path
+
+from pygls.uris import to_fs_path
+
+from irls.document import Document
+from irls.text import LINE_END
+
+Stamp = tuple[int, int, int]
+"""Differs once the file has been written: its size, time and inode."""
+
+
+def path_of(uri: str) -> Path | None:
+    """None for a buffer that names no file, such as an untitled one."""
+    path = to_fs_path(uri) if uri != "file://" else None
+    return Path(path) if path else None
+
+
+def stamp(path: Path | None) -> Stamp | None:
+    """None where there is no regular file."""
+    try:
+        found = os.stat(path or "")
+    except (OSError, ValueError):
+        return None
+    return (found.st_size, found.st_mtime_ns, found.st_ino) if stat.S_ISREG(found.st_mode) else None
+
+
+def _plain(text: str) -> str:
+    """Editors drop a BOM, unify line ends, and add a last one."""
+    return (LINE_END.sub("\n", text) if "\r" in text else text).removeprefix("\ufeff").removesuffix("\n")
+
+
+def holds(path: Path, document: Document) -> bool:
+    try:
+        # A character takes at most four bytes, so a larger file need not be read.
+        if path.stat().st_size > 4 * (document.size + 1):
+            return False
+        return _plain(path.read_text("utf-8", "replace")) == _plain(document.text)
+    except OSError:
+        return False
