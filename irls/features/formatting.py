@@ -156,3 +156,15 @@ def in_range(context: Context, params: lsp.DocumentRangeFormattingParams, _: Seq
     last = end.line - (end.character == 0 and end.line > start.line)
     span = document.offset(start.line), document.offset(last, len(document.line(last)))
     return context.text_edits(format_span(document, span))
+
+
+def on_colon(context: Context, params: lsp.DocumentOnTypeFormattingParams, _: Sequence[Context]) -> list[lsp.TextEdit]:
+    """A label that has just been typed loses its indent."""
+    document, end = context.document, context.offset(params.position)
+    entity, base = document.entity_at(end) or (None, 0)
+    if entity is None or entity.kind != "function":
+        return []
+    start = document.offset(params.position.line)
+    labels = (block.label for block in entity.body.blocks if block.label and base + block.label[1] == end)
+    edits = [Edit(start, base + first, "") for first, _ in labels if document.slice(start, base + first).isspace()]
+    return context.text_edits(edits)

@@ -50,4 +50,5 @@ REQUESTS = (
     Request(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, tokens.LEGEND, tokens.in_range),
     Request(lsp.TEXT_DOCUMENT_FORMATTING, None, formatting.whole),
     Request(lsp.TEXT_DOCUMENT_RANGE_FORMATTING, None, formatting.in_range),
+    Request(lsp.TEXT_DOCUMENT_ON_TYPE_FORMATTING, lsp.DocumentOnTypeFormattingOptions(":"), formatting.on_colon),
 )

@@ -49,5 +49,7 @@ def signature_help(context: Context, params: lsp.SignatureHelpParams, _: Sequenc
         )
         label += text
     entry, active = reference.describe(header.name), len(frames[1].operands) - 1
-    signature = lsp.SignatureInformation(f"{label})", entry.text if entry else demangled(header.name), parameters)
-    return lsp.SignatureHelp([signature], 0, min(active, len(parameters) - 1) if header.type.flag else active)
+    active = min(active, len(parameters) - 1) if header.type.flag else active
+    # The signature's own index overrides the outer one, and lsprotocol would send it as null: no parameter.
+    about = entry.text if entry else demangled(header.name)
+    return lsp.SignatureHelp([lsp.SignatureInformation(f"{label})", about, parameters, active)], 0, active)

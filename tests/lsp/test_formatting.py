@@ -60,3 +60,17 @@ async def test_a_range_changes_only_its_lines(editor):
 @pytest.mark.parametrize("text", ["!0 = !{! 1}\n", '@s = constant [4 x i8] c"a ,  b\n', ";--- run.sh\ncp  a ,b\n"])
 async def test_what_might_read_otherwise_is_left_alone(editor, text):
     assert not await editor.open(text).ask("formatting", options=OPTIONS)
+
+
+async def test_a_typed_label_loses_its_indent(editor):
+    for typed, wanted in {
+        "  next:|": "next:",
+        '\t"é 😀":|': '"é 😀":',
+        "  ; next:|": "  ; next:",
+        "  call void @f() memory(argmem:|": "  call void @f() memory(argmem:",
+        "  br label %next next:|": "  br label %next next:",
+    }.items():
+        buffer = editor.open("define void @f() {\r\n  ret void\r\n" + typed[:-1] + "\r\n}")
+        options = lsp.FormattingOptions(2, True)
+        edits = await buffer.ask("onTypeFormatting", position=buffer.at(typed), ch=":", options=options)
+        assert buffer.edited(edits).splitlines()[2] == wanted
