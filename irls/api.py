@@ -50,13 +50,15 @@ def locate(document: Document, start: int, end: int) -> Place:
 
 
 def locate_notes(document: Document, notes: Iterable[Note]) -> tuple[tuple[Place, str], ...]:
-    return tuple((locate(document, note.start, note.end), note.message) for note in notes)
+    return tuple((locate(document, note.start, note.end), str(note.message)) for note in notes)
 
 
 def diagnose(document: Document, problems: Iterable[Problem]) -> list[Diagnostic]:
     """From problems with absolute spans, in text order."""
     return [
-        Diagnostic(locate(document, p.start, p.end), p.severity, p.code, p.message, locate_notes(document, p.notes))
+        Diagnostic(
+            locate(document, p.start, p.end), p.severity, p.code, str(p.message), locate_notes(document, p.notes)
+        )
         for p in sorted(problems, key=lambda problem: problem.start)
     ]
 

@@ -1,4 +1,4 @@
 """Turns facts, evidence and refusals into sentences, the same for hover, remarks and the command line.
 
-Text is plain, with code between backticks. Nothing here decides anything about IR.
+Code and names are marked by type, through `irls.prose`. Nothing here decides anything about IR.
 """

@@ -5,6 +5,7 @@ from irls.analysis.solve.function import Function
 from irls.explain.chains import MOST_STEPS, callee_name, note_at
 from irls.ir.instructions import ADDRESS_SLOT
 from irls.ir.values import Value, is_global
+from irls.prose import code, say
 from irls.text import Note
 
 
@@ -16,23 +17,24 @@ def spell(align: int) -> str:
 
 def _parameter(function: Function, position: int) -> Note:
     node, parameter = function.node, function.header.parameters[position]
-    align, name = node.parameter_align[position], f"`{parameter.name}`"
+    align, name = node.parameter_align[position], code(parameter.name)
     if align > 1 and parameter.attributes.get("align") == align:
-        return Note(f"{name} is written `align {align}`.", *function.entity.name_span)
+        return Note(say("{} is written `align {}`.", name, align), *function.entity.name_span)
     if align > 1 and align == node.floors[position]:
-        message = f"This always runs, and is undefined unless {name} is {align}-aligned."
+        message = say("This always runs, and is undefined unless {} is {}-aligned.", name, align)
         return note_at(function, function, node.needs.at_entry[parameter.name][1], message)
     for caller, index in node.callers if node.closed else ():
         other = function.other(caller.entity.name)
         passed = caller.alignments.arguments.get(index)
         if other and passed and passed[position] <= align:
-            basis = f"Every caller is known, since the function is `{function.header.linkage}`"
+            basis = say("Every caller is known, since the function is `{}`", function.header.linkage)
             return note_at(
-                function, other, index, f"{basis}; the least aligned argument is this, which {spell(align)}."
+                function, other, index, basis + f"; the least aligned argument is this, which {spell(align)}."
             )
     why = "its address is taken, or nothing calls it" if function.header.is_local else "other modules can call it"
     return Note(
-        f"No aligned access of {name} always runs, and its callers are unknown: {why}.", *function.entity.name_span
+        say("No aligned access of {} always runs, and its callers are unknown: {}.", name, why),
+        *function.entity.name_span,
     )
 
 
@@ -41,11 +43,11 @@ def _root(function: Function, root: Value) -> Note | None:
     if (position := function.body.parameter_index.get(str(root))) is not None:
         return _parameter(function, position)
     if is_global(root):
-        return Note(f"`{root}` {spell(align)}.", 0, len(str(root)), str(root))
+        return Note(say("`{}` {}.", root, spell(align)), 0, len(str(root)), str(root))
     if (found := function.summary.pointers.defining(root)) is None:
         return None
-    source = f"The result of {callee_name(function, found[0])}" if found[1].form.call else f"`{root}`"
-    return note_at(function, function, found[0], f"{source} {spell(align)}.")
+    source = "The result of " + callee_name(function, found[0]) if found[1].form.call else code(root)
+    return note_at(function, function, found[0], say("{} {}.", source, spell(align)))
 
 
 def origin(function: Function, value: Value, at: int | None = None) -> tuple[Note, ...]:
@@ -56,7 +58,9 @@ def origin(function: Function, value: Value, at: int | None = None) -> tuple[Not
         place, found = pointers.place(value), pointers.defining(value)
         if found and not place.is_root:
             distance = "an offset that is a multiple of" if place.stride else "a distance of"
-            message = f"`{value}` lies {distance} {place.step if place.stride else place.offset} from its base."
+            message = say(
+                "`{}` lies {} {} from its base.", value, distance, place.step if place.stride else place.offset
+            )
             notes.append(note_at(function, function, found[0], message))
         proof = None if at is None else function.node.needs.proof(place.root, at, function.alignment(place.root))
         if proof:

@@ -8,6 +8,7 @@ from irls.analysis.solve.function import Function
 from irls.explain.demangling import short_name
 from irls.ir.instructions import ADDRESS_SLOT
 from irls.ir.values import is_global
+from irls.prose import code, say, sentence
 from irls.text import Note
 
 MOST_STEPS = 12
@@ -55,10 +56,6 @@ class Paragraph(NamedTuple):
     notes: tuple[Note, ...] = ()
 
 
-def sentence(clause: str) -> str:
-    return f"{clause[:1].upper()}{clause[1:]}."
-
-
 def note_at(home: Function, function: Function, at: int, message: str) -> Note:
     """A note on an instruction of `function`, for a problem in `home`."""
     return Note(message, *function.body.span(at), None if function.entity is home.entity else function.entity.name)
@@ -66,32 +63,33 @@ def note_at(home: Function, function: Function, at: int, message: str) -> Note:
 
 def callee_name(function: Function, at: int) -> str:
     callee = function.body.instructions[at].callee
-    return f"`{short_name(callee)}`" if isinstance(callee, str) else "the callee"
+    return code(short_name(callee)) if isinstance(callee, str) else "the callee"
 
 
 def _lacking(question: Question, slot: int | None) -> str:
     if question.kind == "effect":
-        return f"`{facts.ATTRIBUTE_OF.get(question.bits, 'norecurse')}`"
+        return code(facts.ATTRIBUTE_OF.get(question.bits, "norecurse"))
     if question.kind == "memory":
-        return "`memory(read)`" if question.bits == facts.WRITES_ALL else "`memory(none)`"
+        return code("memory(read)" if question.bits == facts.WRITES_ALL else "memory(none)")
     access = "readonly" if question.bits == facts.WRITE else "readnone"
     attribute = {"captured": "captures(none)", "freed": "nofree", "accessed": access}[question.kind]
-    return f"`{attribute}` on parameter {(slot or 0) + 1}"
+    return say("`{}` on parameter {}", attribute, (slot or 0) + 1)
 
 
 def _target(function: Function, at: int) -> str:
     op, _, _, args, _ = function.body.instructions[at]
     root = function.summary.pointers.place(args[ADDRESS_SLOT[op]]).root if op in ADDRESS_SLOT else "null"
-    return f"`{short_name(str(root))}`" if is_global(root) else "memory"
+    return code(short_name(str(root))) if is_global(root) else "memory"
 
 
 def clause(step: Step) -> str:
     function, question, at, rule, slot = step
     instruction = function.body.instructions[at]
-    it, callee = f"`{question.name}`" if question.name else "memory", callee_name(function, at)
+    it, callee = code(question.name) if question.name else "memory", callee_name(function, at)
     other = function.other(function.site(at).target) if instruction.form.call else None
-    passed = f"{it} is passed to {callee} as argument {slot + 1}" if slot is not None else f"{callee} is called"
-    return (_CERTAIN.get(rule) or _UNCERTAIN.get(rule) or _PASSING[rule]).format(
+    passed = callee + " is called" if slot is None else say("{} is passed to {} as argument {}", it, callee, slot + 1)
+    return say(
+        _CERTAIN.get(rule) or _UNCERTAIN.get(rule) or _PASSING[rule],
         it=it,
         callee=callee,
         op=instruction.op,
@@ -105,7 +103,7 @@ def clause(step: Step) -> str:
 
 def _placed(home: Function, step: Step) -> str:
     entity = step.function.entity
-    return ("" if entity is home.entity else f"in `{short_name(entity.name)}`, ") + clause(step)
+    return ("" if entity is home.entity else say("in `{}`, ", short_name(entity.name))) + clause(step)
 
 
 def is_certain(chain: list[Step]) -> bool:
@@ -121,9 +119,9 @@ def unlock(chain: list[Step]) -> str:
     if rule not in _UNLOCKED_BY_ATTRIBUTE:
         return ""
     who = "the call" if rule == "indirect" else callee_name(function, at)
-    whole = " So would the setting `irls.analysis.wholeProgram`." * (rule == "replaceable")
-    lacks = f"{who} lacks {_lacking(question, slot)}"
-    return f"Assumption: {lacks}; if that is true of it, writing it removes this cause.{whole}"
+    whole = say(" So would the setting `irls.analysis.wholeProgram`.") * (rule == "replaceable")
+    lacks = say("{} lacks {}", who, _lacking(question, slot))
+    return say("Assumption: {}; if that is true of it, writing it removes this cause.{}", lacks, whole)
 
 
 def notes(home: Function, chain: list[Step]) -> tuple[Note, ...]:
@@ -145,4 +143,5 @@ def cause(home: Function, chain: list[Step]) -> str:
 
 def why_not(home: Function, chain: list[Step], denied: str, undecided: str) -> Paragraph:
     """Takes one opening for a chain that is certain, and one for a chain that is not."""
-    return Paragraph(f"{denied if is_certain(chain) else undecided}: {cause(home, chain)}.", notes(home, chain))
+    opening = denied if is_certain(chain) else undecided
+    return Paragraph(say("{}: {}.", opening, cause(home, chain)), notes(home, chain))

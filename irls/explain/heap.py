@@ -6,7 +6,8 @@ from irls.analysis.solve import facts
 from irls.analysis.solve.evidence import Question, Step, why_use
 from irls.analysis.solve.function import Function
 from irls.explain import chains
-from irls.explain.chains import Paragraph, callee_name, note_at, sentence
+from irls.explain.chains import Paragraph, callee_name, note_at
+from irls.prose import say, sentence
 from irls.text import Note
 
 _OBSTACLES = {
@@ -28,7 +29,7 @@ _OBSTACLES = {
     "gpu-atomic": "it is accessed atomically, which a GPU cannot do on its stack",
     "overlaps": "the previous turn's object may still be in use when the call runs again",
 }
-_NOESCAPE = (
+_NOESCAPE = say(
     "Assumption: if the callee keeps the pointer to itself, `__attribute__((noescape))` on its parameter says so; "
     "it must also be `nofree` and `nosync`."
 )
@@ -43,8 +44,8 @@ def _chain(function: Function, allocation: Allocation, use: Use) -> list[Step]:
 def _escape(function: Function, allocation: Allocation, use: Use) -> tuple[str, tuple[Note, ...]]:
     if chain := _chain(function, allocation, use):
         return chains.cause(function, chain), chains.notes(function, chain)
-    clause = (
-        f"{callee_name(function, use.at)} gives it to code that is not `nosync`, which could lend it to other threads"
+    clause = say(
+        "{} gives it to code that is not `nosync`, which could lend it to other threads", callee_name(function, use.at)
     )
     return clause, (note_at(function, function, use.at, sentence(clause)),)
 
@@ -66,7 +67,8 @@ def _missed(function: Function, allocation: Allocation) -> Paragraph:
     rule, at, use, skips_free = allocation.obstacle
     if use is None:
         limit = function.settings.heap_limit
-        clause = _OBSTACLES[rule].format(
+        clause: str = say(
+            _OBSTACLES[rule],
             size=allocation.size,
             limit=LARGEST if limit is None else min(limit, LARGEST),
             callee=callee_name(function, at),
@@ -81,13 +83,15 @@ def _missed(function: Function, allocation: Allocation) -> Paragraph:
         if allocation.family == SHARED and use.rule == "argument":
             notes += (note_at(function, function, use.at, _NOESCAPE),)
     stays = "stays globalized, in slower shared memory" if allocation.family == SHARED else "stays on the heap"
-    return Paragraph(f"`{allocation.name}` {stays}: {clause}.", notes)
+    return Paragraph(say("`{}` {}: {}.", allocation.name, stays, clause), notes)
 
 
 def _movable(function: Function, allocation: Allocation) -> Paragraph:
     site, callee = function.site(allocation.index), callee_name(function, allocation.index)
-    basis = "its `allockind`" if "allockind" in site.attributes else "its name"
-    notes = [note_at(function, function, allocation.index, f"Relies on {callee} being an allocator, by {basis}.")]
+    basis = say("its `allockind`") if "allockind" in site.attributes else "its name"
+    notes = [
+        note_at(function, function, allocation.index, say("Relies on {} being an allocator, by {}.", callee, basis))
+    ]
     if allocation.escape:
         why = "it escapes, but its free always runs before the function ends"
         notes.append(note_at(function, function, allocation.escape.at, "It escapes here."))
@@ -97,7 +101,8 @@ def _movable(function: Function, allocation: Allocation) -> Paragraph:
         note_at(function, function, free, "This free is removed.") for free in allocation.frees[: chains.MOST_STEPS]
     ]
     move = "need not be globalized, and can move" if allocation.family == SHARED else "can move"
-    return Paragraph(f"`{allocation.name}` ({allocation.size} bytes) {move} to the stack: {why}.", tuple(notes))
+    text = say("`{}` ({} bytes) {} to the stack: {}.", allocation.name, allocation.size, move, why)
+    return Paragraph(text, tuple(notes))
 
 
 def decision(function: Function, allocation: Allocation) -> Paragraph:

@@ -1,7 +1,4 @@
-"""Numbers that the text does not show: sizes, field offsets, a GEP's byte offset and the value of a hex float.
-
-Each answer is plain text with code between backticks.
-"""
+"""Numbers that the text does not show: sizes, field offsets, a GEP's byte offset and the value of a hex float."""
 
 import struct
 from collections.abc import Sequence
@@ -10,6 +7,7 @@ from decimal import Context
 from irls.ir.instructions import Instruction
 from irls.ir.scope import Lookup
 from irls.ir.types import Type
+from irls.prose import code, say
 
 _FORMATS = {"H": (5, 10), "R": (8, 7), "": (11, 52), "K": (15, 63), "L": (15, 112)}
 """By the letter after `0x`: the bits of the exponent, and those of the fraction after the leading one."""
@@ -36,11 +34,11 @@ def fields(lookup: Lookup, type_: Type) -> list[str]:
     extent, body = lookup.extent(type_), lookup.resolve(type_)
     if extent is None or body.kind != "struct" or extent.scalable or not _fits(extent.stride):
         return []
-    lines, ends = [], [*extent.offsets[1:], extent.stride]
+    lines, ends = list[str](), [*extent.offsets[1:], extent.stride]
     for index, (part, offset, end) in enumerate(zip(body.parts, extent.offsets, ends, strict=False)):
         taken = own.stride if (own := lookup.extent(part)) else 0
         padding = f", then {_bytes(end - offset - taken)} of padding" if end > offset + taken else ""
-        lines.append(f"field {index} at offset {offset}: `{part}`, {_bytes(taken)}{padding}")
+        lines.append(say("field {} at offset {}: `{}`, {}{}", index, offset, part, _bytes(taken), padding))
     return lines
 
 
@@ -57,8 +55,8 @@ def address(lookup: Lookup, instruction: Instruction) -> str | None:
     if not terms:
         distance = _bytes(offset.constant)
     else:
-        distance = f"`{' + '.join([str(offset.constant)] * bool(offset.constant) + terms)}` bytes"
-    return f"Offset from {f'`{base}`' if isinstance(base, str) else 'the base'}: {distance}."
+        distance = say("`{}` bytes", " + ".join([str(offset.constant)] * bool(offset.constant) + terms))
+    return say("Offset from {}: {}.", code(base) if isinstance(base, str) else "the base", distance)
 
 
 def _spelling(indices: Sequence[object], slot: int) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from irls.analysis.motion.legality import Kind, Obstacle
 from irls.ir.body import Body
 from irls.ir.instructions import ADDRESS_SLOT
+from irls.prose import code, say, sentence
 
 # `first` and `second` are the moved instruction and the other one, in the order in which they run now.
 _REASONS: dict[Kind, str] = {
@@ -50,18 +51,17 @@ def name_of(body: Body, index: int) -> str:
     instruction = body.instructions[index]
     op, callee = instruction.op, instruction.callee
     if isinstance(callee, str):
-        return f"the {op} {'to' if op == 'call' else 'of'} `{callee}`"
+        return say("the {} {} `{}`", op, "to" if op == "call" else "of", callee)
     if name := body.names[index]:
-        return f"`{name}`"
+        return code(name)
     if op in ADDRESS_SLOT and isinstance(address := instruction.args[ADDRESS_SLOT[op]], str):
-        return f"the {op} to `{address}`"
-    return f"the `{op}`"
+        return say("the {} to `{}`", op, address)
+    return say("the `{}`", op)
 
 
 def reason(body: Body, obstacle: Obstacle, line_of: Callable[[int], int]) -> str:
     """One sentence. `line_of` gives the line to print for an instruction."""
     moved = name_of(body, obstacle.moved)
-    other = "" if obstacle.other is None else f"{name_of(body, obstacle.other)} (line {line_of(obstacle.other)})"
+    other = "" if obstacle.other is None else name_of(body, obstacle.other) + f" (line {line_of(obstacle.other)})"
     first, second = (other, moved) if obstacle.upward else (moved, other)
-    text = _REASONS[obstacle.kind].format(moved=moved, other=other, first=first, second=second)
-    return f"{text[0].upper()}{text[1:]}."
+    return sentence(say(_REASONS[obstacle.kind], moved=moved, other=other, first=first, second=second))

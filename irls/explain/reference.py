@@ -6,6 +6,8 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from irls.prose import marked
+
 LANGREF = "https://llvm.org/docs/LangRef.html"
 _TYPE_SUFFIX = re.compile(r"\.(?:(?:nxv|v|p|i|f|bf|ppcf|a)[0-9]\w*|sl_\w*)$")
 
@@ -14,7 +16,6 @@ class Entry(NamedTuple):
     word: str
     kind: str
     text: str
-    """Markdown."""
     anchor: str
 
     @property
@@ -27,7 +28,7 @@ def entries() -> dict[tuple[str, str], Entry]:
     """By word and by where it has that meaning: after an opcode, on a `parameter`, or with "" anywhere else."""
     topics = tomllib.loads(files("irls.explain").joinpath("reference.toml").read_text("utf-8"))["topic"]
     return {
-        (word, within): Entry(word, topic["kind"], text, topic["anchor"].format(_slug(word)))
+        (word, within): Entry(word, topic["kind"], marked(text), topic["anchor"].format(_slug(word)))
         for topic in topics
         for word, text in topic["words"].items()
         for within in topic.get("within", [""])

@@ -5,6 +5,7 @@ from irls.analysis.findings.contradictions import Contradiction, contradictions
 from irls.analysis.solve.function import Function
 from irls.explain import alignment, heap
 from irls.explain.chains import note_at
+from irls.prose import code, join, say, without_stop
 from irls.settings import Settings
 from irls.text import Note, Problem
 
@@ -20,13 +21,13 @@ _WARNINGS = {
 
 def _warning(function: Function, found: Contradiction) -> Problem:
     rule, at, subject, align = found
-    message = _WARNINGS[rule].format(subject=subject, align=align, stated=function.body.instructions[at].form.align)
+    message = say(_WARNINGS[rule], subject=subject, align=align, stated=function.body.instructions[at].form.align)
     if subject in function.body.defs:
-        note = note_at(function, function, function.body.defs[subject], f"`{subject}` is allocated here.")
+        note = note_at(function, function, function.body.defs[subject], say("`{}` is allocated here.", subject))
     elif subject in function.body.parameter_index:
         note = Note("The promise is made here.", *function.entity.name_span)
     else:
-        note = Note(f"`{subject}` is defined here.", 0, len(subject), subject)
+        note = Note(say("`{}` is defined here.", subject), 0, len(subject), subject)
     return Problem(*function.body.span(at), rule, message, "warning", (note,))
 
 
@@ -34,13 +35,13 @@ def _deduced(function: Function, deductions: list[Deduction]) -> Problem:
     places: dict[str, list[str]] = {}
     for position, _, text, *_ in deductions:
         if not isinstance(position, tuple):
-            name = f"`{function.header.parameters[position].name}`" if isinstance(position, int) else f"the {position}"
-            places.setdefault(name.replace("the return", "the result"), []).append(text)
-    listed = [f"`{' '.join(texts)}` on {name}" for name, texts in places.items()]
+            name = code(function.header.parameters[position].name) if isinstance(position, int) else f"the {position}"
+            places.setdefault("the result" if position == "return" else name, []).append(text)
+    listed = [say("`{}` on {}", " ".join(texts), name) for name, texts in places.items()]
     if arguments := sum(isinstance(deduction.position, tuple) for deduction in deductions):
-        listed.append(f"`align` on {arguments} call argument{'s' * (arguments > 1)}")
+        listed.append(say("`align` on {} call argument{}", arguments, "s" * (arguments > 1)))
     more = f", and {len(listed) - _MOST_LISTED} more" * (len(listed) > _MOST_LISTED)
-    message = f"Can be written: {', '.join(listed[:_MOST_LISTED])}{more}"
+    message = say("Can be written: {}{}", join(", ", listed[:_MOST_LISTED]), more)
     return Problem(*function.entity.name_span, "deduced-attributes", message, "remark")
 
 
@@ -52,12 +53,11 @@ def remarks(function: Function, settings: Settings) -> list[Problem]:
         missed = allocation.obstacle is not None
         if settings.remark_heap_to_stack_missed if missed else settings.remark_heap_to_stack:
             text, notes = heap.decision(function, allocation)
-            found.append(
-                Problem(*span(allocation.index), "heap-to-stack" + "-missed" * missed, text[:-1], "remark", notes)
-            )
+            rule = "heap-to-stack" + "-missed" * missed
+            found.append(Problem(*span(allocation.index), rule, without_stop(text), "remark", notes))
     if settings.remark_deduced_attributes and (writable := [each for each in function.deductions() if each.writable]):
         found.append(_deduced(function, writable))
     for index, align in function.raisable if settings.remark_raise_alignment else ():
-        message = f"This access is {align}-aligned, but states `align {function.summary.accesses[index]}`"
+        message = say("This access is {}-aligned, but states `align {}`", align, function.summary.accesses[index])
         found.append(Problem(*span(index), "raise-alignment", message, "remark", alignment.of_access(function, index)))
     return found

@@ -9,6 +9,7 @@ from irls.analysis.solve.function import Function
 from irls.explain import alignment, heap
 from irls.explain.chains import Paragraph, callee_name, note_at, why_not
 from irls.ir.values import Value, is_global
+from irls.prose import code, join, say
 from irls.text import Note
 
 __all__ = ["Paragraph", "explain"]
@@ -26,12 +27,12 @@ _OBJECTS = {"alloca": "the stack object", "load": "the loaded pointer", "inttopt
 
 def _standing(function: Function) -> Iterator[Paragraph]:
     if word := function.summary.opaque:
-        cause = "has a word that irls does not know" if word == "?" else f"is `{word}`"
-        yield Paragraph(f"The function {cause}, so its body proves nothing. Only written attributes count.")
+        cause = "has a word that irls does not know" if word == "?" else say("is `{}`", word)
+        yield Paragraph(say("The function {}, so its body proves nothing. Only written attributes count.", cause))
     elif not function.exact:
         yield Paragraph(
-            f"The function is `{function.header.linkage}`, so the linker may pick another body. What follows holds "
-            "for this body only: it is not written as an attribute, and no caller relies on it."
+            say("The function is `{}`, so the linker may pick another body. ", function.header.linkage)
+            + "What follows holds for this body only: it is not written as an attribute, and no caller relies on it."
         )
 
 
@@ -41,13 +42,11 @@ def _relied_on(function: Function) -> Iterator[Paragraph]:
         if function.flow.live[index] and site.target and site.target not in notes and not site.intrinsic:
             callee = function.other(site.target)
             if callee and callee.exact:
-                basis = (
-                    f"its body, which is `{callee.header.linkage}`"
-                    + ", as the whole program is assumed in view" * (function.settings.whole_program)
-                )
+                whole = ", as the whole program is assumed in view" * function.settings.whole_program
+                basis: str = say("its body, which is `{}`{}", callee.header.linkage, whole)
             else:
                 basis = "being the library function of that name" if site.library else "its written attributes"
-            notes[site.target] = note_at(function, function, index, f"{callee_name(function, index)}: {basis}.")
+            notes[site.target] = note_at(function, function, index, say("{}: {}.", callee_name(function, index), basis))
     if notes:
         more = f" (the first {_MOST_LISTED} of {len(notes)})" * (len(notes) > _MOST_LISTED)
         yield Paragraph(f"What holds relies on its callees{more}:", tuple(notes.values())[:_MOST_LISTED])
@@ -57,16 +56,16 @@ def _function(function: Function) -> Iterator[Paragraph]:
     behaviour, written = function.as_written, function.summary.written
     for bit, name in facts.ATTRIBUTE_OF.items():
         if not behaviour.effects & bit:
-            proof = _PROOFS[bit] if written.effects & bit else "written in the text"
+            proof = say(_PROOFS[bit]) if written.effects & bit else "written in the text"
             if bit == facts.RECURSES and function.node.called_once and function.evaluation.behaviour.effects & bit:
                 proof = "every caller is known, and none of them recurses"
             elif bit == facts.FREES and written.effects & bit and behaviour.effects & facts.SYNCS:
-                proof += " (not written, since after LLVM 22 it also needs `nosync`)"
-            yield Paragraph(f"`{name}`: {proof}.")
+                proof += say(" (not written, since after LLVM 22 it also needs `nosync`)")
+            yield Paragraph(say("`{}`: {}.", name, proof))
         elif chain := why(function, Question("effect", bit)):
-            yield why_not(function, chain, f"Not `{name}`", f"Could not tell `{name}`")
+            yield why_not(function, chain, say("Not `{}`", name), say("Could not tell `{}`", name))
     if behaviour.memory != facts.ANY_MEMORY:
-        yield Paragraph(f"`memory({facts.spell_memory(behaviour.memory)})`: all that it and its callees access.")
+        yield Paragraph(say("`memory({})`: all that it and its callees access.", facts.spell_memory(behaviour.memory)))
     elif chain := why(function, Question("memory", facts.WRITES_ALL)):
         yield why_not(function, chain, "Writes memory", "May write memory")
     if function.summary.traits.result == "ptr" and (returns := function.evaluation.returns):
@@ -81,10 +80,10 @@ def _describe_root(function: Function, root: Value) -> str:
     if found := function.summary.pointers.defining(root):
         call = function.flow.calls.get(found[0])
         kind = _OBJECTS.get(found[1].op, "the allocation" if call and call.fresh else "the result")
-        return f"{kind} `{root}`"
+        return say("{} `{}`", kind, root)
     if root in function.body.parameter_index:
-        return f"the parameter `{root}`"
-    return f"the global `{root}`" if is_global(root) else f"`{root}`" if isinstance(root, str) else "a constant"
+        return say("the parameter `{}`", root)
+    return say("the global `{}`", root) if is_global(root) else code(root) if isinstance(root, str) else "a constant"
 
 
 def _object(function: Function, name: str) -> Iterator[Paragraph]:
@@ -93,32 +92,33 @@ def _object(function: Function, name: str) -> Iterator[Paragraph]:
     if roots is None:
         yield Paragraph("Could not tell its underlying object: it merges too many pointers.")
     elif roots and roots != (name,):
-        listed = " or ".join(_describe_root(function, root) for root in roots[:_MOST_LISTED])
+        listed = join(" or ", (_describe_root(function, root) for root in roots[:_MOST_LISTED]))
         offset = f", at offset {place.offset}" * (roots == (place.root,) and not place.stride)
         defined = [(root, found[0]) for root in roots[:_MOST_LISTED] if (found := pointers.defining(root))]
-        notes = tuple(note_at(function, function, index, f"`{root}` is defined here.") for root, index in defined)
-        yield Paragraph(f"Underlying object: {listed}{' or another' * (len(roots) > _MOST_LISTED)}{offset}.", notes)
+        notes = tuple(note_at(function, function, index, say("`{}` is defined here.", root)) for root, index in defined)
+        more = " or another" * (len(roots) > _MOST_LISTED)
+        yield Paragraph(say("Underlying object: {}{}{}.", listed, more, offset), notes)
 
 
 def _captures(function: Function, name: str, at: int | None) -> Iterator[Paragraph]:
     found = function.trace(name)
     position = function.body.parameter_index.get(name)
     bits = found.captures if position is None else function.as_written.arguments[position].captures
-    spelled = f"`captures({facts.spell_captures(bits)})`"
+    spelled = say("`captures({})`", facts.spell_captures(bits))
     if bits != found.captures:
-        yield Paragraph(f"{spelled}: follows from the written attributes.")
+        yield Paragraph(spelled + ": follows from the written attributes.")
         return
     uses = [use for use in found.uses if use.captures]
     if not uses:
         callees = dict.fromkeys(callee_name(function, use.at) for use in found.uses if use.rule in ("argument", "free"))
-        relies = f" Relies on what is known of {', '.join(list(callees)[:_MOST_LISTED])}." * bool(callees)
-        yield Paragraph(f"{spelled}: no use of it, or of a pointer derived from it, lets it escape.{relies}")
+        relies = say(" Relies on what is known of {}.", join(", ", list(callees)[:_MOST_LISTED])) * bool(callees)
+        yield Paragraph(spelled + ": no use of it, or of a pointer derived from it, lets it escape." + relies)
         return
-    yield Paragraph(f"{spelled}, by {len(uses)} use{'s' * (len(uses) > 1)}.")
+    yield Paragraph(spelled + f", by {len(uses)} use{'s' * (len(uses) > 1)}.")
     for use in uses[:_MOST_LISTED]:
-        component = f"`{facts.spell_captures(use.captures)}`"
+        component = code(facts.spell_captures(use.captures))
         chain = why_use(function, Question("captured", use.captures, name), use)
-        yield why_not(function, chain, f"Captures {component}", f"Could not rule out {component}")
+        yield why_not(function, chain, "Captures " + component, "Could not rule out " + component)
     if (earliest := function.earliest_capture(name)) is not None:
         exact = any(use.at == earliest for use in uses)
         message = "It is first captured here." if exact else "Every capture comes after this; none comes before."
@@ -138,21 +138,22 @@ def _before(function: Function, name: str, at: int) -> Paragraph:
 def _parameter(function: Function, name: str) -> Iterator[Paragraph]:
     argument = function.as_written.arguments[function.body.parameter_index[name]]
     if not argument.freed:
-        yield Paragraph("`nofree`: nothing frees it through this pointer or a copy of it.")
+        yield Paragraph(say("`nofree`: nothing frees it through this pointer or a copy of it."))
     elif chain := why(function, Question("freed", 0, name)):
-        yield why_not(function, chain, "Not `nofree`", "Could not tell `nofree`")
+        yield why_not(function, chain, say("Not `nofree`"), say("Could not tell `nofree`"))
     if argument.access != facts.READ_WRITE:
         spelled = ("`readnone`: never accessed", "`readonly`: only read", "`writeonly`: only written")[argument.access]
-        yield Paragraph(f"{spelled} through this pointer.")
+        yield Paragraph(say(spelled) + " through this pointer.")
     elif chain := why(function, Question("accessed", facts.WRITE, name)):
-        yield why_not(function, chain, "Not `readonly`", "Could not tell `readonly`")
+        yield why_not(function, chain, say("Not `readonly`"), say("Could not tell `readonly`"))
 
 
 def _pointer(function: Function, name: str, at: int | None) -> Iterator[Paragraph]:
     yield from _object(function, name)
     align = function.alignment(name, at)
     yield Paragraph(
-        f"`{name}` {alignment.spell(align)}{' here' * (at is not None)}.", alignment.origin(function, name, at)
+        say("`{}` {}{}.", name, alignment.spell(align), " here" * (at is not None)),
+        alignment.origin(function, name, at),
     )
     yield from _captures(function, name, at)
     if name in function.body.parameter_index:

@@ -51,7 +51,7 @@ def _entry(document: Document, function: Function) -> dict[str, Any]:
             "line": line(function.body.starts[allocation.index]),
             "size": None if allocation.obstacle and allocation.obstacle.rule == "size-unknown" else allocation.size,
             "stack": allocation.obstacle is None,
-            "reason": reason(function, allocation),
+            "reason": str(reason(function, allocation)),
         }
         for allocation in function.allocations
     ]

@@ -15,6 +15,7 @@ from lsprotocol import types as lsp
 from irls.explain import reference
 from irls.explain.demangling import short_name
 from irls.explain.graph import block_span
+from irls.features import markup
 from irls.features.context import Context
 from irls.features.cursor import Cursor, Frame, cursor_at
 from irls.features.signature import called
@@ -267,14 +268,14 @@ def _matches(prefix: str, text: str) -> bool:
     return (prefix[:1] not in TRIGGERS or prefix[0] == text[0]) and all(letter in letters for letter in prefix.lower())
 
 
-def _item(candidate: Candidate, order: int, replaced: lsp.Range, within: str) -> lsp.CompletionItem:
+def _item(context: Context, candidate: Candidate, order: int, replaced: lsp.Range, within: str) -> lsp.CompletionItem:
     text = candidate.text
     entry, plain = reference.describe(text, within), short_name(text)
     return lsp.CompletionItem(
         label=text,
         kind=candidate.kind,
-        detail=candidate.detail or (entry.kind if entry else plain if plain != text else None),
-        documentation=lsp.MarkupContent(lsp.MarkupKind.Markdown, entry.text) if entry else None,
+        detail=candidate.detail or (entry.kind if entry else markup.one_line(plain) if plain != text else None),
+        documentation=markup.content(context, markup.COMPLETION, [entry.text]) if entry else None,
         sort_text=f"{order:04}",
         text_edit=lsp.TextEdit(replaced, text),
     )
@@ -284,7 +285,7 @@ def complete(context: Context, params: lsp.CompletionParams, _: Sequence[Context
     cursor = cursor_at(context, params.position)
     if cursor is None:
         line = lsp.Range(lsp.Position(params.position.line, 0), params.position)
-        return lsp.CompletionList(False, [_item(each, 0, line, "") for each in _words(_TOP_LEVEL)])
+        return lsp.CompletionList(False, [_item(context, each, 0, line, "") for each in _words(_TOP_LEVEL)])
     prefix = _prefix(cursor)
     if prefix is None:
         return lsp.CompletionList(False, [])
@@ -297,7 +298,7 @@ def complete(context: Context, params: lsp.CompletionParams, _: Sequence[Context
         distinct.setdefault(candidate.text, candidate)
     found = list(islice((each for each in distinct.values() if _matches(prefix, each.text)), _MOST + 1))
     replaced, within = cursor.range((start, cursor.offset)), "parameter" if frames[1:] else frames[0].opcode
-    items = [_item(each, order, replaced, within) for order, each in enumerate(found[:_MOST])]
+    items = [_item(context, each, order, replaced, within) for order, each in enumerate(found[:_MOST])]
     return lsp.CompletionList(len(found) > _MOST, items)
 
 

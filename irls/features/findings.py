@@ -3,21 +3,25 @@
 import re
 from collections.abc import Iterator
 
+from irls import prose
 from irls.engine import Analysis
 from irls.explain.demangling import short_name
 from irls.explain.report import explain
-from irls.features import markdown
 from irls.features.context import Context
+from irls.features.markup import Aside, Bullets, Rule, Section
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import NAME
 from irls.text import Note, Problem
 
-_GLOBAL = re.compile(rf"(?<=`)@{NAME}(?=`)")
+_GLOBAL = re.compile(f"@{NAME}")
 
 
-def _prose(text: str) -> str:
+def _readable(text: str) -> str:
     """A chain through C++ or Rust is unreadable in mangled names."""
-    return markdown.prose(_GLOBAL.sub(lambda name: short_name(name[0]), text))
+    return prose.of(
+        part._replace(text=short_name(part.text)) if part.code and _GLOBAL.fullmatch(part.text) else part
+        for part in prose.parts_of(text)
+    )
 
 
 def _link(context: Context, analysis: Analysis, entity: Entity, note: Note) -> str | None:
@@ -29,34 +33,34 @@ def _link(context: Context, analysis: Analysis, entity: Entity, note: Note) -> s
             return None
     [placed] = document.place(entity, [Problem(0, 0, "", "", notes=(note,))])
     line = document.position(placed.notes[0].start)[0] + 1
-    return markdown.link(f"line {line}", context.uri, line)
+    return prose.link(f"line {line}", f"{context.uri}#L{line}")
 
 
-def _paragraph(text: str, causes: list[tuple[str | None, str]]) -> Iterator[str]:
+def _paragraph(text: str, causes: list[tuple[str | None, str]]) -> Iterator[Section]:
     """Each cause is a link and a sentence. A first one that only repeats the text gives the text its link."""
-    shown = "  \n".join(map(_prose, text.split("\n")))
+    shown = _readable(text)
     if causes and text.lower().endswith(causes[0][1].lower()):
         (link, _), *causes = causes
-        shown += f" ({link})" if link else ""
+        shown += prose.say(" ({})", link) if link else ""
     yield shown
-    yield markdown.bullets([f"{link}: {_prose(cause)}" if link else _prose(cause) for link, cause in causes])
+    yield Bullets([link + ": " + _readable(cause) if link else _readable(cause) for link, cause in causes])
 
 
-def findings(context: Context, entity: Entity, name: str | None = None, at: int | None = None) -> Iterator[str]:
-    """Markdown sections for a function, or for its value `name` as instruction `at` uses it."""
+def findings(context: Context, entity: Entity, name: str | None = None, at: int | None = None) -> Iterator[Section]:
+    """Sections for a function, or for its value `name` as instruction `at` uses it."""
     analysis = context.analysis
     if analysis is None:
         return
     if entity not in analysis.document:
         if context.settings.analyse_when == "save":
-            yield "*This function has changed. Saving will analyse it again.*"
+            yield Aside("This function has changed. Saving will analyse it again.")
         return
     function = analysis.function(entity)
     paragraphs = explain(function, name, at) if function else []
     if paragraphs:
-        yield "---"
+        yield Rule()
     for paragraph in paragraphs:
         causes = [(_link(context, analysis, entity, note), note.message) for note in paragraph.notes]
         yield from _paragraph(paragraph.text, causes)
     if paragraphs and context.stale:
-        yield "*These findings are as of last save.*"
+        yield Aside("These findings are as of last save.")

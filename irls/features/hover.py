@@ -9,10 +9,11 @@ from lsprotocol import types as lsp
 
 from irls.explain import layout, reference
 from irls.explain.demangling import demangled
-from irls.features import markdown, source
+from irls.features import markup, source
 from irls.features.context import Context
 from irls.features.cursor import Cursor, cursor_at
 from irls.features.findings import findings
+from irls.features.markup import Bullets, Listing, Section
 from irls.features.names import Symbol, definition_of
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token
@@ -20,60 +21,62 @@ from irls.ir import types
 from irls.ir.definitions import Definition, GlobalValue, MetadataDefinition, Variable
 from irls.ir.values import Value, leaves
 from irls.ir.words import OPCODES
+from irls.prose import code, join, link, say
 
 _MOST_NODES = 6
 _LONGEST_NAME = 1500
 
 
-def documentation(entry: reference.Entry) -> str:
-    return f"{markdown.code(entry.word)} ({entry.kind})\n\n{entry.text} {markdown.link('LangRef', entry.url)}"
+def documentation(entry: reference.Entry) -> Iterator[Section]:
+    yield say("`{}` ({})", entry.word, entry.kind)
+    yield say("{} {}", entry.text, link("LangRef", entry.url))
 
 
 def _place(cursor: Cursor, place: source.Place) -> str:
     numbers = "".join(f":{number}" for number in (place.line, place.column) if number)
-    text = markdown.escape(f"{place.file or 'unknown file'}{numbers}")
+    text = f"{place.file or 'unknown file'}{numbers}"
     if path := place.path(cursor.context.uri):
-        text = markdown.link(text, path.resolve().as_uri(), place.line)
-    return f"{text} in {markdown.code(place.function)}" if place.function else text
+        text = link(text, path.resolve().as_uri() + f"#L{place.line}" * bool(place.line))
+    return say("{} in `{}`", text, place.function) if place.function else text
 
 
-def _source(cursor: Cursor, node: Value | None) -> Iterator[str]:
+def _source(cursor: Cursor, node: Value | None) -> Iterator[Section]:
     if places := [_place(cursor, place) for place in source.places(cursor.module.scope, node)]:
-        yield f"Source: {places[0]}"
-        yield markdown.bullets([f"inlined at {place}" for place in places[1:]])
+        yield "Source: " + places[0]
+        yield Bullets(["inlined at " + place for place in places[1:]])
 
 
-def _nodes(cursor: Cursor, definition: MetadataDefinition) -> Iterator[str]:
+def _nodes(cursor: Cursor, definition: MetadataDefinition) -> Iterator[Section]:
     """A tuple means little without its members, so those follow it."""
     members = [] if definition.node.kind else [v for v in leaves(definition.node) if v[0] == "!" and v[1:].isdigit()]
     names = list(dict.fromkeys([definition.name, *members]))[:_MOST_NODES]
-    yield markdown.block("\n".join(found.text for found in map(cursor.module.scope.definition, names) if found))
+    yield Listing("\n".join(found.text for found in map(cursor.module.scope.definition, names) if found))
     yield from _source(cursor, definition.name)
 
 
-def _global_value(cursor: Cursor, definition: GlobalValue) -> Iterator[str]:
+def _global_value(cursor: Cursor, definition: GlobalValue) -> Iterator[Section]:
     scope = cursor.module.scope
     groups = filter(None, map(scope.definition, definition.attributes.get("#", ())))
-    yield markdown.block("\n".join([definition.text, *(group.text for group in groups)]), longest=_LONGEST_NAME)
+    yield Listing("\n".join([definition.text, *(group.text for group in groups)]), longest=_LONGEST_NAME)
     if isinstance(definition, Variable) and (size := layout.size(scope, definition.type)):
         yield f"Its type takes {size}."
     yield from _source(cursor, dict(definition.attachments).get("!dbg"))
 
 
-def _top_level(cursor: Cursor, name: str, definition: Definition | None) -> Iterator[str]:
+def _top_level(cursor: Cursor, name: str, definition: Definition | None) -> Iterator[Section]:
     if plain := demangled(name):
-        yield markdown.block(plain, "cpp", _LONGEST_NAME)
+        yield Listing(plain, "cpp", _LONGEST_NAME)
     if isinstance(definition, GlobalValue):
         yield from _global_value(cursor, definition)
     elif isinstance(definition, MetadataDefinition):
         yield from _nodes(cursor, definition)
     elif definition:
-        yield markdown.block(definition.text, longest=_LONGEST_NAME)
+        yield Listing(definition.text, longest=_LONGEST_NAME)
     if name[0] == "%" and (size := layout.size(cursor.module.scope, types.named(name))):
         yield f"{size}."
-        yield markdown.bullets(list(map(markdown.prose, layout.fields(cursor.module.scope, types.named(name)))))
+        yield Bullets(layout.fields(cursor.module.scope, types.named(name)))
     if name[0] == "@" and (entry := reference.describe(name)):
-        yield documentation(entry)
+        yield from documentation(entry)
     if (entity := cursor.module.find(name)) and entity.kind == "function":
         yield from findings(cursor.context, entity)
 
@@ -81,58 +84,58 @@ def _top_level(cursor: Cursor, name: str, definition: Definition | None) -> Iter
 def _link(cursor: Cursor, function: Entity, name: str) -> str:
     found, document = definition_of(cursor.module, Symbol(name, function)), cursor.context.document
     line = document.position(document.start_of(function) + (found.start if found else 0))[0]
-    return markdown.link(markdown.code(name), cursor.context.uri, line + 1)
+    return link(code(name), f"{cursor.context.uri}#L{line + 1}")
 
 
-def _block(cursor: Cursor, function: Entity, block: int) -> Iterator[str]:
+def _block(cursor: Cursor, function: Entity, block: int) -> Iterator[Section]:
     body = function.body
     cfg, loops = body.cfg, body.cfg.loops
 
     def listed(blocks: Sequence[int], most: int = 12) -> str:
         distinct = sorted(set(blocks))
         links = [_link(cursor, function, body.blocks[each].name) for each in distinct[:most]]
-        return ", ".join(links + [f"and {len(distinct) - most} more"] * (len(distinct) > most)) or "none"
+        return join(", ", links + [f"and {len(distinct) - most} more"] * (len(distinct) > most)) or "none"
 
-    yield f"Block {markdown.code(body.blocks[block].name)}" + (", the entry" if block == 0 else "")
-    facts = [f"Predecessors: {listed(cfg.predecessors[block])}", f"Successors: {listed(cfg.successors[block])}"]
+    yield say("Block `{}`", body.blocks[block].name) + (", the entry" if block == 0 else "")
+    facts = ["Predecessors: " + listed(cfg.predecessors[block]), "Successors: " + listed(cfg.successors[block])]
     if not cfg.dominators.reaches(block):
         facts.append("Unreachable from the entry")
     elif block:
-        facts.append(f"Immediate dominator: {listed([cfg.dominators.parent[block]])}")
+        facts.append("Immediate dominator: " + listed([cfg.dominators.parent[block]]))
     header, depth = loops.header[block], 0
     outer = header
     while outer >= 0:
         outer, depth = loops.outer[outer], depth + 1
     if header == block:
-        facts.append(f"Header of a loop of depth {depth}, with back edges from {listed(loops.latches[block])}")
+        facts.append(f"Header of a loop of depth {depth}, with back edges from " + listed(loops.latches[block]))
     elif header >= 0:
-        facts.append(f"In the loop of {listed([header])}, at depth {depth}")
+        facts.append(say("In the loop of {}, at depth {}", listed([header]), depth))
     elif cfg.cycle[block] >= 0 and cfg.dominators.reaches(block):
         facts.append("On a cycle with more than one entry")
-    yield markdown.bullets(facts)
+    yield Bullets(facts)
 
 
-def _computed(cursor: Cursor, function: Entity, index: int) -> Iterator[str]:
+def _computed(cursor: Cursor, function: Entity, index: int) -> Iterator[Section]:
     """What an instruction's text leaves to be worked out."""
     instruction, scope = function.body.instructions[index], cursor.module.scope
     if offset := layout.address(scope, instruction):
-        yield markdown.prose(offset)
+        yield offset
     allocated = instruction.form.type if instruction.op == "alloca" else None
     if allocated and (size := layout.size(scope, allocated)):
-        yield markdown.prose(f"`{allocated}` takes {size}.")
+        yield say("`{}` takes {}.", allocated, size)
 
 
-def _local(cursor: Cursor, function: Entity, name: str) -> Iterator[str]:
+def _local(cursor: Cursor, function: Entity, name: str) -> Iterator[Section]:
     body, header = function.body, function.header
     position = next((i for i, each in enumerate(header.parameters) if each.name == name), None) if header else None
     if header and position is not None:
-        yield markdown.block(f"{header.parameters[position].type} {name}")
+        yield Listing(f"{header.parameters[position].type} {name}")
         yield f"Parameter {position + 1} of {len(header.parameters)}."
     elif (index := body.defs.get(name)) is not None:
-        yield markdown.block(function.text[slice(*body.span(index))])
+        yield Listing(function.text[slice(*body.span(index))])
         type_ = cursor.module.scope.result_type(body.instructions[index].form)
-        where = f"defined in block {_link(cursor, function, body.blocks[body.block_of[index]].name)}."
-        yield f"Of type {markdown.code(type_.text)}, {where}" if type_ else f"It is {where}"
+        where = say("defined in block {}.", _link(cursor, function, body.blocks[body.block_of[index]].name))
+        yield say("Of type `{}`, {}", type_.text, where) if type_ else "It is " + where
         yield from _computed(cursor, function, index)
         yield from _source(cursor, body.instructions[index].attachment("!dbg"))
     else:
@@ -153,16 +156,16 @@ def _within(cursor: Cursor, token: Token) -> str:
     return "parameter" if frames[-1].opener == "(" else frames[0].opcode
 
 
-def _token(cursor: Cursor, token: Token) -> Iterator[str]:
+def _token(cursor: Cursor, token: Token) -> Iterator[Section]:
     if token.kind == "float" and token.text.startswith("0x") and (value := layout.hex_float(token.text)):
-        yield f"{markdown.code(token.text)} is {value}"
+        yield say("`{}` is {}", token.text, value)
     if (node := source.attached_node(cursor)) is not None:
         if isinstance(node, str) and isinstance(found := cursor.module.scope.definition(node), MetadataDefinition):
             yield from _nodes(cursor, found)
         else:
             yield from _source(cursor, node)
     if entry := reference.describe(token.text, _within(cursor, token)):
-        yield documentation(entry)
+        yield from documentation(entry)
     index = cursor.site.instruction
     if index is not None and cursor.entity.body.instructions[index].op == token.text:
         yield from _computed(cursor, cursor.entity, index)
@@ -181,5 +184,5 @@ def hover(context: Context, params: lsp.HoverParams, _: Sequence[Context]) -> ls
         sections, span = _token(cursor, token), (token.start, token.end)
     else:
         return None
-    text = "\n\n".join(filter(None, sections))
-    return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, text), cursor.range(span)) if text else None
+    contents = markup.content(context, markup.HOVER, sections)
+    return lsp.Hover(contents, cursor.range(span)) if contents.value else None

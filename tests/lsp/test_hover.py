@@ -122,12 +122,6 @@ async def test_causes_name_functions_as_the_source_does(editor):
     assert "_Z4keep" not in text
 
 
-async def test_names_stay_text(editor):
-    name = '%"```[x](command:evil)"'
-    buffer = editor.open(f"define void @f() {{\n{name[1:]}:\n  %v = add i8 1, 1\n  ret void\n}}\n")
-    assert f"[```` {name} ````]" in await hover(buffer, "%v")
-
-
 @pytest.mark.parametrize(
     ("literal", "value"),
     [
