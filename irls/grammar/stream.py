@@ -60,7 +60,7 @@ def read_statement(text: str, at: int, start: Start, ends: Callable[[Token], boo
             if isinstance(tree, Tree):
                 return Reading(tree, tokens[:end], tokens[end].start)
     cut_short = stop.at == len(tokens) or (stop.at > 0 and starts_line(stop.at) and opens(stop.at))
-    problem = syntax_error(tokens, terminals, stop, cut_short)
+    problem = syntax_error(text, start, tokens, terminals, stop, cut_short)
     resume = _recover(text, problem.start, start)
     return Reading(problem, list(scan(text, at, resume)) or tokens[:1], resume)
 

@@ -1,10 +1,10 @@
 """Words a syntax error: what was expected, what was found, and what may have been meant."""
 
 from collections.abc import Collection
-from difflib import get_close_matches
 
 from irls.grammar.lexer import Token
-from irls.grammar.parser import Stop, literals
+from irls.grammar.parser import Start, Stop, literals
+from irls.grammar.spelling import Fit, fit_in_line, nearest
 from irls.grammar.terminals import CLASS_OF, MAX_NESTING
 from irls.ir.words import OPCODES
 from irls.text import Edit, Fix, Problem, Severity
@@ -30,9 +30,11 @@ _OTHERS = {
 _SIGNS = (",", ")", "]", "}", ">", "=", "(", "[", "{")
 
 
-def unknown_word(token: Token, candidates: Collection[str], detail: str = "", severity: Severity = "error") -> Problem:
+def unknown_word(
+    token: Token, candidates: Collection[str], detail: str = "", severity: Severity = "error", fit: Fit | None = None
+) -> Problem:
     word = token.text.rstrip(":")
-    close = get_close_matches(word[:64], sorted(candidates), n=1, cutoff=0.65)
+    close = nearest(word[:64], candidates, fit)
     message = f"Unknown word `{word[:64]}`{detail}" + (f". Did you mean `{close[0]}`?" if close else "")
     fixes = tuple(Fix(f"Change to `{c}`", (Edit(token.start, token.start + len(word), c),)) for c in close)
     code = "unknown-word" if severity == "warning" else "syntax"
@@ -54,7 +56,9 @@ def _describe(expected: frozenset[str]) -> str:
     return " or ".join(filter(None, [", ".join(found[:-1]), found[-1]]))
 
 
-def syntax_error(tokens: list[Token], terminals: list[str], stop: Stop, cut_short: bool) -> Problem:
+def syntax_error(
+    text: str, start: Start, tokens: list[Token], terminals: list[str], stop: Stop, cut_short: bool
+) -> Problem:
     """`cut_short` means that the token at the stop belongs to the next statement, or that the text ended."""
     at = min(stop.at, len(tokens) - 1)
     token, expected = tokens[at], _describe(stop.expected)
@@ -68,9 +72,13 @@ def syntax_error(tokens: list[Token], terminals: list[str], stop: Stop, cut_shor
         return Problem(token.start, token.end, "limit", f"irls reads brackets up to {MAX_NESTING} deep")
     if terminals[at] in ("WORD", "STRAY") and stop.at == at and not cut_short:
         fitting = [word for word, name in (CLASS_OF | literals()).items() if name in stop.expected]
-        return unknown_word(token, OPCODES if expected == "an instruction" else fitting, f": expected {expected}")
+        fit = fit_in_line(text, tokens[: at + 1], start)
+        return unknown_word(
+            token, OPCODES if expected == "an instruction" else fitting, f": expected {expected}", fit=fit
+        )
     if stop.at and terminals[stop.at - 1] == "WORD":
-        return unknown_word(tokens[stop.at - 1], [*CLASS_OF, *literals(), "i1", "i8", "i16", "i32", "i64"])
+        known = {*CLASS_OF, *literals(), "i1", "i8", "i16", "i32", "i64"}
+        return unknown_word(tokens[stop.at - 1], known, fit=fit_in_line(text, tokens[: stop.at], start))
     if cut_short:
         last = tokens[stop.at - 1]
         return Problem(last.start, last.end, "syntax", f"Expected {expected} after `{last.text[:64]}`")

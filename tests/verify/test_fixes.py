@@ -47,6 +47,28 @@ def test_one_fix_leaves_a_sound_file(text, title, expected, line_end):
     assert check(fixed) == []
 
 
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("%a = ad i8 %count, 1", "add and"),
+        ("%a = ad nsw i8 %count, 1", "add"),
+        ("%a = ad <2 x float> undef, undef", "fadd"),
+        ("%a = ad i8, ptr %p", "load"),
+        ("%a = div i8 %count, 1", "sdiv udiv"),
+        ("%a = cmp eq i8 %count, 1", "icmp"),
+        ("retrun i8 0", "ret"),
+        ("retrun void", "ret"),
+        ("%a = retrun i8 %count to i1", "trunc"),
+        ("branch label %next", "br"),
+        ("%a = frobnicate i8 %count, 1", ""),
+    ],
+)
+def test_a_mistyped_word_gets_the_nearest_that_fit_its_line(line, meant):
+    problems = check(Document.parse(function("%b = add i8 1, 1", line, "ret i8 0")))
+    [problem] = [each for each in problems if each.code == "syntax"]
+    assert [fix.edits[0].text for fix in problem.fixes] == meant.split()
+
+
 def test_a_number_is_never_taken_for_a_typo():
     [problem] = check(Document.parse(function("%10 = add i8 1, 1", "ret i8 %100")))
     assert problem.fixes == ()
