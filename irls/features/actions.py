@@ -16,6 +16,7 @@ from irls.engine import Analysis
 from irls.features.context import Context, Json, capability
 from irls.features.diagnostics import errors_at
 from irls.features.moves import move_offers
+from irls.features.names import site_at
 from irls.features.offer import MOVE, QUICK_FIX, REWRITE, Offer, Selection
 from irls.features.rewrites import rewrite_offers
 from irls.grammar.entity import Entity
@@ -25,7 +26,8 @@ from irls.refactor.heap_to_stack import heap_to_stack
 from irls.refactor.move import move
 from irls.refactor.renumber import name_values, renumber
 from irls.refactor.result import Change, Refusal
-from irls.text import Problem
+from irls.refactor.retype import retyping_fixes
+from irls.text import Fix, Problem
 
 KINDS = [QUICK_FIX, MOVE, REWRITE]
 RUN_ACTION = "irls.runAction"
@@ -89,6 +91,12 @@ def has_errors(context: Context, selection: Selection) -> bool:
     return any(problem.severity == "error" for problem in problems)
 
 
+def _retypings(document: Document, offset: int) -> list[Fix]:
+    entity, base = document.entity_at(offset) or (None, 0)
+    index = site_at(entity, offset - base).instruction if entity else None
+    return retyping_fixes(document, entity, index) if entity and index is not None else []
+
+
 def fix_offers(context: Context, params: lsp.CodeActionParams, errors: Sequence[Problem] | None) -> list[Offer]:
     """For the problems on the selected lines. `errors` are the document's, where they are known."""
     if not is_wanted(params, QUICK_FIX):
@@ -110,6 +118,11 @@ def fix_offers(context: Context, params: lsp.CodeActionParams, errors: Sequence[
         if selected(problem) or problem.message.startswith(missing)
         for fix in problem.fixes
     }
+    for problem in problems:
+        if problem.code == "type-mismatch":
+            # One problem stands for all the wrong uses of a name, and has the others as notes.
+            uses = [at for at in (problem.start, *(note.start for note in problem.notes)) if start <= at <= end]
+            codes |= dict.fromkeys(_retypings(document, uses[0]) if uses else (), problem.code)
     return [Offer(fix.title, QUICK_FIX, "fix", fix.edits, solves=code) for fix, code in codes.items()]
 
 

@@ -12,6 +12,7 @@ from irls.engine import Analysis
 from irls.explain.demangling import short_name
 from irls.explain.remarks import remarks
 from irls.grammar.entity import Entity
+from irls.prose import say
 from irls.settings import Settings
 from irls.text import Problem
 
@@ -52,6 +53,6 @@ def collect_remarks(analysis: Analysis, settings: Settings, checkpoint: Callable
     for at, (entity, problem) in enumerate(found):
         if at not in hidden:
             # A list of problems shows no IR around them, and every function has a `%call`.
-            named = replace(problem, message=f"In `{short_name(entity.name)}`: {problem.message}")
+            named = replace(problem, message=say("In `{}`: {}", short_name(entity.name), problem.message))
             by_entity.setdefault(entity, []).append(named)
     return Remarks(by_entity, len(hidden))
