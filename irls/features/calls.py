@@ -9,7 +9,7 @@ from irls.explain.demangling import short_name
 from irls.features.context import Context
 from irls.features.cursor import cursor_at
 from irls.features.names import Symbol, occurrences_in, site_at
-from irls.features.navigation import defining_entity, linked_modules
+from irls.features.navigation import defining_entity, linked_entities
 from irls.features.symbols import KINDS, ranges
 from irls.grammar.entity import Entity
 from irls.ir.instructions import Instruction
@@ -80,9 +80,8 @@ def incoming(
     home, callee = found
     return [
         lsp.CallHierarchyIncomingCall(_item(owner, caller), [_call_range(owner, caller, index) for index in calls])
-        for owner, module in linked_modules(context, home, callee.name, others)
-        for caller in module.functions
-        if caller.name and (calls := _calls_of(module, caller, callee.name))
+        for owner, module, caller in linked_entities(context, home, callee.name, others)
+        if caller.kind == "function" and caller.name and (calls := _calls_of(module, caller, callee.name))
     ]
 
 

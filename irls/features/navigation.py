@@ -1,11 +1,12 @@
 """Definition, references and highlights. A global that the linker can see is followed into the other open files."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from lsprotocol import types as lsp
 
 from irls.document import Module
-from irls.features import source
+from irls.features import dumps, source
 from irls.features.context import Context
 from irls.features.cursor import Cursor, cursor_at, locate
 from irls.features.names import Symbol, definition_of, occurrences, occurrences_in
@@ -26,7 +27,7 @@ def _is_exported(module: Module, name: str) -> bool:
     return not (isinstance(found, GlobalValue) and found.is_local)
 
 
-def linked_modules(
+def _linked_modules(
     context: Context, module: Module, name: str, others: Sequence[Context]
 ) -> Iterator[tuple[Context, Module]]:
     """The module itself, then those in which `name` is the same global. A dump's sections are copies, so not those."""
@@ -39,6 +40,18 @@ def linked_modules(
                 yield each, other
 
 
+def linked_entities(
+    context: Context, module: Module, name: str, others: Sequence[Context]
+) -> Iterator[tuple[Context, Module, Entity]]:
+    """All in which the top-level `name` means what it does in `module`. From a dump, none is in another file."""
+    if not module.is_dump:
+        for owner, linked in _linked_modules(context, module, name, others):
+            yield from ((owner, linked, entity) for entity in linked.entities)
+    else:
+        entities = dumps.versions(context.document, module) if dumps.is_lasting(name) else module.entities
+        yield from ((context, context.document.module_of(entity), entity) for entity in entities)
+
+
 def _only_declares(entity: Entity) -> bool:
     if entity.kind != "variable":
         return entity.kind == "declaration"
@@ -48,8 +61,13 @@ def _only_declares(entity: Entity) -> bool:
 def defining_entity(
     context: Context, module: Module, name: str, others: Sequence[Context]
 ) -> tuple[Context, Entity] | None:
-    """The definition of a global, wherever it is open, or else its declaration here."""
-    for each, linked in linked_modules(context, module, name, others):
+    """The definition of a global, wherever it is open, or else its declaration here.
+
+    A dump is left only for a name that none of its sections has.
+    """
+    if module.is_dump and (printed := dumps.version(context.document, module, name)):
+        return context, printed
+    for each, linked in _linked_modules(context, module, name, others):
         if (entity := linked.find(name)) and not _only_declares(entity):
             return each, entity
     declared = module.find(name)
@@ -57,7 +75,11 @@ def defining_entity(
 
 
 def _declared_at(cursor: Cursor, symbol: Symbol) -> list[lsp.Location]:
-    found = definition_of(cursor.module, symbol)
+    document, module = cursor.context.document, cursor.module
+    if module.is_dump and not symbol.function and not module.find(symbol.name):
+        printed = dumps.version(document, module, symbol.name)
+        module = document.module_of(printed) if printed else module
+    found = definition_of(module, symbol)
     return [locate(cursor.context, found)] if found else []
 
 
@@ -85,7 +107,7 @@ def definition(context: Context, params: lsp.DefinitionParams, others: Sequence[
 
 
 def declaration(context: Context, params: lsp.DeclarationParams, _: Sequence[Context]) -> list[lsp.Location]:
-    """Like `definition`, but it never leaves the module."""
+    """Like `definition`, but it never leaves the module, or the dump."""
     cursor = cursor_at(context, params.position)
     return _declared_at(cursor, cursor.name.symbol) if cursor and cursor.name else []
 
@@ -94,11 +116,14 @@ def references(context: Context, params: lsp.ReferenceParams, others: Sequence[C
     cursor = cursor_at(context, params.position)
     if cursor is None or cursor.name is None:
         return []
-    symbol, found = cursor.name.symbol, []
-    for owner, module in linked_modules(context, cursor.module, symbol.name, others):
-        left_out = None if params.context.include_declaration else definition_of(module, symbol)
-        found += [locate(owner, each) for each in occurrences(module, symbol) if each != left_out]
-    return found
+    symbol = cursor.name.symbol
+    if symbol.function:
+        found = [(context, cursor.module, each) for each in occurrences(cursor.module, symbol)]
+    else:
+        linked = linked_entities(context, cursor.module, symbol.name, others)
+        found = [(owner, module, each) for owner, module, e in linked for each in occurrences_in(module, e, symbol)]
+    defining = cache(lambda module: None if params.context.include_declaration else definition_of(module, symbol))
+    return [locate(owner, each) for owner, module, each in found if each != defining(module)]
 
 
 def highlights(
