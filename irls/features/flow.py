@@ -1,5 +1,6 @@
 """The result of `irls.controlFlowGraph`: a function's graph, with the lines of each block."""
 
+from irls.explain.demangling import short_name
 from irls.explain.graph import control_flow_graph
 from irls.features.context import Context, Json
 from irls.grammar.entity import Entity
@@ -29,4 +30,4 @@ def flow_graph(context: Context, line: int) -> Json | None:
         }
         for id_, name, first, last in graph.blocks
     ]
-    return {"function": entity.name, "dot": graph.dot, "blocks": blocks}
+    return {"function": entity.name, "title": short_name(entity.name), "dot": graph.dot, "blocks": blocks}

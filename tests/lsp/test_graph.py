@@ -31,6 +31,12 @@ async def test_blocks_are_tied_to_their_lines_and_loops_are_marked(editor):
     assert 'b3 -> b4 [label="1, 2"];' in edges
 
 
+async def test_the_title_is_demangled(editor):
+    buffer = editor.open("define void @_ZN1a1fEv() {\n  ret void\n}\n")
+    graph = await editor.execute("irls.controlFlowGraph", {"uri": buffer.uri, "line": 0})
+    assert (graph["function"], graph["title"]) == ("@_ZN1a1fEv", "a::f()")
+
+
 async def test_a_broken_function_still_has_its_blocks(editor):
     buffer = editor.open(TEXT.replace("br label %outer", "br labl"))
     graph = await editor.execute("irls.controlFlowGraph", {"uri": buffer.uri, "line": 0})
