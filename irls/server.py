@@ -3,11 +3,13 @@
 import asyncio
 import logging
 import os
+import sys
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 from typing import Any, NoReturn, cast
+from urllib.parse import unquote
 
 import attrs
 from lsprotocol import types as lsp
@@ -22,7 +24,8 @@ from irls.scheduler import Scheduler
 from irls.session.buffer import Buffer
 from irls.session.client import Client
 from irls.session.commands import Commands
-from irls.session.transport import Protocol, make_converter
+from irls.session.messages import Dropped, make_converter
+from irls.session.transport import Protocol
 from irls.settings import Settings, is_ours, read_settings
 from irls.text import Encoding
 
@@ -32,10 +35,14 @@ Feature = Callable[[Any, Any, Sequence[Context]], Any]
 class Server(LanguageServer):
     protocol: Protocol
 
-    def __init__(self) -> None:
+    def __init__(self, editor_process: int | None = None) -> None:
         super().__init__("irls", version("irls"), protocol_cls=Protocol, converter_factory=make_converter)
         self._client, self._scheduler = Client(self), Scheduler()
         self._buffers: dict[str, Buffer] = {}
+        self._lost: set[str] = set()
+        """Open documents whose text is not known, since a message about it could not be decoded."""
+        self._editor_process = editor_process
+        self.protocol.on_dropped = self._dropped
         self._settings, self._complaints = Settings(), list[str]()
         self._initial_settings: object = None
         self._configuring: asyncio.Task[None] | None = None
@@ -61,6 +68,11 @@ class Server(LanguageServer):
         self._answer(lsp.WORKSPACE_EXECUTE_COMMAND, self._execute)
         for name, command in commands.table.items():
             self.command(name)(partial(command))
+
+    async def run(self) -> int:
+        if self._editor_process:
+            self._client.spawn(self.protocol.end_with(self._editor_process))
+        return await self.protocol.serve()
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """A refusal is an answer, not a fault. Faults in requests are logged where they are caught."""
@@ -139,30 +151,58 @@ class Server(LanguageServer):
 
     def _open(self, params: lsp.DidOpenTextDocumentParams) -> None:
         item = params.text_document
+        self._lost.discard(item.uri)
         if earlier := self._buffers.pop(item.uri, None):
             earlier.close()
         encoding = cast(Encoding, self.server_capabilities.position_encoding)
         self._buffers[item.uri] = Buffer(self._client, self._scheduler, item, encoding, self._settings)
 
     def _change(self, params: lsp.DidChangeTextDocumentParams) -> None:
-        if buffer := self._buffers.get(params.text_document.uri):
-            buffer.change(params.text_document.version, params.content_changes)
+        uri, version, changes = params.text_document.uri, params.text_document.version, params.content_changes
+        if uri in self._lost and any(isinstance(each, lsp.TextDocumentContentChangeWholeDocument) for each in changes):
+            self._open(lsp.DidOpenTextDocumentParams(lsp.TextDocumentItem(uri, "llvm", version, "")))
+        if buffer := self._buffers.get(uri):
+            buffer.change(version, changes)
+
+    def _dropped(self, dropped: Dropped) -> None:
+        """A document that missed a change is let go: every answer, and every edit, would be for the wrong text."""
+        method, named, reason = dropped
+        self._client.log_fault(f"A {method} notification could not be decoded: {reason}")
+        if method not in (lsp.TEXT_DOCUMENT_DID_OPEN, lsp.TEXT_DOCUMENT_DID_CHANGE):
+            return
+        suspects = self._buffers if method == lsp.TEXT_DOCUMENT_DID_CHANGE else ()
+        for uri in [named] if named else list(suspects):
+            if buffer := self._buffers.pop(uri, None):
+                buffer.close()
+            if uri not in self._lost:
+                self._lost.add(uri)
+                self._client.status(uri, "off")
+                name = unquote(uri.rpartition("/")[2])
+                advice = f"Close {name} and open it again."
+                self._client.show(f"irls could not decode a change, and no longer knows the text. {advice}")
 
     def _save(self, params: lsp.DidSaveTextDocumentParams) -> None:
         if buffer := self._buffers.get(params.text_document.uri):
             buffer.save()
 
     def _close(self, params: lsp.DidCloseTextDocumentParams) -> None:
+        self._lost.discard(params.text_document.uri)
         if buffer := self._buffers.pop(params.text_document.uri, None):
             buffer.close()
 
 
-def serve() -> NoReturn:
+def serve(editor_process: int | None = None) -> NoReturn:
     """Speaks LSP on standard input and output, and ends the process when the client is done."""
     # pygls would write a traceback for each refusal. Faults go to the client's log instead.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     status = 1
-    with suppress(KeyboardInterrupt, BrokenPipeError):
-        status = asyncio.new_event_loop().run_until_complete(Server().protocol.serve())
+    try:
+        status = asyncio.new_event_loop().run_until_complete(Server(editor_process).run())
+    except (KeyboardInterrupt, BrokenPipeError):
+        pass
+    except OSError as error:
+        status = 2
+        with suppress(OSError):
+            print(f"Error: cannot write to standard output: {error.strerror}", file=sys.stderr, flush=True)
     # A normal exit would wait for the analysis and the reader, and then free each object in turn.
     os._exit(status)

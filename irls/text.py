@@ -14,6 +14,8 @@ Severity = Literal["error", "warning", "remark"]
 
 LINE_END = re.compile(r"\r\n?|\n")
 _NEWLINE = re.compile("\n")
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+"""Stands for one byte that is not UTF-8."""
 
 
 class Edit(NamedTuple):
@@ -82,7 +84,7 @@ def width(text: str, encoding: Encoding) -> int:
     if encoding == "utf-32" or text.isascii():
         return len(text)
     if encoding == "utf-8":
-        return len(text.encode("utf-8", "surrogatepass"))
+        return len(text.encode("utf-8", "surrogatepass")) - 2 * len(_STRAY_BYTE.findall(text))
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 

@@ -35,9 +35,10 @@ class _QuietGroup(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.option("--stdio", is_flag=True, help="Run the language server on standard input and output.")
+@click.option("--clientProcessId", "editor", type=int, metavar="PID", help="End the server when this process has gone.")
 @click.version_option(package_name="irls", prog_name="irls", message="%(prog)s %(version)s")
 @click.pass_context
-def main(context: click.Context, stdio: bool) -> None:
+def main(context: click.Context, stdio: bool, editor: int | None) -> None:
     """A language server and checker for LLVM IR.
 
     With no command, irls is the language server, unless it is run on a terminal. Wherever a command takes a file, -
@@ -46,9 +47,9 @@ def main(context: click.Context, stdio: bool) -> None:
     if context.invoked_subcommand:
         # The IR is millions of small objects with no cycles, which the collector would walk again and again.
         gc.set_threshold(1_000_000)
-    elif stdio or not sys.stdin.isatty():
+    elif stdio or editor or not sys.stdin.isatty():
         from irls.server import serve
 
-        serve()
+        serve(editor)
     else:
         click.echo(context.get_help())

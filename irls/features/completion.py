@@ -15,7 +15,7 @@ from lsprotocol import types as lsp
 from irls.explain import reference
 from irls.explain.demangling import short_name
 from irls.explain.graph import block_span
-from irls.features import markup
+from irls.features import kinds, markup
 from irls.features.context import Context
 from irls.features.cursor import Cursor, Frame, cursor_at
 from irls.features.signature import called
@@ -53,9 +53,9 @@ def _words(listed: Iterable[str], rank: int = 1) -> Iterator[Candidate]:
     return (Candidate(word, Kind.Keyword, rank) for word in sorted(listed))
 
 
-def _named(cursor: Cursor, kinds: dict[str, lsp.CompletionItemKind], rank: int = 1) -> Iterator[Candidate]:
+def _named(cursor: Cursor, wanted: dict[str, lsp.CompletionItemKind], rank: int = 1) -> Iterator[Candidate]:
     return (
-        Candidate(name, kinds[e.kind], rank) for name, e in reversed(cursor.module.symbols.items()) if e.kind in kinds
+        Candidate(name, wanted[e.kind], rank) for name, e in reversed(cursor.module.symbols.items()) if e.kind in wanted
     )
 
 
@@ -273,7 +273,7 @@ def _item(context: Context, candidate: Candidate, order: int, replaced: lsp.Rang
     entry, plain = reference.describe(text, within), short_name(text)
     return lsp.CompletionItem(
         label=text,
-        kind=candidate.kind,
+        kind=kinds.known(context, kinds.COMPLETION, candidate.kind),
         detail=candidate.detail or (entry.kind if entry else markup.one_line(plain) if plain != text else None),
         documentation=markup.content(context, markup.COMPLETION, [entry.text]) if entry else None,
         sort_text=f"{order:04}",

@@ -58,6 +58,11 @@ def one_line(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", re.sub(r"[\r\n]\s*", " ", text))
 
 
+def without_links(text: str) -> str:
+    """For a notification, which is plain text, but in which VS Code makes a link of `[a](command:b)`."""
+    return text.replace("](", "]\u200b(")
+
+
 def _fence(text: str, least: int) -> str:
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
 
@@ -129,7 +134,8 @@ def render(sections: Iterable[Section], *, markdown: bool) -> str:
 
 
 def content(context: Context, formats: str, sections: Iterable[Section]) -> lsp.MarkupContent:
-    """In the format that the client lists first under the capability `formats`, or else as plain text."""
+    """In the first known format that the client lists under the capability `formats`, or else as plain text."""
     listed = capability(context.capabilities, formats)
-    kind = lsp.MarkupKind(listed[0]) if listed and isinstance(listed, Sequence) else lsp.MarkupKind.PlainText
+    known = [each for each in listed if isinstance(each, lsp.MarkupKind)] if isinstance(listed, Sequence) else []
+    kind = known[0] if known else lsp.MarkupKind.PlainText
     return lsp.MarkupContent(kind, render(sections, markdown=kind is lsp.MarkupKind.Markdown))

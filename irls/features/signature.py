@@ -7,6 +7,7 @@ from lsprotocol import types as lsp
 
 from irls.explain import reference
 from irls.explain.demangling import demangled
+from irls.features import markup
 from irls.features.context import Context
 from irls.features.cursor import Cursor, Frame, cursor_at
 from irls.grammar.lexer import scan
@@ -50,6 +51,7 @@ def signature_help(context: Context, params: lsp.SignatureHelpParams, _: Sequenc
         label += text
     entry, active = reference.describe(header.name), len(frames[1].operands) - 1
     active = min(active, len(parameters) - 1) if header.type.flag else active
+    section = entry.text if entry else (plain := demangled(header.name)) and markup.Listing(plain, "cpp")
+    about = markup.content(context, markup.SIGNATURE, [section]) if section else None
     # The signature's own index overrides the outer one, and lsprotocol would send it as null: no parameter.
-    about = entry.text if entry else demangled(header.name)
     return lsp.SignatureHelp([lsp.SignatureInformation(f"{label})", about, parameters, active)], 0, active)

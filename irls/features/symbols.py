@@ -7,6 +7,7 @@ from lsprotocol import types as lsp
 
 from irls.document import Module
 from irls.explain.demangling import demangled, short_name
+from irls.features import kinds
 from irls.features.context import Context
 from irls.features.cursor import code_span
 from irls.grammar.entity import Entity
@@ -37,7 +38,8 @@ def ranges(context: Context, entity: Entity) -> tuple[lsp.Range, lsp.Range]:
 
 def _symbol(context: Context, entity: Entity) -> lsp.DocumentSymbol:
     name, (whole, selection) = short_name(entity.name), ranges(context, entity)
-    return lsp.DocumentSymbol(name, KINDS[entity.kind], whole, selection, entity.name if name != entity.name else None)
+    kind = kinds.known(context, kinds.OUTLINE, KINDS[entity.kind])
+    return lsp.DocumentSymbol(name, kind, whole, selection, entity.name if name != entity.name else None)
 
 
 def _section(context: Context, module: Module, children: list[lsp.DocumentSymbol]) -> lsp.DocumentSymbol:
@@ -52,7 +54,9 @@ def outline(
 ) -> list[lsp.DocumentSymbol] | list[lsp.SymbolInformation]:
     modules = context.document.modules
     if not context.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
-        return [_information(context, module, entity) for module in modules for entity in _listed(module)]
+        return [
+            _information(kinds.OUTLINE, context, module, entity) for module in modules for entity in _listed(module)
+        ]
     symbols = []
     for module in modules:
         children = [_symbol(context, entity) for entity in _listed(module)]
@@ -60,10 +64,11 @@ def outline(
     return symbols
 
 
-def _information(context: Context, module: Module, entity: Entity) -> lsp.SymbolInformation:
+def _information(value_set: str, context: Context, module: Module, entity: Entity) -> lsp.SymbolInformation:
     location = lsp.Location(context.uri, ranges(context, entity)[0])
+    kind = kinds.known(context, value_set, KINDS[entity.kind])
     return lsp.SymbolInformation(
-        location=location, name=short_name(entity.name), kind=KINDS[entity.kind], container_name=module.title or None
+        location=location, name=short_name(entity.name), kind=kind, container_name=module.title or None
     )
 
 
@@ -88,4 +93,6 @@ def search(_: None, params: lsp.WorkspaceSymbolParams, contexts: Sequence[Contex
         for entity in _listed(module)
         if (distance := _distance(query, entity.name)) is not None
     ]
-    return [_information(*match[1:]) for match in nsmallest(_MOST_FOUND, found, key=lambda match: match[0])]
+    return [
+        _information(kinds.SEARCH, *match[1:]) for match in nsmallest(_MOST_FOUND, found, key=lambda match: match[0])
+    ]

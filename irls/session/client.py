@@ -12,6 +12,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from irls.features.context import Json, capability
+from irls.features.markup import without_links
 
 
 class Client:
@@ -45,7 +46,7 @@ class Client:
         self._server.window_log_message(lsp.LogMessageParams(lsp.MessageType.Error, text))
 
     def show(self, message: str, kind: lsp.MessageType = lsp.MessageType.Warning) -> None:
-        self._server.window_show_message(lsp.ShowMessageParams(kind, message))
+        self._server.window_show_message(lsp.ShowMessageParams(kind, without_links(message)))
 
     def publish(self, uri: str, version: int, diagnostics: list[Json]) -> None:
         params = {"uri": uri, "version": version, "diagnostics": diagnostics}
@@ -101,6 +102,6 @@ class Client:
         token, progress = f"irls-{next(self._tokens)}", self._server.work_done_progress
         with suppress(JsonRpcException):
             await progress.create_async(token)
-            progress.begin(token, lsp.WorkDoneProgressBegin(title))
+            progress.begin(token, lsp.WorkDoneProgressBegin(without_links(title)))
             await done.wait()
             progress.end(token, lsp.WorkDoneProgressEnd())

@@ -4,26 +4,23 @@ Every request gets a reply: one with malformed parameters, and one before `initi
 """
 
 import asyncio
-import json
 import os
 import sys
 import threading
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from io import BufferedWriter, FileIO
+from typing import Any
 
-from cattrs import Converter
+from cattrs import Converter, transform_error
 from lsprotocol import types as lsp
-from pygls import io_
 from pygls.exceptions import JsonRpcException
-from pygls.protocol import JsonRPCNotification, JsonRPCResponseMessage, LanguageServerProtocol, default_converter
+from pygls.protocol import LanguageServerProtocol
+
+from irls.session import messages
+from irls.session.messages import Dropped, Malformed
 
 _PULSE = 2
 """Seconds between two looks at the editor's process."""
-
-
-class _Malformed(NamedTuple):
-    id: int | str | None
-    code: int
-    message: str
 
 
 def _is_alive(process: int) -> bool:
@@ -34,19 +31,27 @@ def _is_alive(process: int) -> bool:
     return True
 
 
-def make_converter() -> Converter:
-    """Leaves results and untyped parameters to `json`: cattrs takes several times as long to walk plain data."""
-    converter: Converter = default_converter()  # type: ignore[no-untyped-call]
-    converter.register_unstructure_hook(
-        JsonRPCResponseMessage, lambda reply: {"jsonrpc": reply.jsonrpc, "id": reply.id, "result": reply.result}
-    )
-    converter.register_unstructure_hook(
-        JsonRPCNotification, lambda news: {"jsonrpc": news.jsonrpc, "method": news.method, "params": news.params}
-    )
-    return converter
+class _Output:
+    """Hands a failed write to `failed`. pygls would try to tell the client, and fail again."""
+
+    def __init__(self, failed: Callable[[OSError], None]) -> None:
+        # With PYTHONUNBUFFERED, `sys.stdout.buffer` may write only part of what it is given.
+        self._stream, self._failed = BufferedWriter(FileIO(sys.stdout.fileno(), "w", closefd=False)), failed
+
+    def write(self, data: bytes) -> None:
+        try:
+            self._stream.write(data)
+            self._stream.flush()
+        except OSError as error:
+            self._failed(error)
+
+    def close(self) -> None:
+        self._stream.close()
 
 
 class Protocol(LanguageServerProtocol):
+    on_dropped: Callable[[Dropped], None]
+
     def __init__(self, server: Any, converter: Converter) -> None:
         super().__init__(server, converter)
         self.converter = converter
@@ -63,15 +68,16 @@ class Protocol(LanguageServerProtocol):
         try:
             return super().structure_message(data)
         except JsonRpcException as error:
-            method, problem = data.get("method"), f"Malformed message: {error.__cause__}"
+            reason = "; ".join(transform_error(error.__cause__ or error))
+            method, problem = data.get("method"), f"Malformed message: {reason}"
             if method is None and isinstance(data.get("id"), int | str):
                 return lsp.ResponseErrorMessage(data["id"], lsp.ResponseError(lsp.ErrorCodes.ParseError, problem))
             if "id" not in data:
-                return None
+                return messages.dropped(data, reason)
             if not isinstance(method, str) or not isinstance(data["id"], int | str):
-                return _Malformed(None, lsp.ErrorCodes.InvalidRequest, problem)
+                return Malformed(None, lsp.ErrorCodes.InvalidRequest, problem)
             known = method in self.fm.features or method in self.fm.builtin_features
-            return _Malformed(
+            return Malformed(
                 data["id"], lsp.ErrorCodes.InvalidParams if known else lsp.ErrorCodes.MethodNotFound, problem
             )
 
@@ -80,11 +86,12 @@ class Protocol(LanguageServerProtocol):
         self._loop.call_soon_threadsafe(self._inbox.put_nowait, message)
 
     def _read(self) -> None:
-        def unreadable(error: Exception, _: object) -> None:
-            self.handle_message(_Malformed(None, lsp.ErrorCodes.ParseError, str(error)))
-
         try:
-            io_.run(threading.Event(), sys.stdin.buffer, self, error_handler=unreadable)
+            for body in messages.bodies(sys.stdin.buffer):
+                for each in messages.parse(body):
+                    self.handle_message(self.structure_message(each) if isinstance(each, dict) else each)
+                # The thread now waits, and would keep the text of a document that may have been closed.
+                del body, each
         finally:
             self.handle_message(lsp.ExitNotification())
 
@@ -100,13 +107,13 @@ class Protocol(LanguageServerProtocol):
         return None if started else (lsp.ErrorCodes.ServerNotInitialized, "The server is not initialized yet.")
 
     def _dispatch(self, message: Any) -> None:
-        if isinstance(message, _Malformed):
+        if isinstance(message, Malformed):
             self._refuse(*message)
-        elif not hasattr(message, "jsonrpc"):
-            if message is not None:
-                self._refuse(
-                    None, lsp.ErrorCodes.InvalidRequest, f"Not JSON-RPC 2.0: {json.dumps(message, default=str)[:80]}"
-                )
+        elif isinstance(message, Dropped):
+            if not self._out_of_turn(message.method):
+                self.on_dropped(message)
+        elif isinstance(message, OSError):
+            raise message
         elif hasattr(message, "method") and (refusal := self._out_of_turn(message.method)):
             if hasattr(message, "id"):
                 self._refuse(message.id, *refusal)
@@ -124,12 +131,12 @@ class Protocol(LanguageServerProtocol):
             self._inbox.put_nowait(lsp.ExitNotification())
 
     async def serve(self) -> int:
-        """Runs until the client says `exit` or goes away, and gives the exit status.
+        """Runs until the client says `exit` or goes away, and gives the exit status. A failed write is raised.
 
         One thread reads whole messages. pygls's own reader goes to a thread and back three times for each.
         """
         self._loop = asyncio.get_running_loop()
-        self.set_writer(io_.StdoutWriter(sys.stdout.buffer))
+        self.set_writer(_Output(self.handle_message))
         sys.stdout = sys.stderr
         threading.Thread(target=self._read, daemon=True).start()
         while not isinstance(message := await self._inbox.get(), lsp.ExitNotification):
