@@ -1,16 +1,13 @@
-"""Numbers that the text does not show: sizes, field offsets, a GEP's byte offset and the value of a hex float."""
+"""Numbers that the text does not show: sizes, field offsets, a GEP's byte offset and the value of a float."""
 
 import struct
 from collections.abc import Sequence
-from decimal import Context
 
+from irls.ir import floats
 from irls.ir.instructions import Instruction
 from irls.ir.scope import Lookup
-from irls.ir.types import Type
+from irls.ir.types import PRIMITIVES, Type
 from irls.prose import code, say
-
-_FORMATS = {"H": (5, 10), "R": (8, 7), "": (11, 52), "K": (15, 63), "L": (15, 112)}
-"""By the letter after `0x`: the bits of the exponent, and those of the fraction after the leading one."""
 
 
 def _bytes(count: int) -> str:
@@ -63,28 +60,28 @@ def _spelling(indices: Sequence[object], slot: int) -> str:
     return index if isinstance(index := indices[slot], str) else f"(index {slot})"
 
 
-def hex_float(literal: str) -> str | None:
-    """The value in decimal. A `float` is written as the `double` of the same value."""
-    letter = literal[2] if literal[2] in "HRKLM" else ""
-    digits = literal[2 + len(letter) :]
-    if letter in ("L", "M") and len(digits) != 32:
-        return None
-    if letter == "M":
-        high, low = struct.unpack(">dd", bytes.fromhex(digits))
+def _bits(digits: str, type_name: str) -> str:
+    """`digits` has the highest bit first."""
+    if type_name == "ppc_fp128":
+        low, high = struct.unpack(">dd", bytes.fromhex(digits))
         return f"{high!r} + {low!r}" if low else repr(high)
-    # An fp128 is written with its low half first, and an x86_fp80 spells out its leading one.
-    bits = int(digits[16:] + digits[:16] if letter == "L" else digits, 16)
-    exponent_bits, fraction_bits = _FORMATS[letter]
-    sign, exponent = divmod(bits >> fraction_bits + (letter == "K"), 1 << exponent_bits)
-    fraction = bits & (1 << fraction_bits) - 1
-    if sign > 1:
+    negative, size = floats.decode(int(digits, 16), floats.FORMATS[type_name])
+    return "-" * negative + (size if isinstance(size, str) else floats.decimal(size, floats.FORMATS[type_name]))
+
+
+def float_value(literal: str, type_name: str = "double") -> str | None:
+    """In decimal, what a literal is in a type. None where it does not fit, or says so itself."""
+    if (value := floats.number(literal)) is not None:
+        rounded = floats.nearest(value, floats.FORMATS[type_name])
+        is_plain = "x" not in literal and (rounded == value or type_name == "double")
+        return None if rounded is None or is_plain else floats.decimal(rounded, floats.FORMATS[type_name])
+    if literal.startswith("f0x"):
+        return _bits(literal[3:], type_name) if len(literal) - 3 == PRIMITIVES[type_name].size // 4 else None
+    if not literal.startswith("0x"):
         return None
-    if exponent == (1 << exponent_bits) - 1:
-        return "-" * sign + ("NaN" if fraction else "infinity")
-    leading = bits >> fraction_bits & 1 if letter == "K" else exponent > 0
-    significand = leading << fraction_bits | fraction
-    scale = max(exponent, 1) - (1 << exponent_bits - 1) + 1 - fraction_bits
-    if exponent_bits <= 11:
-        return "-" * sign + repr(significand * 2.0**scale)
-    shown = Context(prec=21 if letter == "K" else 36)
-    return "-" * sign + f"{shown.multiply(significand, Context(prec=60).power(2, scale)).normalize(shown):g}"
+    type_name = floats.TYPE_OF_LETTER.get(literal[2], "double")
+    digits, length = literal[2 + (type_name != "double") :], PRIMITIVES[type_name].size // 4
+    if len(digits) > length or len(digits) < length == 32:
+        return None
+    # These write a number of 128 bits with its low half first.
+    return _bits(digits[16:] + digits[:16] if length == 32 else digits, type_name)

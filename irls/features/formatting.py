@@ -67,6 +67,8 @@ def _gap(tokens: list[Token], index: int, brackets: list[tuple[str, str]], writt
         or (right.text == "(" and left.kind in ("global", "metadata_name"))
     ):
         return ""
+    if owner == "denormal_fpenv" and "|" in (left.text, right.text):
+        return ""
     if left.text == ",":
         return kept if owner in _TIGHT_LISTS else " "
     if "=" in (left.text, right.text):
@@ -95,6 +97,8 @@ def _gaps(entity: Entity, starts_line: bool) -> Iterator[tuple[int, int, str]]:
             indent = indents.get(token.start)
             if indent is None and token.start > opening >= 0 and token.kind != "comment":
                 indent = _CONTINUATIONS.get(token.text, 4 if brackets and brackets[0][1] == "switch" else None)
+            elif indent is None and token.kind == "string" and entity.name == "asm" and not brackets:
+                indent = 4
             wanted = written if written == "\n" else _BLANKS_AT_LINE_END.sub("", written)
             wanted = wanted if indent is None else wanted.rstrip(" \t") + " " * indent
         elif token.kind == "comment":

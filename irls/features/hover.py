@@ -17,7 +17,7 @@ from irls.features.markup import Bullets, Listing, Section
 from irls.features.names import Symbol, definition_of
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token
-from irls.ir import types
+from irls.ir import floats, types
 from irls.ir.definitions import Definition, GlobalValue, MetadataDefinition, Variable
 from irls.ir.values import Value, leaves
 from irls.ir.words import OPCODES
@@ -156,8 +156,13 @@ def _within(cursor: Cursor, token: Token) -> str:
     return "parameter" if frames[-1].opener == "(" else frames[0].opcode
 
 
+def _float_type(cursor: Cursor) -> str:
+    """A constant has the last type that its statement has named."""
+    return next((token.text for token in reversed(cursor.tokens) if token.text in floats.FORMATS), "double")
+
+
 def _token(cursor: Cursor, token: Token) -> Iterator[Section]:
-    if token.kind == "float" and token.text.startswith("0x") and (value := layout.hex_float(token.text)):
+    if token.kind == "float" and (value := layout.float_value(token.text, _float_type(cursor))):
         yield say("`{}` is {}", token.text, value)
     if (node := source.attached_node(cursor)) is not None:
         if isinstance(node, str) and isinstance(found := cursor.module.scope.definition(node), MetadataDefinition):

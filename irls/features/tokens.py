@@ -13,7 +13,7 @@ from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token, scan
 from irls.ir import words
 from irls.ir.scope import Lookup
-from irls.ir.types import PRIMITIVES
+from irls.ir.types import PRIMITIVES, SIZED_NAME
 from irls.ir.values import canonical
 from irls.text import Encoding, line_starts, width
 
@@ -44,6 +44,7 @@ _BY_WORD = {
     **dict.fromkeys(_MODIFIERS, "modifier"),
     **dict.fromkeys([*PRIMITIVES, "ptr", "opaque"], "type"),
     **dict.fromkeys(words.SIMPLE_CONSTANTS, "enumMember"),
+    "prefalign": "modifier",
     "c": "string",
 }
 _NUMBER_OF = {name: number for number, name in enumerate(TYPES)}
@@ -56,7 +57,7 @@ Piece = tuple[int, int, int, int]
 def _type_of(lookup: Lookup, entity: Entity, token: Token) -> str | None:
     kind, text, start, _ = token
     if kind == "word":
-        if text[0] == "i" and text[1:].isdigit():
+        if SIZED_NAME.fullmatch(text):
             return "type"
         return _BY_WORD.get(text) or ("keyword" if text.islower() else "enumMember")
     if kind == "local":

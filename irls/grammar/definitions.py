@@ -9,6 +9,7 @@ from irls.grammar.forms import convention, result_attributes
 from irls.grammar.lexer import Token
 from irls.grammar.operands import Builder, MalformedError
 from irls.grammar.parser import Tree
+from irls.grammar.syntax_errors import unknown_word
 from irls.ir import types, words
 from irls.ir.definitions import (
     Definition,
@@ -25,7 +26,7 @@ from irls.ir.values import Node, canonical, integer_value, unquote
 from irls.text import Problem
 
 _Fields = dict[str, Any]
-_AFTER_ATTRIBUTES = frozenset({"section", "partition", "comdat", "align", "gc"})
+_AFTER_ATTRIBUTES = frozenset({"section", "partition", "comdat", "align", "prefalign", "gc"})
 _SUMMARY_KINDS = ("module:", "gv:", "typeid:", "typeidCompatibleVTable:", "flags:", "blockcount:")
 
 
@@ -148,9 +149,13 @@ def _directive(builder: Builder, tree: Tree) -> _Fields:
         raise MalformedError(builder.error(2, f"Expected one of {' '.join(_SUMMARY_KINDS)}, found `{own[2]}`"))
     if name[0] == "$" and own[3] not in words.COMDAT_KINDS:
         raise MalformedError(builder.error(3, f"Expected one of {', '.join(sorted(words.COMDAT_KINDS))}"))
+    for each in tree.all("property"):
+        if (key := builder.tokens[each.first]).text[:-1] not in words.ASM_PROPERTIES:
+            builder.problems.append(unknown_word(key, words.ASM_PROPERTIES, severity="warning"))
+    strings = [unquote(word) for word in own if word[0] == '"' and name[0] != "^"]
     return {
         "name": name,
-        "value": unquote(own[-1]) if own[-1][0] == '"' else own[-1] if name[0] == "$" else "",
+        "value": own[-1] if name[0] == "$" else "\n".join(strings),
         "operands": (*map(builder.typed, tree.all("typed")), *map(builder.value, tree.all("value"))),
         "indices": builder.numbers(tree),
     }

@@ -17,6 +17,7 @@ from irls.text import Problem
 _OPERAND_COUNTS = {"select": 3, "extractelement": 2, "insertelement": 3, "shufflevector": 3}
 _ORDERING_COUNTS = {"fence": 1, "cmpxchg": 2, "atomicrmw": 1}
 _RECORD_LENGTHS = {"#dbg_label": 2, "#dbg_assign": 7}
+_ON_RESULTS = words.RETURN_ATTRIBUTES | {"elementtype"}
 _WITHOUT_RESULT = (words.TERMINATORS - words.CALLS - {"catchswitch"}) | {"store", "fence", "uselistorder"}
 
 
@@ -33,7 +34,7 @@ def convention(found: Attributes) -> str:
 
 
 def result_attributes(found: Attributes) -> Attributes:
-    return {word: found[word] for word in found if word in words.RETURN_ATTRIBUTES or word[0] in '"?'}
+    return {word: found[word] for word in found if word in _ON_RESULTS or word[0] in '"?'}
 
 
 class _Operands:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from irls.ir import floats
 from irls.text import Span
 
 NAME = r'(?:[-a-zA-Z$._][-a-zA-Z$._0-9]*+|[0-9]++|"[^"]*+")'
@@ -15,7 +16,7 @@ _KINDS = {
     "local": rf"%{NAME}",
     "punctuation": r"[,()=\[\]{}<>*|]",
     "label": r'[-a-zA-Z$._0-9]++:|"[^"]*+":',
-    "float": r"[-+]?[0-9]++\.[0-9]*+(?:[eE][-+]?[0-9]++)?|0x[KLMHR]?[0-9a-fA-F]++",
+    "float": floats.LITERAL,
     "integer": r"-?[0-9]++|[us]0x[0-9a-fA-F]++",
     "word": r"i[0-9]++|[a-zA-Z_][a-zA-Z_0-9]*+",
     "global": rf"@{NAME}",
@@ -31,7 +32,7 @@ _KINDS = {
     "bad": r"/\*|[^ \t\n\r\f\v\0\ufeff]",
 }
 _TOKEN = re.compile(r"[ \t\n\r\f\v\0\ufeff]*+(?:" + "|".join(f"(?P<{k}>{p})" for k, p in _KINDS.items()) + ")")
-_RUN = re.compile(r"(?=(i[0-9]++ ))(?:\1-?[0-9]++, (?=\1)){64,}+")
+_RUN = re.compile(r"(?=([ib][0-9]++ ))(?:\1-?[0-9]++, (?=\1)){64,}+")
 
 
 class Token(NamedTuple):

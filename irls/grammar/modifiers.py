@@ -23,9 +23,10 @@ PARAMETER = ModifierPlace("a parameter", words.PARAMETER_ATTRIBUTES | {'"'})
 BEFORE_FUNCTION = ModifierPlace("a function's result", _RESULT | words.GLOBAL_WORDS)
 AFTER_FUNCTION = ModifierPlace(
     "a function",
-    _FUNCTION | {"unnamed_addr", "local_unnamed_addr", "addrspace", "section", "partition", "comdat", "gc"},
+    _FUNCTION
+    | {"unnamed_addr", "local_unnamed_addr", "addrspace", "section", "partition", "comdat", "prefalign", "gc"},
 )
-BEFORE_CALL = ModifierPlace("a call's result", _RESULT | words.FAST_MATH | {"addrspace"})
+BEFORE_CALL = ModifierPlace("a call's result", _RESULT | words.FAST_MATH | {"addrspace", "elementtype"})
 AFTER_CALL = ModifierPlace("a call", _FUNCTION)
 GROUP = ModifierPlace("an attribute group", words.FUNCTION_ATTRIBUTES | {'"'})
 BEFORE_VARIABLE = ModifierPlace(
@@ -61,6 +62,7 @@ def _argument(pattern: str, example: str, optional: bool = False, known: str = "
 
 _NUMBER = r"(?:\d{1,20}|u0x[0-9a-fA-F]{1,16})"
 _PAIR = r"\(-?\d+, -?\d+\)"
+_DENORMAL = r"\w+(?: \| \w+)?"
 _ALLOCATION = "(?:alloc|realloc|free|uninitialized|zeroed|aligned)"
 ARGUMENTS = {
     "alignstack": _argument(_NUMBER, "16"),
@@ -72,6 +74,11 @@ ARGUMENTS = {
         known="none address address_is_null provenance read_provenance ret",
     ),
     "dead_on_return": _argument(_NUMBER, "8", optional=True),
+    "denormal_fpenv": _argument(
+        rf"(?:float: )?{_DENORMAL}|{_DENORMAL}, float: {_DENORMAL}",
+        "ieee, float: preservesign",
+        known="ieee preservesign positivezero dynamic float",
+    ),
     "dereferenceable": _argument(_NUMBER, "8"),
     "dereferenceable_or_null": _argument(_NUMBER, "8"),
     "initializes": _argument(rf"{_PAIR}(?:, {_PAIR})*", "(0, 4)"),
@@ -79,13 +86,14 @@ ARGUMENTS = {
     "memory": _argument(
         r"(?:\w+: )?(?:none|read|write|readwrite)(?:, \w+: (?:none|read|write|readwrite))*",
         "read, argmem: readwrite",
-        known="none read write readwrite argmem inaccessiblemem errnomem target_mem0 target_mem1",
+        known="none read write readwrite argmem inaccessiblemem errnomem target_mem target_mem0 target_mem1",
     ),
     "nofpclass": _argument(
         r"[1-9]\d{0,3}|[a-z]+(?: [a-z]+)*",
         "nan inf",
         known="all nan snan qnan inf ninf pinf norm nnorm pnorm sub nsub psub zero nzero pzero",
     ),
+    "prefalign": _argument(_NUMBER, "16"),
     "range": _argument(r"i\d{1,7} (?:-?\d+|[us]0x\w+), (?:-?\d+|[us]0x\w+)", "i32 0, 10"),
     "riscv_vls_cc": _argument(_NUMBER, "128", optional=True),
     "syncscope": _argument(r'"[^"]*"', '"singlethread"'),
@@ -93,5 +101,5 @@ ARGUMENTS = {
     "uwtable": _argument("sync|async", "sync", optional=True),
     "vscale_range": _argument(r"\d{1,10}(?:, \d{1,10})?", "1, 16"),
 }
-NUMERIC = frozenset({"alignstack", "dereferenceable", "dereferenceable_or_null"})
+NUMERIC = frozenset({"alignstack", "dereferenceable", "dereferenceable_or_null", "prefalign"})
 """Their argument is kept as an int."""

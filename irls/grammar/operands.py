@@ -15,6 +15,7 @@ from irls.text import Problem
 
 MAX_INTEGER_BITS = 2**24 - 1
 _AGGREGATES = {"[": "array", "<": "vector", "{": "struct"}
+_SPACE_NAME = re.compile(r'"\w{1,256}"')
 _NAMES = ("local", "global", "metadata")
 
 
@@ -62,9 +63,10 @@ class Builder:
     def space(self, tree: Tree) -> int:
         at = tree.children[2]
         token = self.tokens[at]
-        space = types.SYMBOLIC_SPACES.get(token.text[1:-1], 2**24) if token.kind == "string" else self.number(at)
-        if space >= 2**24:
-            expected = 'an address space below 2^24, or "A", "G" or "P"'
+        if _SPACE_NAME.fullmatch(token.text):
+            return types.symbolic_space(token.text[1:-1])
+        if token.kind == "string" or (space := self.number(at)) >= 2**24:
+            expected = "an address space below 2^24, or the name of one"
             raise MalformedError(self.error(at, f"Expected {expected}, found `{token.text}`", "invalid-type"))
         return space
 
@@ -94,10 +96,11 @@ class Builder:
             return types.pointer(*map(self.space, tree.all("space")))
         if word in types.PRIMITIVES:
             return types.PRIMITIVES[word]
-        if word[0] == "i":
+        if word[0] in "ib":
             if not 0 < (bits := int(word[1:10])) <= MAX_INTEGER_BITS:
-                raise MalformedError(self.error(at, f"An integer has 1 to {MAX_INTEGER_BITS} bits", "invalid-type"))
-            return types.integer(bits)
+                kind = "An integer" if word[0] == "i" else "A byte type"
+                raise MalformedError(self.error(at, f"{kind} has 1 to {MAX_INTEGER_BITS} bits", "invalid-type"))
+            return types.integer(bits) if word[0] == "i" else types.byte(bits)
         if word[0] == "%":
             self.type_tokens.add(int(at))
             return types.named(canonical(word))

@@ -14,7 +14,7 @@ MAX_NESTING = 128
 _FLAGS = frozenset().union(*words.FLAGS.values(), *words.PREDICATES.values())
 _CLASSES: dict[str, Iterable[str]] = {
     "FLAG": _FLAGS | words.ORDERINGS | words.GLOBAL_WORDS | words.VARIABLE_WORDS | words.COMDAT_KINDS,
-    "ATTRIBUTE": words.ATTRIBUTES | words.CALLING_CONVENTIONS | {"thread_local", "syncscope", "inrange"},
+    "ATTRIBUTE": words.ATTRIBUTES | words.CALLING_CONVENTIONS | {"thread_local", "syncscope", "inrange", "prefalign"},
     "TYPE_ATTRIBUTE": words.TYPE_ATTRIBUTES,
     "STRING_KEY": ("section", "partition", "gc", "code_model"),
     "DATA_KEY": ("personality", "prefix", "prologue"),
@@ -28,7 +28,7 @@ _CLASSES: dict[str, Iterable[str]] = {
     "TAIL": words.TAIL_MARKERS,
 }
 CLASS_OF = {word: name for name, members in _CLASSES.items() for word in members}
-_NUMBERED_WORD = re.compile(r"(i|cc)\d+")
+_NUMBERED_WORD = re.compile(r"([ib]|cc)\d+")
 _DEFINING = {"local": "NEW_LOCAL", "global": "NEW_GLOBAL", "comdat": "NEW_COMDAT", "summary": "NEW_SUMMARY"}
 _DEFINING |= dict.fromkeys(("metadata", "metadata_name"), "NEW_METADATA")
 _END = Token("end", "", 0, 0)
@@ -68,7 +68,7 @@ def classify(text: str, tokens: Iterable[Token], literals: dict[str, str]) -> It
 
 def _unlisted(word: str) -> str:
     numbered = _NUMBERED_WORD.fullmatch(word)
-    return "WORD" if not numbered else "TYPE" if numbered[1] == "i" else "FLAG"
+    return "WORD" if not numbered else "FLAG" if numbered[1] == "cc" else "TYPE"
 
 
 def _opens_option(following: Token, third: Token) -> bool:

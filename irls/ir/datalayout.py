@@ -18,7 +18,8 @@ class DataLayout:
     pointers: dict[int, tuple[int, int, int]] = field(default_factory=lambda: {0: (64, 8, 64)})
     """Address space to size, alignment and index size."""
     spaces: dict[str, int] = field(default_factory=lambda: {"A": 0, "G": 0, "P": 0})
-    """The address spaces of allocas, globals and functions."""
+    """The address spaces of allocas, globals and functions, and those that the layout names."""
+    vectors_follow_elements: bool = False
     aggregate: int = 1
     function_pointer: int = 1
     function_pointer_follows_align: bool = False
@@ -27,7 +28,7 @@ class DataLayout:
         return self.pointers.get(space, self.pointers[0])
 
 
-_SPECIFICATION = re.compile(r"(Fn|Fi|[pifvaAGP])(\d{0,9})((?::\d{1,9})*)")
+_SPECIFICATION = re.compile(r"(Fn|Fi|ve|[pifvaAGP])(\d{0,9})(?:\((\w+)\))?((?::\d{1,9})*)")
 
 
 _IMPLIED = {
@@ -46,10 +47,14 @@ def implied_layout(triple: str) -> str:
 def read_layout(text: str) -> DataLayout:
     """Parts that have no bearing on sizes, and malformed ones, are passed over."""
     layout = DataLayout()
-    for match in filter(None, map(_SPECIFICATION.fullmatch, re.sub(r"\bp[ue]+", "p", text).split("-"))):
-        letter, first, rest = match[1], int(match[2] or 0), [int(n) for n in match[3].split(":")[1:]]
+    for match in filter(None, map(_SPECIFICATION.fullmatch, re.sub(r"(?<![^-])p[uezo]+", "p", text).split("-"))):
+        letter, first, rest = match[1], int(match[2] or 0), [int(n) for n in match[4].split(":")[1:]]
+        if match[3]:
+            layout.spaces[match[3]] = first
         if letter in "AGP":
             layout.spaces[letter] = first
+        elif letter == "ve":
+            layout.vectors_follow_elements = True
         elif letter[0] == "F":
             layout.function_pointer, layout.function_pointer_follows_align = max(first // 8, 1), letter == "Fn"
         elif letter == "p" and len(rest) > 1 and rest[0]:
@@ -96,7 +101,7 @@ def measure(layout: DataLayout, type_: Type, part: Callable[[Type], Extent | Non
         align = 1 if type_.flag else max(align, layout.aggregate)
         return Extent(size, _round_up(size, align), align, tuple(offsets), scalable)
     scalar = type_.scalar
-    if scalar.kind not in ("int", "float", "ptr", "x86_amx", "x86_mmx"):
+    if scalar.kind not in ("int", "byte", "float", "ptr", "x86_amx", "x86_mmx"):
         return None
     bits = layout.pointer(scalar.size)[0] if scalar.kind == "ptr" else scalar.size
     bits *= type_.size if type_.kind == "vector" else 1
@@ -104,8 +109,10 @@ def measure(layout: DataLayout, type_: Type, part: Callable[[Type], Extent | Non
     natural = 1 << max(size - 1, 0).bit_length()
     if type_.kind == "ptr":
         align = layout.pointer(type_.size)[1]
-    elif type_.kind == "int":
+    elif type_.kind in ("int", "byte"):
         align = layout.integers[min((n for n in layout.integers if n >= bits), default=max(layout.integers))]
+    elif type_.kind == "vector" and layout.vectors_follow_elements and (element := measure(layout, scalar, part)):
+        align = layout.vectors.get(bits, element.align)
     else:
         align = (layout.floats if type_.kind == "float" else layout.vectors).get(bits, natural)
     return Extent(size, _round_up(size, align), align, (), type_.kind == "vector" and type_.flag)

@@ -8,6 +8,17 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+OLDEST, NEWEST = 13, 23
+EVERY_RELEASE = range(OLDEST, NEWEST + 1)
+
+
+def since(first: int) -> range:
+    return range(first, NEWEST + 1)
+
+
+def until(last: int) -> range:
+    return range(OLDEST, last + 1)
+
 
 class Dialect(NamedTuple):
     typed_pointers: bool = False

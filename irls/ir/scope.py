@@ -5,6 +5,7 @@ All that lies outside an entity is reached through `ask(query, *arguments)`. A q
 a new scope exactly when that gives the same answers. An edit inside a body keeps the scope, and nothing is asked again.
 """
 
+import re
 from collections.abc import Callable, Collection, Hashable, Sequence
 from itertools import count
 from typing import Any, NamedTuple, TypeVar
@@ -18,6 +19,7 @@ from irls.ir.values import Node, Value, integer_value
 
 T = TypeVar("T")
 Question = tuple[Any, ...]
+_AMDGPU = re.compile(r"\Aamdgpu[^-]*")
 _serials = count()
 _UNASKED: Any = object()
 
@@ -61,8 +63,9 @@ class Lookup:
 
     @property
     def triple(self) -> str:
+        """LLVM 23's `amdgpu`, with or without a version, is given by its older name `amdgcn`."""
         found = self.definition("triple")
-        return found.value if isinstance(found, Directive) else ""
+        return _AMDGPU.sub("amdgcn", found.value) if isinstance(found, Directive) else ""
 
     def attributes(self, written: Attributes) -> Attributes:
         """`written` with its groups merged in."""

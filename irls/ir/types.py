@@ -4,19 +4,20 @@ A typed pointer such as `i8*` is the same type as `ptr`, as it is to every LLVM 
 `Lookup.resolve` gives its body.
 """
 
+import re
 from threading import Lock
 from typing import Literal
 from weakref import WeakValueDictionary
 
 Kind = Literal[
-    "void", "int", "float", "ptr", "label", "metadata", "token", "x86_amx", "x86_mmx",
+    "void", "int", "byte", "float", "ptr", "label", "metadata", "token", "x86_amx", "x86_mmx",
     "array", "vector", "struct", "function", "named", "target", "opaque",
 ]  # fmt: skip
 
 
 class Type:
     """
-    `size` is the bits of an int or float, the address space of a pointer, or the length of an array or vector.
+    `size` is the bits of an int, byte or float, the address space of a pointer, or the length of an array or vector.
     `parts` holds the element type, a struct's fields, or a function's result and then its parameters.
     `flag` means scalable for a vector, packed for a struct, and variadic for a function.
     """
@@ -55,9 +56,23 @@ def integer(bits: int) -> Type:
     return _make("int", f"i{bits}", bits)
 
 
+def byte(bits: int) -> Type:
+    """Raw memory, which keeps the provenance of a pointer that it holds."""
+    return _make("byte", f"b{bits}", bits)
+
+
+def symbolic_space(name: str) -> int:
+    """A negative number that stands for `addrspace("name")`, which only the data layout can resolve."""
+    return -int.from_bytes(b"\1" + name.encode("utf-8", "surrogatepass"))
+
+
+def space_name(space: int) -> str:
+    """The inverse of `symbolic_space`."""
+    return (-space).to_bytes((space.bit_length() + 7) // 8)[1:].decode("utf-8", "surrogatepass")
+
+
 def pointer(space: int = 0) -> Type:
-    """`space` may be one of `SYMBOLIC_SPACES`, which only the data layout can resolve."""
-    spelling = next((f'"{name}"' for name, code in SYMBOLIC_SPACES.items() if code == space), space)
+    spelling = f'"{space_name(space)}"' if space < 0 else space
     return _make("ptr", f"ptr addrspace({spelling})" if space else "ptr", space)
 
 
@@ -87,7 +102,8 @@ def target(name: str, parts: tuple[Type, ...], numbers: tuple[int, ...]) -> Type
     return _make("target", f"target({', '.join([name, *map(str, parts), *map(str, numbers)])})", 0, parts)
 
 
-SYMBOLIC_SPACES = {"A": -1, "G": -2, "P": -3}
+SIZED_NAME = re.compile(r"[ib][0-9]+")
+"""The spelling of an integer or a byte type."""
 VOID = _make("void", "void")
 LABEL = _make("label", "label")
 METADATA = _make("metadata", "metadata")

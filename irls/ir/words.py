@@ -1,4 +1,4 @@
-"""The vocabulary of LLVM 13 to 22: every opcode, flag and attribute, and where each may stand."""
+"""The vocabulary of LLVM 13 to 23: every opcode, flag and attribute, and where each may stand."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -30,15 +30,17 @@ FAST_MATH = _words("nnan ninf nsz arcp contract afn reassoc fast")
 FLAGS: dict[str, frozenset[str]] = {
     **dict.fromkeys(("add", "sub", "mul", "shl", "trunc"), _words("nuw nsw")),
     **dict.fromkeys(("udiv", "sdiv", "lshr", "ashr"), _words("exact")),
-    **dict.fromkeys((*FLOAT_BINARY, "fneg", "fcmp", "phi", "select", "call", "fptrunc", "fpext"), FAST_MATH),
-    **dict.fromkeys(("zext", "uitofp"), _words("nneg")),
+    **dict.fromkeys((*FLOAT_BINARY, "fneg", "fcmp", "phi", "select", "call"), FAST_MATH),
+    **dict.fromkeys(("fptrunc", "fpext", "sitofp"), FAST_MATH),
+    "uitofp": FAST_MATH | {"nneg"},
+    "zext": _words("nneg"),
     **dict.fromkeys(("load", "store"), _words("atomic volatile")),
     "or": _words("disjoint"),
     "icmp": _words("samesign"),
     "getelementptr": _words("inbounds nusw nuw inrange"),
     "alloca": _words("inalloca swifterror"),
     "cmpxchg": _words("weak volatile"),
-    "atomicrmw": _words("volatile"),
+    "atomicrmw": _words("volatile elementwise"),
     "asm": _words("sideeffect alignstack inteldialect unwind"),
 }
 """The flags that may follow each opcode."""
@@ -48,7 +50,7 @@ PREDICATES = {
     "fcmp": _words("false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true"),
     "atomicrmw": _words(
         "xchg add sub and nand or xor max min umax umin fadd fsub fmax fmin fmaximum fminimum "
-        "uinc_wrap udec_wrap usub_cond usub_sat"
+        "fmaximumnum fminimumnum uinc_wrap udec_wrap usub_cond usub_sat"
     ),
 }
 ORDERINGS = _words("unordered monotonic acquire release acq_rel seq_cst")
@@ -65,6 +67,7 @@ VARIABLE_WORDS = _words(
     "thread_local externally_initialized no_sanitize_address no_sanitize_hwaddress sanitize_address_dyninit "
     "sanitize_memtag"
 )
+ASM_PROPERTIES = _words("target_cpu target_features")
 COMDAT_KINDS = _words("any exactmatch largest nodeduplicate noduplicates samesize")
 CALLING_CONVENTIONS = _words("""
     ccc fastcc coldcc tailcc ghccc anyregcc swiftcc swifttailcc preserve_mostcc preserve_allcc preserve_nonecc
@@ -101,6 +104,6 @@ FUNCTION_ATTRIBUTES = _words("""
     returns_twice safestack sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag
     sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type
     shadowcallstack skipprofile speculatable speculative_load_hardening ssp sspreq sspstrong strictfp uwtable
-    vscale_range willreturn writeonly
+    vscale_range willreturn writeonly denormal_fpenv flatten noipa nooutline
 """)
 ATTRIBUTES = PARAMETER_ATTRIBUTES | FUNCTION_ATTRIBUTES

@@ -18,7 +18,8 @@ _FOR_POINTERS = words.TYPE_ATTRIBUTES | frozenset(
 )
 _KINDS = {
     **dict.fromkeys(_FOR_POINTERS, (("ptr",), "a pointer")),
-    **dict.fromkeys(("signext", "zeroext", "allocalign", "range"), (("int",), "an integer")),
+    **dict.fromkeys(("signext", "zeroext"), (("int", "byte"), "an integer")),
+    **dict.fromkeys(("allocalign", "range"), (("int",), "an integer")),
     "nofpclass": (("float", "array", "struct", "named"), "a float"),
 }
 
@@ -44,6 +45,8 @@ _FUNCTION_CONFLICTS = _pairs(
     "sanitize_realtime sanitize_realtime_blocking",
     '"aarch64_pstate_sm_enabled" "aarch64_pstate_sm_compatible"',
 )
+_WITHOUT_SIZE = ("elementtype", "sret")
+"""Swift returns a value of a type whose layout it does not know through `sret`."""
 _ONCE = ("nest", "returned", "sret", "swiftself", "swiftasync", "swifterror")
 _STRING_VALUES = {
     '"frame-pointer"': ("all|non-leaf|none|reserved|non-leaf-no-reserve", "`all`, `non-leaf`, `reserved` or `none`"),
@@ -76,7 +79,7 @@ def _argument_faults(scope: Lookup, word: str, argument: object, type_: Type) ->
     if isinstance(argument, Type):
         if fault := scope.ask(type_fault, argument):
             yield fault
-        elif word != "elementtype" and not is_sized(scope, argument):
+        elif word not in _WITHOUT_SIZE and not is_sized(scope, argument):
             yield _fault(word, f"`{word}` needs a type with a size, found {quote(argument)}")
         elif word == "byval" and (extent := scope.extent(argument)) and extent.stride >= 2**32:
             yield lately(_fault(word, f"{quote(argument)} is too large to pass `byval`"))

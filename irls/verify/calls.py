@@ -54,6 +54,8 @@ def form_faults(scope: Scope, form: Form) -> Faults:
     yield from (fault for fault in faults if not (signature.flag and fault.word == "sret"))
     if "align" in call.attributes:
         yield Fault("invalid-attribute", "`align` applies to a function, an argument or a result, not to a call")
+    if "denormal_fpenv" in scope.attributes(call.attributes):
+        yield Fault("invalid-attribute", "`denormal_fpenv` applies to a function, not to a call", "denormal_fpenv")
     yield from _bundle_faults(form)
 
 

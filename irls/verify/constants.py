@@ -3,11 +3,8 @@
 The walk recurses over brackets only, whose depth the grammar limits.
 """
 
-import math
-import struct
-
 from irls.grammar.forms import result_of
-from irls.ir import types, words
+from irls.ir import floats, types, words
 from irls.ir.definitions import GlobalValue, Variable
 from irls.ir.instructions import Form
 from irls.ir.scope import Lookup
@@ -15,10 +12,10 @@ from irls.ir.types import Type
 from irls.ir.values import Const, Node, Typed, Value, integer_value, is_local, is_numbered, string_bytes
 from irls.verify.faults import Fault, Faults, counted, gravest, quote, undefined
 from irls.verify.fields import field_faults
+from irls.verify.floats import judge
 from irls.verify.operations import index_fault, operation_faults, plain_form
 from irls.verify.types import is_unknown, plain, same, type_fault
 
-_HEX_FLOATS = {"K": "x86_fp80", "L": "fp128", "M": "ppc_fp128", "H": "half", "R": "bfloat"}
 _KEYWORD_TYPES = {"true": "i1", "false": "i1", "none": "token"}
 _FEWEST_OPERANDS = {"select": 3, "insertelement": 3, "shufflevector": 3, "fneg": 1, "extractvalue": 1}
 
@@ -27,30 +24,12 @@ def _mismatch(wanted: Type, found: str, word: str = "", see: str = "") -> Fault:
     return Fault("type-mismatch", f"Expected {quote(wanted)}, found {found}", word, see=see)
 
 
-def _nearest(number: float, type_: Type) -> float:
-    """Rounded to `half` or `float`, or cut to `bfloat`."""
-    code = ">e" if type_.text == "half" else ">f"
-    try:
-        packed = struct.pack(code, number)
-    except OverflowError:
-        return math.copysign(math.inf, number)
-    return float(struct.unpack(code, packed[:2] + b"\0\0" if type_.text == "bfloat" else packed)[0])
-
-
 def _float_faults(literal: str, type_: Type) -> Faults:
-    own = _HEX_FLOATS.get(literal[2:3]) if literal.startswith("0x") else None
-    if type_.kind != "float" or (own and own != type_.text):
-        yield _mismatch(type_, f"the {quote(own) if own else 'floating-point'} constant {quote(literal)}", literal)
-    elif not own and type_.size > 64:
-        letter = next(letter for letter, name in _HEX_FLOATS.items() if name == type_.text)
-        yield Fault("invalid-constant", f"A constant of {quote(type_)} is written as `0x{letter}...`", literal)
-    elif not own and type_.size < 64:
-        bits = (int(literal, 16) % 2**64).to_bytes(8) if literal.startswith("0x") else None
-        number = struct.unpack(">d", bits)[0] if bits else float(literal)
-        if not math.isnan(number) and (nearest := _nearest(number, type_)) != number:
-            near = f"0x{struct.pack('>d', nearest).hex().upper()}"
-            message = f"{quote(type_)} cannot hold {quote(literal)} exactly; it can hold `{near}`"
-            yield Fault("invalid-constant", message, literal)
+    """Of what no release accepts. `releases.py` has what only some do."""
+    if type_.kind != "float":
+        yield _mismatch(type_, f"the floating-point constant {quote(literal)}", literal)
+    elif not (verdict := judge(literal, type_)).releases:
+        yield Fault(verdict.code, verdict.objection, literal, replacement=verdict.replacement)
 
 
 def _simple_faults(scope: Lookup, value: str, type_: Type) -> Faults:
@@ -73,9 +52,9 @@ def _simple_faults(scope: Lookup, value: str, type_: Type) -> Faults:
     elif value in _KEYWORD_TYPES:
         if type_.text != _KEYWORD_TYPES[value]:
             yield _mismatch(type_, f"`{value}`, which is `{_KEYWORD_TYPES[value]}`", value)
-    elif "." in value or value.startswith("0x"):
+    elif floats.is_literal(value):
         yield from _float_faults(value, type_)
-    elif type_.kind != "int":
+    elif type_.kind not in ("int", "byte"):
         yield _mismatch(type_, f"the integer {quote(value)}", value)
 
 
@@ -131,7 +110,8 @@ def _signed_pointer_faults(scope: Lookup, value: Const) -> Faults:
 
 def _compound_faults(scope: Lookup, value: Const, type_: Type) -> Faults:
     if value.op == "cstring":
-        own = types.array(len(string_bytes(value.words[0])), types.I8)
+        of_bytes = type_.kind == "array" and plain(scope, type_.parts[0]).kind == "byte"
+        own = types.array(len(string_bytes(value.words[0])), types.byte(8) if of_bytes else types.I8)
         if not same(scope, own, type_):
             yield _mismatch(type_, f"a string of {quote(own)}")
     elif value.op == "asm":

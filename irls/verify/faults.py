@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from irls.grammar.lexer import scan
+from irls.ir.dialect import until
 from irls.ir.instructions import Form
 from irls.ir.values import Value, canonical, is_numbered
 from irls.text import LINE_END, Edit, Fix, Note, Problem, Severity, Span
@@ -28,6 +29,10 @@ class Fault(NamedTuple):
     severity: Severity = "error"
     see: str = ""
     """A top-level name whose definition is involved."""
+    replacement: str = ""
+    """What a quick fix puts in place of `word`."""
+    accepted: range | None = None
+    """The releases that do not have this rule."""
 
 
 Faults = Iterator[Fault]
@@ -51,10 +56,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
-def lately(fault: Fault) -> Fault:
-    """A rule that older releases lack can only be a warning."""
-    message = f"{fault.message}; LLVM 22 rejects this, though some earlier releases do not"
-    return fault._replace(message=message, severity="warning")
+def lately(fault: Fault, since: int = 22) -> Fault:
+    """A rule that the releases before `since` lack is only a warning, unless the release is set."""
+    message = f"{fault.message}; LLVM {since} rejects this, though some earlier releases do not"
+    return fault._replace(message=message, severity="warning", accepted=until(since - 1))
 
 
 def undefined(name: str) -> Fault:
@@ -62,6 +67,10 @@ def undefined(name: str) -> Fault:
     # LLVM takes a missing group for an empty one.
     severity: Severity = "warning" if name[0] == "#" else "error"
     return Fault("undefined-symbol", f"{kind} {quote(name)} is not defined", name, severity=severity)
+
+
+def change_to(text: str, spans: Iterable[Span]) -> Fix:
+    return Fix(f"Change to {quote(text)}", tuple(Edit(*span, text) for span in spans))
 
 
 def suggest(name: str, candidates: Iterable[str], spans: Iterable[Span]) -> tuple[str, tuple[Fix, ...]]:
@@ -72,8 +81,7 @@ def suggest(name: str, candidates: Iterable[str], spans: Iterable[Span]) -> tupl
     named = [each[1:] for each in alike if not is_numbered(each)]
     for close in get_close_matches(name[1:], named, n=1, cutoff=0.65) if len(name) <= _LONGEST_QUOTE else ():
         meant = name[0] + close
-        edits = tuple(Edit(*span, meant) for span in spans)
-        return f". Did you mean {quote(meant)}?", (Fix(f"Change to {quote(meant)}", edits),)
+        return f". Did you mean {quote(meant)}?", (change_to(meant, spans),)
     return "", ()
 
 
@@ -122,6 +130,8 @@ class Report:
         span = self.find(statement, fault.word) or self.locate(statement, form, fault.slot)
         if fault.see:
             notes = (*notes, Note(f"{quote(fault.see)} is defined here", 0, 0, fault.see))
+        if fault.replacement:
+            fixes += (change_to(fault.replacement, [span]),)
         self.problems.append(Problem(*span, fault.code, fault.message, fault.severity, notes, fixes))
 
     def add_all(self, faults: Iterable[Fault], statement: Span, form: Form | None = None) -> None:

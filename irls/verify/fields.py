@@ -20,8 +20,8 @@ _TABLE = {
     "DIGenericSubrange": "count lowerBound upperBound stride",
     "DISubrangeType": f"{_TYPE} baseType lowerBound upperBound stride bias",
     "DIEnumerator": "name! value! isUnsigned",
-    "DIBasicType": "tag name size align dataSize encoding num_extra_inhabitants flags",
-    "DIFixedPointType": "tag name size align encoding flags kind factor numerator denominator",
+    "DIBasicType": f"tag {_TYPE} dataSize encoding num_extra_inhabitants",
+    "DIFixedPointType": f"tag {_TYPE} encoding kind factor numerator denominator",
     "DIStringType": "tag name stringLength stringLengthExpression stringLocationExpression size align encoding",
     "DIDerivedType": f"tag! {_TYPE} baseType! offset extraData dwarfAddressSpace annotations ptrAuthKey "
     "ptrAuthIsAddressDiscriminated ptrAuthExtraDiscriminator ptrAuthIsaPointer ptrAuthAuthenticatesNullValues",
@@ -32,7 +32,7 @@ _TABLE = {
     "DIFile": "filename! directory! checksumkind checksum source",
     "DICompileUnit": "language sourceLanguageName sourceLanguageVersion file!+ producer isOptimized flags "
     "runtimeVersion splitDebugFilename emissionKind enums retainedTypes globals imports macros dwoId "
-    "splitDebugInlining debugInfoForProfiling nameTableKind rangesBaseAddress sysroot sdk",
+    "splitDebugInlining debugInfoForProfiling nameTableKind rangesBaseAddress sysroot sdk dialect",
     "DISubprogram": "scope name linkageName file line type isLocal isDefinition scopeLine containingType virtuality "
     "virtualIndex thisAdjustment flags spFlags isOptimized unit templateParams declaration retainedNodes thrownTypes "
     "annotations targetFuncName keyInstructions",
@@ -74,6 +74,7 @@ _SPELLINGS = {
     "emissionKind": (r"[A-Z]\w+|[0-3]", "a name such as `FullDebug`"),
     "tag": (r"DW_TAG_\w+|\d+", "a `DW_TAG_` name"),
     "language": (r"DW_LANG_\w+|\d+", "a `DW_LANG_` name"),
+    "dialect": (r"DW_LLVM_LANG_DIALECT_\w+|[12]", "a `DW_LLVM_LANG_DIALECT_` name"),
     "encoding": (r"DW_ATE_\w+|\d+", "a `DW_ATE_` name"),
 }
 

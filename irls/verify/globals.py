@@ -12,7 +12,7 @@ from irls.verify.faults import Fault, Faults, describe, lately, quote, undefined
 from irls.verify.intrinsics import RESERVED_KINDS, is_intrinsic
 from irls.verify.module_metadata import named_metadata_faults
 from irls.verify.operations import alignment_faults
-from irls.verify.types import is_sized, is_unknown, plain, type_fault
+from irls.verify.types import is_sized, is_unknown, plain, space_fault, type_fault
 
 _LONGEST_ALIAS_CYCLE = 32
 """Every alias follows its own chain, which without a limit would be quadratic."""
@@ -36,6 +36,8 @@ def _is_declaration(found: Definition | None) -> bool:
 def _symbol_faults(scope: Lookup, value: GlobalValue) -> Faults:
     written = value.words
     yield from alignment_faults(written.get("align"))
+    yield from alignment_faults(written.get("prefalign"), "prefalign")
+    yield from filter(None, [space_fault(scope, written.get("addrspace", 0))])
     if "\\00" in value.name:
         yield Fault("syntax", "A name cannot hold a NUL character", value.name)
     for word in ("hidden", "protected", "dllimport"):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from irls.ir import types
 from irls.ir.body import Body
+from irls.ir.definitions import Variable
 from irls.ir.instructions import Instruction
 from irls.ir.scope import Lookup
 from irls.ir.types import Type
@@ -133,7 +134,8 @@ def _use_fault(view: Lookup, known: Locals, value: Value, wanted: Type | Callee)
         return next(filter(None, faults), None) or view.ask(value_fault, value, wanted)
     if value[0] == "%":
         return _local_fault(view, known, value, wanted)
-    if value[0] == "@" and is_intrinsic(value):
+    # BPF and Objective-C give variables such names.
+    if value[0] == "@" and is_intrinsic(value) and not isinstance(view.definition(value), Variable):
         return Fault("intrinsic", f"{quote(value)} is an intrinsic: it can be called, but has no address", value)
     return view.ask(value_fault, value, wanted)
 

@@ -13,7 +13,7 @@ from irls.ir.scope import Lookup
 from irls.ir.types import Type
 from irls.ir.values import Const, Value, integer_value
 from irls.verify.faults import Fault, Faults, describe, quote
-from irls.verify.types import contents, is_first_class, is_sized, is_unknown, plain, same
+from irls.verify.types import contents, is_first_class, is_sized, is_unknown, plain, same, space_fault
 
 MAX_ALIGNMENT = 2**32
 
@@ -64,6 +64,8 @@ _EQUAL_SLOTS = {
     **dict.fromkeys((*words.INTEGER_BINARY, *words.FLOAT_BINARY, "icmp", "fcmp", "shufflevector"), (0, 1)),
     **dict.fromkeys(("select", "cmpxchg"), (1, 2)),
 }
+_KIND_NAMES = {"int": "an integer", "float": "a float", "ptr": "a pointer", "byte": "a byte type"}
+_ATOMIC_KINDS: dict[str, tuple[str, ...]] = {"": tuple(_KIND_NAMES), "xchg": ("int", "float", "ptr")}
 _FORBIDDEN_ORDERINGS = {
     "load": (("release", "acq_rel"),),
     "store": (("acquire", "acq_rel"),),
@@ -112,6 +114,8 @@ def _lanes(type_: Type) -> tuple[int, bool] | None:
 def _bitcast_obstacle(source: Type, result: Type) -> str:
     if any(each.kind in ("array", "struct", "named", "void", "function") for each in (source, result)):
         return "it takes no aggregates"
+    if {source.scalar.kind, result.scalar.kind} == {"ptr", "byte"}:
+        return ""
     if (source.scalar.kind == "ptr") != (result.scalar.kind == "ptr"):
         return "use `ptrtoint` or `inttoptr` between pointers and other types"
     if source.scalar.kind == "ptr" and source.scalar is not result.scalar:
@@ -151,13 +155,17 @@ def _access(scope: Lookup, form: Form) -> Faults:
     yield from _needs_size(scope, form, held)
     if not form.orderings:
         return
-    kinds = ("int", "float", "ptr") if form.predicate in ("", "xchg") else ("int",)
-    kinds = ("float",) if form.predicate.startswith("f") else kinds
-    takes_vectors = not form.predicate or kinds == ("float",)
+    kinds = _ATOMIC_KINDS.get(form.predicate, ("float",) if form.predicate.startswith("f") else ("int",))
+    elementwise = "elementwise" in form.flags
+    takes_vectors = form.predicate != "xchg" or elementwise
     bits = held.scalar.size * (held.size if held.kind == "vector" else 1)
     if (held.scalar if takes_vectors and not (held.flag and form.predicate) else held).kind not in kinds:
-        wanted = " or ".join({"int": "an integer", "float": "a float", "ptr": "a pointer"}[kind] for kind in kinds)
+        wanted = " or ".join(_KIND_NAMES[kind] for kind in kinds)
         yield Fault("atomic", f"This atomic operation takes {wanted}, found {quote(held)}")
+    elif elementwise and held.kind != "vector":
+        yield Fault("atomic", f"`elementwise` takes a vector, found {quote(held)}", "elementwise")
+    elif elementwise and "seq_cst" in form.orderings:
+        yield Fault("atomic", "An `elementwise` operation cannot be `seq_cst`", "seq_cst")
     elif held.scalar.kind != "ptr" and (bits < 8 or bits.bit_count() != 1):
         yield Fault("atomic", f"An atomic access takes a power of two of bytes, found {quote(held)}")
     if form.align is None and "atomic" in form.flags:
@@ -165,8 +173,9 @@ def _access(scope: Lookup, form: Form) -> Faults:
 
 
 def _alloca(scope: Lookup, form: Form) -> Faults:
-    assert form.type
+    assert form.type and form.result
     yield from _needs_size(scope, form, form.type)
+    yield from filter(None, [space_fault(scope, form.result.size)])
     if "swifterror" in form.flags and form.type.kind != "ptr":
         yield Fault("invalid-type", f"A `swifterror` alloca holds a pointer, found {quote(form.type)}", "swifterror")
 

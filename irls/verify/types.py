@@ -11,7 +11,6 @@ from irls.ir.types import Type
 from irls.verify.faults import Fault, quote, undefined
 
 _NO_FIELD = ("void", "label", "metadata", "function", "token")
-_SPACE_LETTERS = {code: letter for letter, code in types.SYMBOLIC_SPACES.items()}
 
 
 def _unalias(scope: Lookup, type_: Type) -> Type:
@@ -22,7 +21,7 @@ def _unalias(scope: Lookup, type_: Type) -> Type:
         if isinstance(found, TypeDefinition) and found.type.kind not in ("struct", "opaque"):
             type_ = found.type
     if type_.kind == "ptr" and type_.size < 0:
-        return types.pointer(scope.layout.spaces[_SPACE_LETTERS[type_.size]])
+        return types.pointer(scope.layout.spaces.get(types.space_name(type_.size), type_.size))
     return type_
 
 
@@ -94,8 +93,8 @@ def _part_fault(whole: Type, position: int, part: Type) -> str:
     match whole.kind:
         case "vector" if not 0 < whole.size < 2**32:
             return f"A vector has 1 to 2^32 - 1 elements, found {whole.size}"
-        case "vector" if part.kind not in ("int", "float", "ptr", "target"):
-            return f"A vector holds integers, floats or pointers, found {quote(part)}"
+        case "vector" if part.kind not in ("int", "byte", "float", "ptr", "target"):
+            return f"A vector holds integers, bytes, floats or pointers, found {quote(part)}"
         case "array" if part.kind in (*_NO_FIELD, "x86_amx"):
             return f"An array cannot hold {quote(part)}"
         case "struct" if part.kind in _NO_FIELD:
@@ -107,6 +106,13 @@ def _part_fault(whole: Type, position: int, part: Type) -> str:
     return ""
 
 
+def space_fault(scope: Lookup, space: int) -> Fault | None:
+    if space >= 0 or (name := types.space_name(space)) in scope.layout.spaces:
+        return None
+    message = f'The data layout has no address space named "{name}", as in `p3({name}):32:32`'
+    return Fault("invalid-type", message, f'"{name}"')
+
+
 def type_fault(scope: Scope, type_: Type) -> Fault | None:
     """Of the type as it is written. A named type's body is checked where that is defined."""
     stack = [type_]
@@ -114,6 +120,8 @@ def type_fault(scope: Scope, type_: Type) -> Fault | None:
         top = stack.pop()
         if top.kind == "named" and scope.definition(top.text) is None:
             return undefined(top.text)
+        if top.kind == "ptr" and (fault := space_fault(scope, top.size)):
+            return fault
         for position, part in enumerate(top.parts):
             if not is_unknown(scope, part) and (message := _part_fault(top, position, plain(scope, part))):
                 return Fault("invalid-type", message)

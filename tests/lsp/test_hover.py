@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from irls.explain import reference
-from irls.explain.layout import hex_float
+from irls.explain.layout import float_value
 from irls.ir import words
 
 TEXT = """\
@@ -139,7 +139,27 @@ async def test_causes_name_functions_as_the_source_does(editor):
     ],
 )
 def test_hex_floats(literal, value):
-    assert hex_float(literal) == value
+    assert float_value(literal) == value
+
+
+@pytest.mark.parametrize(
+    ("type_name", "literal", "value"),
+    [
+        ("float", "f0x3FC00000", "1.5"),
+        ("half", "f0x3C00", "1.0"),
+        ("bfloat", "f0x3C00", "0.0078125"),
+        ("fp128", "f0x3FFF8000000000000000000000000000", "1.5"),
+        ("ppc_fp128", "f0x00000000000000003FF0000000000000", "1.0"),
+        ("double", "f0x3FC00000", None),
+        ("double", "-0x1.8p3", "-12.0"),
+        ("float", "0.1", "0.10000000149011612"),
+        ("float", "0.5", None),
+        ("float", "1.0e999999999999999999", None),
+        ("float", "+inf", None),
+    ],
+)
+def test_floats_whose_value_depends_on_the_type(type_name, literal, value):
+    assert float_value(literal, type_name) == value
 
 
 def test_every_opcode_attribute_and_flag_is_described():

@@ -88,7 +88,7 @@ def trace(flow: Flow, root: str) -> Trace:
                             derive(load, state if private.whole else state | _SHIFTED)
                         elif live[load]:
                             uses[load, -1] = Use(load, 0, "reinterpreted", EVERYTHING)
-            elif op in ("bitcast", "select", "freeze"):
+            elif op in ("bitcast", "select", "freeze") and form.result and form.result.scalar.kind == "ptr":
                 derive(index, state)
             elif op == "phi":
                 if flow.edge_is_live(args[slot + 1], body.block_of[index]):

@@ -70,14 +70,14 @@ define <2 x i1> @f(%Pair %a, <2 x i32> %b) {
   ret <2 x i1> %c
 }
 ;--- constants
-@a = global float 0.1 ; error invalid-constant: `0x3FB99999A0000000`
+@a = global float 0x3FB999999999999A ; error invalid-constant: `0x3FB99999A0000000`
 @b = global ptr 0 ; error type-mismatch: the integer `0`
 @c = global [2 x i8] c"abc" ; error type-mismatch: `[3 x i8]`
 @d = global [2 x i8] [i8 1] ; error type-mismatch: 2 elements
 @e = global { i8 } { i16 1 } ; error type-mismatch: found `i16`
 @f = global ptr addrspace(1) @a ; error type-mismatch: which is `ptr`
 @g = global i32 ptrtoint (ptr @a to i64) ; error type-mismatch: gives `i64`
-@h = global fp128 1.0 ; error invalid-constant: `0xL...`
+@h = global fp128 0x3FF0000000000000 ; error invalid-constant: `0xL...`
 @i = global ptr %x ; error invalid-constant: the local `%x`
 ;--- good-constants
 @a = global float 0.5
