@@ -1,31 +1,38 @@
 """The `irls` command. Each subcommand is a module that imports its machinery only when it runs.
 
-Exit status: 0 fine, 1 errors in the IR or a refused edit, 2 a wrong call or an unreadable file.
+Exit status: 0 fine, 1 errors in the IR or a refused edit, 2 a wrong call or a failed read or write.
 """
 
 import gc
-import os
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
 
-from irls.cli import cfg, check, explain, facts, fix, move
+from irls.cli import cfg, check, explain, facts, fix, move, streams
 
 INTERRUPTED, PIPE_CLOSED = 130, 141
 """What a shell reports for SIGINT and SIGPIPE. click would use 1, which here means errors in the IR."""
 
 
 class _QuietGroup(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        streams.install()
+        try:
+            return super().main(*arguments, **options)
+        except streams.WriteFailed as failure:
+            if failure.pipe_closed:
+                sys.exit(PIPE_CLOSED)
+            with suppress(streams.WriteFailed):
+                click.echo(f"Error: {failure}", err=True)
+            sys.exit(2)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:
             sys.exit(INTERRUPTED)
-        except BrokenPipeError:
-            # Python flushes standard output once more as it ends, and would complain.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            sys.exit(PIPE_CLOSED)
 
 
 @click.group(
@@ -47,6 +54,8 @@ def main(context: click.Context, stdio: bool, editor: int | None) -> None:
     if context.invoked_subcommand:
         # The IR is millions of small objects with no cycles, which the collector would walk again and again.
         gc.set_threshold(1_000_000)
+    elif sys.stdin is None:
+        raise click.UsageError("The language server needs standard input, which is closed.")
     elif stdio or editor or not sys.stdin.isatty():
         from irls.server import serve
 

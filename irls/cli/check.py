@@ -99,8 +99,12 @@ def check(
                     files.write("\r\x1b[K", err=True)
                 files.write(reporters.as_text(path, outcome))
     severities = Counter[str](diagnostic.severity for _, diagnostic in found)
-    if form != "text":
-        files.write(reporters.as_json(found) if form == "json" else reporters.as_sarif(found, failures))
+    if form == "sarif":
+        from irls.cli.sarif import as_sarif
+
+        files.write(as_sarif(found, failures))
+    elif form == "json":
+        files.write(reporters.as_json(found))
     elif checked:
         click.echo(_summary(severities, checked), err=True)
     for failure in failures:

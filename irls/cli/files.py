@@ -2,48 +2,60 @@
 
 import os
 import re
-import shutil
+import stat
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
-from difflib import unified_diff
 from pathlib import Path
 
 import click
 
 _BITCODE = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_COMPANIONS = (".#", "._")
+"""Files that Emacs and macOS name after another."""
 
 
 class FileProblem(click.ClickException):
     exit_code = 2
 
 
-def _problem(action: str, path: str, error: OSError) -> FileProblem:
+def problem(action: str, path: str, error: OSError) -> FileProblem:
     return FileProblem(f"cannot {action} {click.format_filename(path)}: {error.strerror or error}")
 
 
+def _is_source(path: str) -> bool:
+    """Not an editor's lock, a link to nothing, or a pipe that nobody may ever write to."""
+    if not path.endswith(".ll") or os.path.basename(path).startswith(_COMPANIONS):
+        return False
+    try:
+        return stat.S_ISREG(os.stat(path).st_mode)
+    except OSError as error:
+        # Reading a file that is closed to us will say so.
+        return isinstance(error, PermissionError)
+
+
 def find_files(paths: Iterable[str]) -> Iterator[str | FileProblem]:
-    """Each path as it was given, and for a folder every `.ll` file under it, sorted."""
+    """Each path as it was given, and for a folder every regular `.ll` file under it, sorted."""
     for path in paths:
         if path == "-" or not os.path.isdir(path):
             yield path
             continue
         errors: list[OSError] = []
         walk = os.walk(path, onerror=errors.append)
-        found = sorted(os.path.join(top, name) for top, _, names in walk for name in names if name.endswith(".ll"))
+        found = sorted(filter(_is_source, (os.path.join(top, name) for top, _, names in walk for name in names)))
         yield from found
-        yield from (_problem("read", error.filename, error) for error in errors)
+        yield from (problem("read", error.filename, error) for error in errors)
         if not found and not errors:
             yield FileProblem(f"{click.format_filename(path)} holds no .ll file")
 
 
 def read(path: str) -> str:
+    if path == "-" and sys.stdin is None:
+        raise FileProblem("cannot read standard input: it is closed")
     try:
         data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
     except OSError as error:
-        raise _problem("read", path, error) from None
+        raise problem("read", path, error) from None
     head = data[:4096]
     if head.startswith(_BITCODE):
         raise FileProblem(f"{click.format_filename(path)} is LLVM bitcode; llvm-dis turns it into text")
@@ -53,29 +65,9 @@ def read(path: str) -> str:
     return data.decode("utf-8", "surrogateescape")
 
 
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
 def write(text: str, *, err: bool = False) -> None:
-    click.echo(text.encode("utf-8", "surrogateescape"), nl=False, err=err)
-
-
-def replace(path: str, text: str) -> None:
-    """Atomically, keeping the file's mode. A link stays a link, and its target changes."""
-    target = Path(os.path.realpath(path))
-    try:
-        # A rename would replace a read-only file without asking.
-        target.open("ab").close()
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".irls-") as folder:
-            draft = Path(folder, target.name)
-            with draft.open("wb") as file:
-                file.write(text.encode("utf-8", "surrogateescape"))
-                file.flush()
-                os.fsync(file.fileno())
-            shutil.copymode(target, draft)
-            draft.replace(target)
-    except OSError as error:
-        raise _problem("write", path, error) from None
-
-
-def diff(path: str, before: str, after: str) -> str:
-    """As `patch` reads it: only LF ends a line."""
-    lines = unified_diff(_LINE.findall(before), _LINE.findall(after), path, path)
-    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
+    click.echo(encode(text), nl=False, err=err)

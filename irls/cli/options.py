@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from irls.cli import files
+from irls.cli import files, rewriting
 from irls.settings import Settings
 
 Command = Callable[..., None]
@@ -42,7 +42,7 @@ def edit_output(command: Command) -> Command:
     """Passes `deliver(before, after)` to a command that edits its argument `file`."""
 
     @click.option("--diff", is_flag=True, help="Print the change as a unified diff.")
-    @click.option("-i", "--in-place", is_flag=True, help="Write the result back to the file, atomically.")
+    @click.option("-i", "--in-place", is_flag=True, help="Write the result back to the file, unless that has changed.")
     @wraps(command)
     def with_output(file: str, diff: bool, in_place: bool, **others: Any) -> None:
         if in_place and (file == "-" or (os.path.exists(file) and not os.path.isfile(file))):
@@ -50,9 +50,9 @@ def edit_output(command: Command) -> Command:
 
         def deliver(before: str, after: str) -> None:
             if in_place and after != before:
-                files.replace(file, after)
+                rewriting.replace(file, before, after)
             if diff:
-                files.write(files.diff(file, before, after))
+                files.write(rewriting.diff(file, before, after))
             elif not in_place:
                 files.write(after)
 

@@ -1,4 +1,4 @@
-"""Diagnostics as text for people, as JSON, and as SARIF 2.1.0."""
+"""Diagnostics as text for people, and as JSON."""
 
 from __future__ import annotations
 
@@ -8,9 +8,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
-from urllib.parse import quote
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
@@ -22,7 +20,6 @@ if TYPE_CHECKING:
     Found = Sequence[tuple[str, Diagnostic]]
 
 _COLOURS = {"error": "red", "warning": "yellow", "remark": "blue", "note": "cyan"}
-_SARIF_LEVELS = {"error": "error", "warning": "warning", "remark": "note"}
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARGIN, _EXCERPT = 80, 200
 """Of a long line, how many characters are shown before the caret, and how many in all."""
@@ -108,43 +105,3 @@ def as_json(found: Found) -> str:
         for path, d in found
     )
     return "[" + ",\n ".join(map(json.dumps, rows)) + "]\n"
-
-
-def _sarif_location(path: str, place: Place) -> dict[str, Any]:
-    uri = Path(path).as_uri() if os.path.isabs(path) else quote(os.fsencode(Path(path).as_posix()))
-    region = {"startLine": place.line, "startColumn": place.column}
-    region |= {"endLine": place.end_line, "endColumn": place.end_column}
-    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
-
-
-def _sarif_message(text: str) -> dict[str, str]:
-    """In SARIF a brace opens a placeholder and a bracket opens a link, and IR types are full of both."""
-    return {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", printable(text)).replace("{", "{{").replace("}", "}}")}
-
-
-def as_sarif(found: Found, failures: Sequence[str]) -> str:
-    from importlib.metadata import version
-
-    rules = [{"id": code} for code in sorted({d.code for _, d in found})]
-    results = [
-        {
-            "ruleId": d.code,
-            "level": _SARIF_LEVELS[d.severity],
-            "message": _sarif_message(d.message),
-            "locations": [_sarif_location(path, d.place)],
-            "relatedLocations": [
-                {"id": number, **_sarif_location(path, place), "message": _sarif_message(message)}
-                for number, (place, message) in enumerate(d.notes)
-            ],
-        }
-        for path, d in found
-    ]
-    notifications = [{"level": "error", "message": _sarif_message(failure)} for failure in failures]
-    run = {
-        "tool": {"driver": {"name": "irls", "version": version("irls"), "rules": rules}},
-        "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": notifications}],
-        "columnKind": "unicodeCodePoints",
-        "results": results,
-    }
-    schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"

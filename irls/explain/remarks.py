@@ -1,5 +1,7 @@
 """A function's optimization remarks, and the warnings where its body contradicts its text."""
 
+from dataclasses import replace
+
 from irls.analysis.attributes.deductions import Deduction
 from irls.analysis.findings.contradictions import Contradiction, contradictions
 from irls.analysis.solve.function import Function
@@ -53,8 +55,8 @@ def remarks(function: Function, settings: Settings) -> list[Problem]:
         missed = allocation.obstacle is not None
         if settings.remark_heap_to_stack_missed if missed else settings.remark_heap_to_stack:
             text, notes = heap.decision(function, allocation)
-            rule = "heap-to-stack" + "-missed" * missed
-            found.append(Problem(*span(allocation.index), rule, without_stop(text), "remark", notes))
+            remark = Problem(*span(allocation.index), "heap-to-stack", without_stop(text), "remark", notes)
+            found.append(replace(remark, code="heap-to-stack-missed") if missed else remark)
     if settings.remark_deduced_attributes and (writable := [each for each in function.deductions() if each.writable]):
         found.append(_deduced(function, writable))
     for index, align in function.raisable if settings.remark_raise_alignment else ():

@@ -138,3 +138,15 @@ def test_sarif_says_what_json_says(irls, folder):
     assert {place["artifactLocation"]["uri"] for place in places} == {"a%20b%23.ll", (folder / "sample.ll").as_uri()}
     assert {result["level"] for result in run["results"]} == {"error", "note"}
     assert "{{ i8 }}" in run["results"][0]["message"]["text"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and named pipes")
+def test_a_folder_gives_only_its_regular_files(irls, folder):
+    (folder / ".#sample.ll").symlink_to("user@host.123")
+    (folder / "gone.ll").symlink_to("missing")
+    (folder / "round.ll").symlink_to("round.ll")
+    (folder / "._sample.ll").write_bytes(bytes(64))
+    os.mkfifo("pipe.ll")
+    (folder / "linked.ll").symlink_to("sample.ll")
+    assert irls("check", "--no-remarks", ".").stderr == "1 error in 3 files.\n"
+    assert irls("check", "gone.ll").exit_code == 2

@@ -1,0 +1,101 @@
+"""Diagnostics as SARIF 2.1.0, with what GitHub's code scanning reads. Every message is plain text."""
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from irls.api import Diagnostic, Place
+from irls.cli import files
+from irls.cli.reporters import printable
+from irls.explain.codes import Code, table
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_LEVELS = {"error": "error", "warning": "warning", "remark": "note"}
+_PROBLEM_SEVERITIES = {"error": "error", "warning": "warning", "remark": "recommendation"}
+_UNSTABLE = re.compile(r"\s+|(?<=[!#%@])[0-9]+")
+"""Layout, and the numbers that a compiler gives out afresh."""
+
+Json = dict[str, Any]
+
+
+def _uri(path: str) -> str:
+    """However a relative path was typed. One that leaves the working folder has no relative form that GitHub takes."""
+    plain = Path(path)
+    if ".." in plain.parts:
+        # After a symbolic link, `..` does not undo the step before it.
+        plain, here = plain.parent.resolve() / plain.name, Path.cwd()
+        if not os.path.isabs(path) and plain.is_relative_to(here):
+            plain = plain.relative_to(here)
+    return plain.as_uri() if plain.is_absolute() else quote(os.fsencode(plain.as_posix()))
+
+
+def _location(uri: str, place: Place) -> Json:
+    region = {"startLine": place.line, "startColumn": place.column}
+    region |= {"endLine": place.end_line, "endColumn": place.end_column}
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+
+
+def _escape(text: str) -> str:
+    """In SARIF a brace opens a placeholder and a bracket opens a link, and IR types are full of both."""
+    return re.sub(r"[\\\[\]]", r"\\\g<0>", printable(text)).replace("{", "{{").replace("}", "}}")
+
+
+def _rule(name: str, code: Code) -> Json:
+    explained = f"{code.meaning} {code.advice}"
+    return {
+        "id": name,
+        "name": name.title().replace("-", ""),
+        "shortDescription": {"text": _escape(code.title)},
+        "fullDescription": {"text": _escape(code.meaning)},
+        "help": {"text": _escape(explained), "markdown": explained},
+        "defaultConfiguration": {"level": _LEVELS[code.severity]},
+        "properties": {
+            "tags": ["performance" if code.severity == "remark" else "correctness"],
+            "problem.severity": _PROBLEM_SEVERITIES[code.severity],
+        },
+    }
+
+
+def _results(found: Sequence[tuple[str, Diagnostic]], rules: list[str]) -> Iterator[Json]:
+    uris, seen = {path: _uri(path) for path in dict(found)}, Counter[tuple[str, str]]()
+    for path, d in found:
+        uri, notes = uris[path], list(enumerate(d.notes))
+        digest = sha256(files.encode(f"{d.code} {_UNSTABLE.sub('', d.place.source)}")).hexdigest()[:16]
+        seen[path, digest] += 1
+        causes = (f"[Line {place.line}]({number}): {_escape(message)}" for number, (place, message) in notes)
+        yield {
+            "ruleId": d.code,
+            "ruleIndex": rules.index(d.code),
+            "level": _LEVELS[d.severity],
+            "message": {"text": "\n".join([_escape(d.message), *causes])},
+            "locations": [_location(uri, d.place)],
+            "relatedLocations": [
+                {"id": number, **_location(uri, place), "message": {"text": _escape(message)}}
+                for number, (place, message) in notes
+            ],
+            "partialFingerprints": {"primaryLocationLineHash": f"{digest}:{seen[path, digest]}"},
+        }
+
+
+def as_sarif(found: Sequence[tuple[str, Diagnostic]], failures: Sequence[str]) -> str:
+    names = sorted({d.code for _, d in found})
+    rules = [_rule(name, table()[name]) if name in table() else {"id": name} for name in names]
+    invocation = {
+        "executionSuccessful": not failures,
+        "toolExecutionNotifications": [{"level": "error", "message": {"text": _escape(each)}} for each in failures],
+        "workingDirectory": {"uri": Path.cwd().as_uri().removesuffix("/") + "/"},
+    }
+    run = {
+        "tool": {"driver": {"name": "irls", "version": version("irls"), "rules": rules}},
+        "invocations": [invocation],
+        "columnKind": "unicodeCodePoints",
+        "results": list(_results(found, names)),
+    }
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
