@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from typing import Any, NoReturn, cast
@@ -18,7 +19,6 @@ from pygls.lsp.server import LanguageServer
 
 from irls.features import actions
 from irls.features.context import Context
-from irls.features.hints import inlay_hints
 from irls.features.requests import REQUESTS
 from irls.scheduler import Scheduler
 from irls.session.buffer import Buffer
@@ -26,7 +26,7 @@ from irls.session.client import Client
 from irls.session.commands import Commands
 from irls.session.messages import Dropped, make_converter
 from irls.session.transport import Protocol
-from irls.settings import Settings, is_ours, read_settings
+from irls.settings import Settings, is_ours, locate, read_settings
 from irls.text import Encoding
 
 Feature = Callable[[Any, Any, Sequence[Context]], Any]
@@ -60,7 +60,7 @@ class Server(LanguageServer):
         }
         for method, receive in immediate.items():
             self.feature(method)(partial(receive))  # pygls sets attributes on a handler, which a method cannot take.
-        for method, options, feature in [*REQUESTS, (lsp.TEXT_DOCUMENT_INLAY_HINT, None, inlay_hints)]:
+        for method, options, feature in REQUESTS:
             self._answer(method, partial(self._read, feature), options)
         action_options = lsp.CodeActionOptions(actions.KINDS, resolve_provider=True)
         self._answer(lsp.TEXT_DOCUMENT_CODE_ACTION, commands.list_actions, action_options)
@@ -140,6 +140,7 @@ class Server(LanguageServer):
 
     def _configure(self, section: object) -> None:
         settings, complaints = read_settings(section)
+        settings = replace(settings, llvm_as=locate(settings.llvm_as, self._client.folder))
         for complaint in complaints:
             if complaint not in self._complaints:
                 self._client.show(complaint)

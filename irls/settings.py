@@ -1,5 +1,6 @@
 """The settings under `irls.`. A bad value gives a message and the default, never an exception."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -48,6 +49,11 @@ def _flatten(section: Mapping[str, object], prefix: str = "") -> dict[str, objec
     for key, value in section.items():
         flat.update(_flatten(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {f"{prefix}{key}": value})
     return flat
+
+
+def locate(program: str, folder: str) -> str:
+    """A path is absolute, from `~` or from `folder`. A bare name is left for PATH."""
+    return os.path.join(folder, os.path.expanduser(program)) if os.path.dirname(program) else program
 
 
 def is_ours(section: object) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from irls import prose
 from irls.engine import Analysis
 from irls.explain.demangling import short_name
-from irls.explain.report import explain
+from irls.explain.report import Paragraph, explain
 from irls.features.context import Context
 from irls.features.markup import Aside, Bullets, Rule, Section
 from irls.grammar.entity import Entity
@@ -52,15 +52,19 @@ def findings(context: Context, entity: Entity, name: str | None = None, at: int 
     if analysis is None:
         return
     if entity not in analysis.document:
-        if context.settings.analyse_when == "save":
+        if context.waits_for_save:
             yield Aside("This function has changed. Saving will analyse it again.")
         return
     function = analysis.function(entity)
     paragraphs = explain(function, name, at) if function else []
     if paragraphs:
         yield Rule()
+    yield from sections(context, analysis, entity, paragraphs)
+
+
+def sections(context: Context, analysis: Analysis, entity: Entity, paragraphs: list[Paragraph]) -> Iterator[Section]:
     for paragraph in paragraphs:
         causes = [(_link(context, analysis, entity, note), note.message) for note in paragraph.notes]
         yield from _paragraph(paragraph.text, causes)
-    if paragraphs and context.stale:
+    if paragraphs and context.stale and context.waits_for_save:
         yield Aside("These findings are as of last save.")

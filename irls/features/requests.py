@@ -12,6 +12,7 @@ from irls.features import (
     calls,
     completion,
     formatting,
+    hints,
     hover,
     navigation,
     rename,
@@ -31,6 +32,8 @@ class Request(NamedTuple):
 
 REQUESTS = (
     Request(lsp.TEXT_DOCUMENT_HOVER, None, hover.hover),
+    Request(lsp.TEXT_DOCUMENT_INLAY_HINT, None, hints.inlay_hints),
+    Request(lsp.INLAY_HINT_RESOLVE, None, hints.resolve),
     Request(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL, None, symbols.outline),
     Request(lsp.WORKSPACE_SYMBOL, None, symbols.search),
     Request(lsp.TEXT_DOCUMENT_DEFINITION, None, navigation.definition),

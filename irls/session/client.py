@@ -10,6 +10,7 @@ from typing import Any
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
 
 from irls.features.context import Json, capability
 from irls.features.markup import without_links
@@ -24,6 +25,12 @@ class Client:
     @property
     def capabilities(self) -> lsp.ClientCapabilities:
         return self._server.client_capabilities
+
+    @property
+    def folder(self) -> str:
+        """The first of the workspace, or "" where there is none."""
+        workspace = self._server.workspace
+        return next((to_fs_path(uri) for uri in workspace.folders), workspace.root_path) or ""
 
     def supports(self, path: str) -> bool:
         return bool(capability(self.capabilities, path))

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from lsprotocol import types as lsp
 
 TOUR = Path(__file__).parents[2].joinpath("examples", "tour.ll").read_text(encoding="utf-8")
@@ -79,3 +80,54 @@ async def test_settings_are_asked_for_and_those_of_other_servers_change_nothing(
     editor.client.set_configuration({"analysis": {"when": "save"}}, section="irls")
     editor.client.workspace_did_change_configuration(lsp.DidChangeConfigurationParams(None))
     assert await buffer.diagnostics(bool)
+
+
+RESOLVING = {"hover": {"contentFormat": ["markdown"]}, "inlayHint": {"resolveSupport": {"properties": ["tooltip"]}}}
+EXPLAINED = """\
+@g = global ptr null
+declare void @use(ptr)
+define void @f(ptr %p, ptr %q) {
+  store i64 0, ptr %q, align 8
+  %same = icmp eq ptr %p, @g
+  ret void
+}
+define void @caller() {
+  %slot = alloca i64, align 16
+  call void @use(ptr %slot)
+  ret void
+}
+define weak void @replaceable() {
+  ret void
+}
+"""
+
+
+@pytest.mark.parametrize("resolving", [False, True])
+async def test_a_hint_says_what_it_means_and_why_it_holds(editor, start, resolving):
+    editor = await start(textDocument=RESOLVING) if resolving else editor
+    buffer = editor.open(EXPLAINED)
+    await buffer.analysed()
+    hints = await buffer.ask("inlayHint", range=EVERYTHING)
+    assert {hint.tooltip is None for hint in hints} == {resolving}
+    hints = [await editor.request(lsp.INLAY_HINT_RESOLVE, hint) for hint in hints] if resolving else hints
+    said = {hint.label: hint.tooltip.value for hint in reversed(hints)}
+    for label, text in said.items():
+        meaning, *why = text.split("\n\n")
+        assert "deduced: " in meaning, label
+        assert why, label
+    assert "#L5)" in said["captures(address)"]
+    assert "aligned" not in said["captures(address)"]
+    assert "#L4)" in said["align 8"]
+    assert "#L9)" in said["align 16"]
+    assert "exception" in said["nounwind"]
+    assert "recurse" not in said["nounwind"]
+    assert "linker" in next(text for label, text in said.items() if label.startswith("this body"))
+
+
+async def test_a_hint_that_is_gone_gets_no_tooltip(start):
+    editor = await start(textDocument=RESOLVING)
+    buffer = editor.open(EXPLAINED)
+    await buffer.analysed()
+    hint, *_ = await buffer.ask("inlayHint", range=EVERYTHING)
+    buffer.replace("i64 0", "i64 1")
+    assert (await editor.request(lsp.INLAY_HINT_RESOLVE, hint)).tooltip is None
