@@ -16,10 +16,10 @@ from irls.engine import Analysis
 from irls.features.context import Context, Json, capability
 from irls.features.diagnostics import errors_at
 from irls.features.moves import move_offers
-from irls.features.names import site_at
 from irls.features.offer import MOVE, QUICK_FIX, REWRITE, Offer, Selection
 from irls.features.rewrites import rewrite_offers
 from irls.grammar.entity import Entity
+from irls.names import site_at
 from irls.refactor.alignment import raise_alignment
 from irls.refactor.attributes import write_attributes
 from irls.refactor.heap_to_stack import heap_to_stack

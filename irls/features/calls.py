@@ -8,12 +8,12 @@ from irls.document import Module
 from irls.explain.demangling import short_name
 from irls.features.context import Context
 from irls.features.cursor import cursor_at
-from irls.features.names import Symbol, occurrences_in, site_at
 from irls.features.navigation import defining_entity, linked_entities
 from irls.features.symbols import KINDS, ranges
 from irls.grammar.entity import Entity
 from irls.ir.instructions import Instruction
 from irls.ir.values import Const, is_global
+from irls.names import Symbol, occurrences_in, site_at
 
 
 def _callee(instruction: Instruction) -> str | None:

@@ -11,11 +11,11 @@ from lsprotocol import types as lsp
 
 from irls.document import Module
 from irls.features.context import Context
-from irls.features.names import Occurrence, StatementSpan, name_at, site_at
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token, scan
 from irls.ir.words import OPCODES
 from irls.lazy import cached_property
+from irls.names import Occurrence, StatementSpan, name_at, site_at
 from irls.text import Span
 
 CLOSER_OF = {"(": ")", "[": "]", "{": "}", "<": ">"}

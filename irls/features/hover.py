@@ -14,13 +14,13 @@ from irls.features.context import Context
 from irls.features.cursor import Cursor, cursor_at
 from irls.features.findings import findings
 from irls.features.markup import Bullets, Listing, Section
-from irls.features.names import Symbol, definition_of
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token
 from irls.ir import floats, types
 from irls.ir.definitions import Definition, GlobalValue, MetadataDefinition, Variable
 from irls.ir.values import Value, leaves
 from irls.ir.words import OPCODES
+from irls.names import Symbol, definition_of
 from irls.prose import code, join, link, say
 
 _MOST_NODES = 6
@@ -32,7 +32,7 @@ def documentation(entry: reference.Entry) -> Iterator[Section]:
     yield say("{} {}", entry.text, link("LangRef", entry.url))
 
 
-def _place(cursor: Cursor, place: source.Place) -> str:
+def _place(cursor: Cursor, place: source.SourcePlace) -> str:
     numbers = "".join(f":{number}" for number in (place.line, place.column) if number)
     text = f"{place.file or 'unknown file'}{numbers}"
     if path := place.path(cursor.context.uri):

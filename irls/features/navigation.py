@@ -9,10 +9,10 @@ from irls.document import Module
 from irls.features import dumps, source
 from irls.features.context import Context
 from irls.features.cursor import Cursor, cursor_at, locate
-from irls.features.names import Symbol, definition_of, occurrences, occurrences_in
 from irls.grammar.entity import Entity
 from irls.ir.definitions import GlobalValue, Variable
 from irls.ir.values import is_numbered
+from irls.names import Symbol, definition_of, occurrences, occurrences_in
 
 _LAST_POSITION = 2**31 - 1
 _NEAR = 200_000

@@ -11,7 +11,7 @@ from irls.explain.heap import reason
 from irls.explain.hints import hints
 from irls.features.offer import QUICK_FIX, REWRITE, Offer, Selection
 from irls.ir.values import is_numbered
-from irls.refactor.renumber import consecutive, numbers
+from irls.refactor.numbering import has_gaps, numbers
 from irls.settings import Settings
 
 
@@ -74,9 +74,8 @@ def rewrite_offers(selection: Selection, function: Function | None, misnumbered:
         yield from _attribute_offers(function, lines, on_header)
     on_number = any(name and is_numbered(name) for name in body.names[run.start : run.stop])
     if not body.broken and (on_header or on_number or misnumbered):
-        numbered = numbers(body)
-        if consecutive(numbered):
+        if has_gaps(entity):
             kind = QUICK_FIX if misnumbered else REWRITE
             yield Offer("Renumber the values of this function", kind, "renumber", solves="numbering")
-        if numbered:
+        if numbers(entity):
             yield Offer("Name all numbered values of this function", REWRITE, "names")

@@ -11,7 +11,7 @@ from irls.ir.scope import Lookup
 from irls.ir.values import Node, Value, canonical, integer_value, unquote
 
 
-class Place(NamedTuple):
+class SourcePlace(NamedTuple):
     """Line and column start at 1, and are 0 where the compiler gave none."""
 
     directory: str
@@ -48,7 +48,7 @@ def _string(node: Node | None, field: str) -> str:
     return unquote(value) if isinstance(value, str) and value[0] == '"' else ""
 
 
-def places(lookup: Lookup, value: Value | None) -> list[Place]:
+def places(lookup: Lookup, value: Value | None) -> list[SourcePlace]:
     """For a location, its own place and then each call that it was inlined through. For a declaration, its place."""
     if (node := lookup.node(value)) and node.kind == "DIGlobalVariableExpression":
         value = node.get("var")
@@ -61,7 +61,7 @@ def places(lookup: Lookup, value: Value | None) -> list[Place]:
         function = next((scope for scope in scopes if scope.kind == "DISubprogram"), None)
         line, column = (max(integer_value(location.get(field)) or 0, 0) for field in ("line", "column"))
         found.append(
-            Place(_string(file, "directory"), _string(file, "filename"), line, column, _string(function, "name"))
+            SourcePlace(_string(file, "directory"), _string(file, "filename"), line, column, _string(function, "name"))
         )
     return found
 

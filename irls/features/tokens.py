@@ -8,13 +8,13 @@ from lsprotocol import types as lsp
 
 from irls.document import Document
 from irls.features.context import Context
-from irls.features.names import names_type, site_at
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token, scan
 from irls.ir import words
 from irls.ir.scope import Lookup
 from irls.ir.types import PRIMITIVES, SIZED_NAME
 from irls.ir.values import canonical
+from irls.names import names_type, site_at
 from irls.text import Encoding, line_starts, width
 
 TYPES = """

@@ -134,6 +134,11 @@ class Instruction(NamedTuple):
         return self.args[0] if self.op == "ret" and self.args else None
 
     @property
+    def variable(self) -> Value | None:
+        """What a debug record describes, or the `llvm.dbg` call that stood for one. Ask nothing else for it."""
+        return self.args[1] if self.args[1:] else None
+
+    @property
     def pad(self) -> Value | None:
         """The token after `within` or `from`."""
         return self._operand(_PAD_SLOT)

@@ -9,6 +9,7 @@ group overrides an attribute written beside it. A group that others use is never
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, count
 
 from irls.analysis.attributes.deductions import Position
 from irls.analysis.solve.function import Function
@@ -80,13 +81,17 @@ class _Groups:
     def __init__(self, document: Document, module: Module) -> None:
         self.document, self.module = document, module
         self.edits: list[Edit] = []
-        self._copies = 0
 
     @cached_property
     def _mentions(self) -> Counter[int]:
         """The definition counts as one. A number that is used but not defined is valid, so it is not free."""
         texts = (entity.text for entity in self.module.entities if "#" in entity.text)
         return Counter(int(number) for text in texts for number in _GROUP.findall(text) if number)
+
+    @cached_property
+    def _free_numbers(self) -> Iterator[int]:
+        numbers = chain(range(max(self._mentions) + 1, 2**32), count())
+        return (number for number in numbers if number not in self._mentions)
 
     @cached_property
     def _definitions(self) -> list[tuple[Entity, list[Token]]]:
@@ -105,20 +110,18 @@ class _Groups:
 
     def lacking(self, name: str, names: Collection[str]) -> str:
         """What to write for the group `name` so that it lacks `names`: itself, another group, or nothing."""
-        found = [(group, tokens) for group, tokens in self._definitions if group.name == name]
-        if not any(token.text in names for _, tokens in found for token in tokens):
+        # Of two definitions the last counts, and a group with none is empty.
+        group, tokens = next((each for each in reversed(self._definitions) if each[0].name == name), (None, []))
+        if group is None or not any(token.text in names for token in tokens):
             return name
-        contents = " ".join(filter(None, (_contents(tokens, names) for _, tokens in found)))
-        if not contents:
+        if not (contents := _contents(tokens, names)):
             return ""
         if self._mentions[int(name[1:])] == 2:
-            [(group, tokens)] = found
             edits = _removed(group.text, tokens, _inside(tokens), names)
             self.edits += [edit.shifted(self.document.start_of(group)) for edit in edits]
             return name
         if contents not in self._by_contents:
-            self._copies += 1
-            self._by_contents[contents] = copy = f"#{max(self._mentions) + self._copies}"
+            self._by_contents[contents] = copy = f"#{next(self._free_numbers)}"
             self.edits.append(
                 line_after(self.document, self._definitions[-1][0], f"attributes {copy} = {{ {contents} }}")
             )

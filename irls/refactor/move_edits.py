@@ -6,15 +6,15 @@ are, unless they stand between two statements that move. No debug record is left
 
 import re
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from irls.analysis.motion.effects import is_debug, local_operands
 from irls.document import Document
 from irls.grammar.entity import Entity
-from irls.grammar.lexer import SKIP, scan
+from irls.grammar.lexer import SKIP
 from irls.ir.body import Body, Record
-from irls.ir.values import Value, canonical, is_numbered
-from irls.refactor.renumber import consecutive, numbers, rename
+from irls.refactor.editor import FunctionEditor
 from irls.text import LINE_END, Edit, Span, apply_edits
 
 _TRAILER = re.compile(r"(?:[ \t\f\v]|/\*(?:(?!\*/)[^\r\n])*+\*/)*+(;[^\r\n]*+)?(\r\n?|\n)?")
@@ -36,9 +36,12 @@ def move_edits(document: Document, entity: Entity, run: range, before: int) -> t
     followers, stranded = _debug_records(body, run, before)
     pieces = list(_pieces(text, sorted([*map(body.span, run), *followers])))
     names = {name for index in run if (name := body.names[index])}
-    blanked = [edit.shifted(offset) for record in stranded for edit in _blank_out(text, record, names)]
-    mapping = _renumbering(body, run, before)
-    small = [edit.shifted(-offset) for edit in rename(document, entity, mapping, blanked)]
+    editor = FunctionEditor(document, entity)
+    editor.reorder(run, before)
+    for record, name in product(stranded, sorted(names)):
+        # That is how LLVM says that a variable has no known value.
+        editor.replace_uses(name, "poison", within=(record.start, record.end))
+    small = [edit.shifted(-offset) for edit in editor.edits()]
     moved = []
     for start, end, _ in pieces:
         moved.append(apply_edits(text[start:end], [e.shifted(-start) for e in small if start <= e.start < end]))
@@ -92,29 +95,10 @@ def _insertion(text: str, at: int, pieces: list[_Piece], moved: list[str], newli
     return Edit(at, at, lines.strip() + " ")
 
 
-def _renumbering(body: Body, run: range, before: int) -> dict[str, str]:
-    """Empty where the numbers stay in order, so that gaps between them are kept."""
-    old = numbers(body)
-    moved = dict.fromkeys(name for index in run if (name := body.names[index]) and is_numbered(name))
-    order = [name for name in old if name not in moved]
-    block = body.block_of[before]
-    at = sum(name not in moved and _precedes(body, name, block, before) for name in old)
-    order[at:at] = moved
-    return {} if order == old else consecutive(order)
-
-
-def _precedes(body: Body, name: str, block: int, before: int) -> bool:
-    return body.defs[name] < before if name in body.defs else body.labels.get(name, 0) <= block
-
-
 def _debug_statements(body: Body) -> list[Record]:
     """Records, and the `llvm.dbg` calls that stood for them up to LLVM 18, in the order of the text."""
     calls = [Record(each, index, *body.span(index)) for index, each in enumerate(body.instructions) if is_debug(each)]
     return sorted([*calls, *(r for r in body.records if is_debug(r.statement))], key=lambda record: record.start)
-
-
-def _variable(record: Record) -> tuple[Value, ...]:
-    return record.statement.args[1:2]
 
 
 def _debug_records(body: Body, run: range, before: int) -> tuple[list[Span], list[Record]]:
@@ -133,13 +117,6 @@ def _debug_records(body: Body, run: range, before: int) -> tuple[list[Span], lis
     early = {record.start for record in passed if not names.isdisjoint(local_operands(record.statement))}
     sinks = body.instruction_dominates(run.start, before)
     near = {record.start for record in passed if sinks and body.block_of[record.before] == home} & early
-    blocked = {_variable(record) for record in passed if record.start not in near}
-    followers = {r.start: r.end for r in passed if r.start in near and _variable(r) not in blocked}
+    blocked = {record.statement.variable for record in passed if record.start not in near}
+    followers = {r.start: r.end for r in passed if r.start in near and r.statement.variable not in blocked}
     return list(followers.items()), [r for r in passed if r.start in early and r.start not in followers]
-
-
-def _blank_out(text: str, record: Record, names: set[str]) -> Iterator[Edit]:
-    """`poison` is how LLVM says that a variable has no known value."""
-    for at, token in enumerate(scan(text, record.start, record.end)):
-        if token.kind == "local" and canonical(token.text) in names and at not in record.statement.form.type_tokens:
-            yield Edit(token.start, token.end, "poison")

@@ -1,15 +1,17 @@
-"""Edits to single statements and the words in them, in any layout. No comment is ever lost."""
+"""Edits to single statements and the words in them, in any layout. Only `without_lines` loses a comment."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from irls.document import Document
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token, scan
+from irls.ir.body import Body
 from irls.text import LINE_END, Edit, Span
 
 _NESTING = {"(": 1, "[": 1, "{": 1, "<": 1, ")": -1, "]": -1, "}": -1, ">": -1}
 _BLANKS = re.compile(r"[ \t]*")
+_BLANK_LINES = re.compile(r"(?:[ \t]*+(?:\r\n?|\n))*+")
 _TRAILING_COMMENT = re.compile(r"[ \t]*;[^\r\n]*")
 
 
@@ -52,6 +54,87 @@ def without(text: str, tokens: Sequence[Token], run: range) -> list[Edit]:
         # In `ptr captures(address)noundef`, the neighbours must not run together.
         edits[-1] = edits[-1]._replace(text=" ")
     return edits
+
+
+def without_items(text: str, tokens: Sequence[Token], items: Sequence[range], lost: Collection[int]) -> list[Edit]:
+    """Deletes items of a list. Each goes with the comma before it, or with the one after it while it is the first."""
+    edits = []
+    for earlier, number in enumerate(sorted(lost)):
+        start, stop = items[number].start, items[number].stop
+        run = range(start - 1, stop) if number > earlier else range(start, stop + (number + 1 < len(items)))
+        edits += without(text, tokens, run)
+        if (
+            number == earlier
+            and number + 1 not in lost
+            and tokens[items[0].start - 1].end == tokens[items[0].start].start
+        ):
+            # The item that is now the first stands against the bracket, as the old one did.
+            last = edits.pop()
+            edits.append(Edit(last.start, last.end + len(_matched(_BLANKS, text, last.end)), ""))
+    return edits
+
+
+def without_lines(text: str, spans: Iterable[Span]) -> list[Edit]:
+    """Deletes stretches of text, each with the comment beside it and the lines that it leaves blank.
+
+    Of the blank lines above and below, one set stays.
+    """
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        end += len(_matched(_TRAILING_COMMENT, text, end))
+        gap = text[joined[-1][1] : start] if joined else "."
+        # A blank line between two deleted stretches may be all that parts their neighbours.
+        if not gap.strip() and (len(LINE_END.findall(gap)) < 2 or _follows_blank_line(text, joined[-1][0])):
+            start, end = joined[-1][0], max(joined.pop()[1], end)
+        joined.append((start, end))
+    edits: list[Edit] = []
+    for start, end in joined:
+        indentation = _indentation(text, start)
+        end += len(_matched(_BLANKS, text, end))
+        if indentation is not None and ((line_end := _matched(LINE_END, text, end)) or end == len(text)):
+            start, end = start - len(indentation), end + len(line_end)
+            if _follows_blank_line(text, start):
+                end += len(_matched(_BLANK_LINES, text, end))
+                if text[end : end + 1] in "}":
+                    above = len(text[:start].rstrip())
+                    above += len(_matched(_BLANKS, text, above))
+                    start = max(above + len(_matched(LINE_END, text, above)), edits[-1].end if edits else 0)
+        edits.append(Edit(start, end, ""))
+    return edits
+
+
+def _follows_blank_line(text: str, start: int) -> bool:
+    first = start
+    while first and text[first - 1] in " \t\r\n\ufeff":
+        first -= 1
+    return first == 0 or len(LINE_END.findall(text, first, start)) > 1
+
+
+def outermost_edits(edits: Iterable[Edit]) -> tuple[Edit, ...]:
+    """In the order of the text, without those that touch only text which another replaces."""
+    kept: list[Edit] = []
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.start < edit.end, -edit.end)):
+        if not kept or edit.start >= kept[-1].end:
+            kept.append(edit)
+        elif edit.end > kept[-1].end:
+            # Two deletions can share the blanks between them.
+            kept.append(edit._replace(start=kept[-1].end))
+    return tuple(kept)
+
+
+def block_start(body: Body, block: int) -> int:
+    """Where its label, or else its first debug record or instruction, stands."""
+    _, first, _, label = body.blocks[block]
+    return (
+        label[0] if label else next((each.start for each in body.records if each.before == first), body.starts[first])
+    )
+
+
+def label_before(text: str, start: int, name: str, newline: str) -> Edit:
+    """On a line of its own, if the statement at `start` starts one."""
+    if (indentation := _indentation(text, start)) is None:
+        return Edit(start, start, f"{name[1:]}: ")
+    return Edit(start - len(indentation), start - len(indentation), f"{name[1:]}:{newline}")
 
 
 def _indentation(text: str, start: int) -> str | None:

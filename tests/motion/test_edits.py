@@ -12,8 +12,9 @@ import pytest
 
 from irls.document import Document
 from irls.engine import analyse
+from irls.refactor.editor import FunctionEditor
 from irls.refactor.move import instruction_at, move
-from irls.refactor.renumber import consecutive, name_values, numbers, rename, renumber
+from irls.refactor.renumber import name_values, renumber
 from irls.refactor.result import Change, Refusal, checked
 from irls.settings import Settings
 from irls.text import Edit, apply_edits
@@ -85,9 +86,9 @@ NUMBERED = "define i32 @f() {\n  %1 = add i32 1, 1\n  %2 = add i32 2, 2\n  %3 = 
 def test_numbers_close_up_around_another_edit():
     document = Document.parse(NUMBERED)
     entity = document.modules[0].functions[0]
-    mapping = consecutive(name for name in numbers(entity.body) if name != "%1")
-    deletion = Edit(entity.body.starts[0], entity.body.starts[1], "")
-    assert apply_edits(NUMBERED, rename(document, entity, mapping, [deletion])) == (
+    editor = FunctionEditor(document, entity)
+    editor.delete(0)
+    assert apply_edits(NUMBERED, editor.edits()) == (
         "define i32 @f() {\n  %1 = add i32 2, 2\n  %2 = add i32 %1, %1\n  ret i32 %2\n}\n"
     )
 

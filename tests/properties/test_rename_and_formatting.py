@@ -8,9 +8,9 @@ import pytest
 
 from irls.document import Document
 from irls.features.formatting import format_span
-from irls.features.names import Symbol, written_names
-from irls.features.rename import rename_symbol
 from irls.grammar.lexer import scan
+from irls.names import Symbol, written_names
+from irls.refactor.rename import fixed_name, rename_symbol
 from irls.refactor.result import Change, Refusal
 from irls.text import apply_edits
 
@@ -70,7 +70,7 @@ def build(request, tool):
 def symbols_of(document):
     [module] = document.modules
     found = (each.symbol for entity in module.entities for each in written_names(module, entity))
-    return [symbol for symbol in dict.fromkeys(found) if not symbol.name[1:].startswith("llvm.")]
+    return [symbol for symbol in dict.fromkeys(found) if not fixed_name(module, symbol)]
 
 
 def renamed(document, symbol, name):

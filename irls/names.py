@@ -174,10 +174,17 @@ def definition_of(module: Module, symbol: Symbol) -> Occurrence | None:
     return None
 
 
-def addressed_labels(module: Module, function: Entity) -> set[str]:
-    """The labels of `function` that some `blockaddress` names."""
-    matches = (m for entity in module.entities if "blockaddress" in entity.text for m in _WRITTEN.finditer(entity.text))
-    return {canonical(m["block"]) for m in matches if m["block"] and canonical(m["function"]) == function.name}
+def label_holders(module: Module) -> list[Entity]:
+    """The entities that may name a block of another."""
+    if "uselistorder_bb" not in module.symbols:
+        return module.address_takers
+    return [*module.address_takers, *(entity for entity in module.entities if entity.name == "uselistorder_bb")]
+
+
+def block_addresses(module: Module) -> set[tuple[str, str]]:
+    """The function and the label of each `blockaddress`."""
+    matches = (match for entity in module.address_takers for match in _WRITTEN.finditer(entity.text))
+    return {(canonical(m["function"]), canonical(m["block"])) for m in matches if m[0].startswith("blockaddress")}
 
 
 def _may_hold(text: str, name: str) -> bool:
@@ -203,7 +210,8 @@ def occurrences_in(module: Module, entity: Entity, symbol: Symbol) -> list[Occur
 def occurrences(module: Module, symbol: Symbol) -> list[Occurrence]:
     entities, function = module.entities, symbol.function
     if function and symbol.name in function.body.labels:
-        entities = [e for e in entities if e is function or "blockaddress" in e.text or "uselistorder_bb" in e.text]
+        takers = set(label_holders(module))
+        entities = [each for each in entities if each is function or each in takers]
     elif function:
         entities = [function]
     return [found for entity in entities for found in occurrences_in(module, entity, symbol)]

@@ -1,0 +1,155 @@
+"""The places that name a global without writing `@name`: assembly, strings, hashes and other globals' names.
+
+Some are found by their text alone, so a mention is a "may": a function `@ret` is taken to be named by the instruction
+`ret`. Debug information is no mention. It describes the source, and nothing is looked up by it.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from irls.document import Module
+from irls.grammar import lexer
+from irls.grammar.entity import Entity
+from irls.grammar.lexer import Token
+from irls.ir.definitions import Directive
+from irls.ir.values import Node, bare, is_numbered, unquote
+from irls.ir.words import FLAGS
+
+_PREFIX = r"(?:__imp_|__real_|__wrap_|__emutls_[vt]\.)?(?:\.L|L\.\.|L#|[Ll$])?[_@#]?"
+"""What object formats and linkers put before a name. `seed` is `_seed` on Mach-O, and `.Lseed` if private on ELF."""
+_SUFFIX = r"(?:@.*|\$(?:local|stub|non_lazy_ptr))?"
+_DECORATED = re.compile(r"\x01|__imp_|__real_|__wrap_|__emutls_|\.L|.+@")
+_MACRO, _PASTING = re.compile(r"\.(?:macro|irpc?)\b"), re.compile(r"\w\\\w|\\\(\)|\\\w+\\|\.altmacro")
+_FOLLOWING_ATTRIBUTES = ('"alloc-variant-zeroed"',)
+_NAMELESS_ATTRIBUTES = re.compile(
+    r'"(?:target-.*|tune-cpu|frame-pointer|alloc-family|denormal-fp-math.*|sign-return-address.*|memprof|hlsl\..*)"'
+)
+_DESCRIPTIVE = ("!llvm.dbg.cu", "!llvm.ident", "!llvm.commandline", "!llvm.errno.tbaa")
+_FINDERS = ("@dlsym", "@dlvsym", "@GetProcAddress", "@__cudaRegisterFunction", "@__cudaRegisterVar")
+
+
+class Mention(NamedTuple):
+    """The span is relative to `entity`."""
+
+    holder: str
+    """Such as `the module's assembly`."""
+    entity: Entity
+    start: int
+    end: int
+    follows: bool = False
+    """Whether it is a string that holds just the name, and is sure to mean this global."""
+
+
+def stems(symbol: str) -> set[str]:
+    """The names that a symbol may be made from, which is more than itself only where it is spelled for the linker."""
+    if not _DECORATED.match(symbol):
+        return {symbol}
+    symbol = symbol.removeprefix("\x01")
+    tails = (symbol[cut:] for cut in range(min(len(symbol), 16)) if re.fullmatch(_PREFIX, symbol[:cut]))
+    return {stem for tail in tails for stem in (tail, re.sub(rf"(?<=.){_SUFFIX}$", "", tail, count=1))}
+
+
+def _hashes(module: Module, name: str) -> set[str]:
+    """Its GUIDs, signed and unsigned. That of a local symbol is made with the name of the source file."""
+    source = module.scope.definition("source_filename")
+    file = source.value if isinstance(source, Directive) else "<unknown>"
+    name, found = name.removeprefix("\x01"), set()
+    for identifier in (name, f"{file};{name}", f"{file}:{name}"):
+        digest = hashlib.md5(identifier.encode("utf-8", "replace"), usedforsecurity=False).digest()[:8]
+        found |= {str(int.from_bytes(digest, "little", signed=signed)) for signed in (False, True)}
+    return found
+
+
+def _looked_up_strings(module: Module) -> set[str]:
+    """Those of the tuples under named metadata, which is how linker options, symbol versions and the like are given."""
+    roots = (each for each in module.entities if each.kind == "named_metadata" and each.name not in _DESCRIPTIVE)
+    pending = [getattr(each.definition, "node", "") for each in roots]
+    seen = set()
+    while pending:
+        if (value := pending.pop()) not in seen:
+            seen.add(value)
+            node = module.scope.node(value) if not str(value).startswith('!"') else None
+            pending += node.values if isinstance(node, Node) and not node.kind else ()
+    return {value[1:] for value in seen if isinstance(value, str) and value.startswith('!"')}
+
+
+class _Search:
+    def __init__(self, module: Module, name: str) -> None:
+        self.module, self.is_global = module, name[0] == "@"
+        self.name = "__unnamed_" if is_numbered(name) else bare(name)
+        self.stems = stems(self.name)
+        words = r"__unnamed_\d+" if is_numbered(name) else "|".join(map(re.escape, sorted(self.stems)))
+        # On AIX a function's code is `.name`. Elsewhere that is a directive.
+        entry = r"\.?" * ("aix" in module.scope.triple)
+        self.word = re.compile(rf"(?<![\w.]){entry}{_PREFIX}(?:{words})(?!\w)")
+        self.looked_up = _looked_up_strings(module)
+        self.finds_by_name = any(map(module.find, _FINDERS))
+
+    def _holder(self, entity: Entity, tokens: list[Token], at: int) -> tuple[str, bool] | None:
+        """What the string at `at` is, where it may name the symbol, and whether it follows a rename."""
+        text, before = unquote(tokens[at].text), tokens[at - 1].text
+        if not self.word.search(text) and not self.word.search(text.replace("$$", "$")):
+            return None
+        if _is_assembly(tokens, at):
+            return "the module's assembly" if entity.kind == "directive" else "inline assembly", False
+        if not self.is_global:
+            return None
+        if entity.name[:1] == "^" and text == self.name:
+            is_entry = before == "name:" and tokens[2].text == "gv:"
+            return ("the summary", is_entry) if is_entry or before == "singleImplName:" else None
+        if before == "=" and (key := tokens[at - 2]).kind == "string" and not _NAMELESS_ATTRIBUTES.fullmatch(key.text):
+            return f"the attribute `{key.text}`", key.text in _FOLLOWING_ATTRIBUTES and text == self.name
+        if before == "!" and tokens[at].text in self.looked_up and (text in self.stems or text[:1] in "-/ "):
+            return "named metadata", False
+        if before == "!" and at > 3 and tokens[at - 4].text == "@llvm.reloc.none":
+            return "a relocation", False
+        if before == "c" and any(token.text == '".drectve"' for token in tokens):
+            return "a linker directive", False
+        if before == "c" and self.finds_by_name and text.rstrip("\0") in self.stems:
+            return "a string by which the program may look it up", False
+        return None
+
+    def in_strings(self, entity: Entity) -> Iterator[Mention]:
+        if '"' not in entity.text or not any(part in entity.text for part in (*self.stems, "\\", "$$")):
+            return
+        tokens = list(lexer.scan(entity.text, runs=True))
+        for at, token in enumerate(tokens):
+            if token.kind == "string" and (found := self._holder(entity, tokens, at)):
+                yield Mention(found[0], entity, token.start, token.end, found[1])
+
+
+def _is_assembly(tokens: list[Token], string: int) -> bool:
+    at = string - 1
+    while at > 0 and tokens[at].text in FLAGS["asm"]:
+        at -= 1
+    return tokens[at].text == "asm"
+
+
+def _unread_assembly(module: Module) -> Iterator[Mention]:
+    """Assembly that includes a file, or whose macros paste words together, may name anything."""
+    found = []
+    for entity in module.entities:
+        tokens = list(lexer.scan(entity.text, runs=True)) if "asm" in entity.text and '"' in entity.text else []
+        strings = (token for at, token in enumerate(tokens) if token.kind == "string" and _is_assembly(tokens, at))
+        found += [(entity, token, unquote(token.text)) for token in strings]
+    has_macros = any(_MACRO.search(text) for _, _, text in found)
+    for entity, token, text in found:
+        if ".include" in text or (has_macros and _PASTING.search(text)):
+            yield Mention("assembly that includes a file or builds names in a macro", entity, token.start, token.end)
+
+
+def mentions(module: Module, name: str, besides: str = "") -> Iterator[Mention]:
+    """Of a global or a comdat, which need not exist. The name of the global `besides` is none."""
+    search = _Search(module, name)
+    hashes = _hashes(module, search.name) if search.is_global else set()
+    yield from _unread_assembly(module)
+    for entity in module.entities:
+        yield from search.in_strings(entity)
+        if any(number in entity.text for number in hashes):
+            found = (token for token in lexer.scan(entity.text) if token.text in hashes)
+            yield from (Mention("a GUID, which is a hash of the name", entity, *token[2:]) for token in found)
+        is_other = entity.name[:1] == "@" and entity.name not in (name, besides) and not is_numbered(entity.name)
+        if is_other and search.is_global and not search.stems.isdisjoint(stems(bare(entity.name))):
+            yield Mention(f"`{entity.name}`, which is its name to the linker", entity, *entity.name_span)

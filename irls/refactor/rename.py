@@ -1,0 +1,171 @@
+"""Rename, within one module. It keeps the module's meaning, or is refused with the reason.
+
+Giving a numbered value a name closes the gap that it leaves. `reserved` has the names that mean something by
+themselves, and `hidden_names` the places where a symbol is named without its sigil.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from irls.document import Document, Module
+from irls.grammar.entity import Entity
+from irls.grammar.lexer import METADATA_NAME
+from irls.ir.definitions import GlobalValue, Variable
+from irls.ir.dialect import dialect_of
+from irls.ir.values import bare, canonical, is_numbered, spell_name, unquote
+from irls.names import Occurrence, Symbol, block_addresses, definition_of, occurrences
+from irls.refactor.editor import FunctionEditor
+from irls.refactor.hidden_names import Mention, mentions
+from irls.refactor.numbering import NAMELESS, close_global_gaps, number_in_doubt
+from irls.refactor.reserved import meaning
+from irls.refactor.result import Change, Refusal, checked
+from irls.text import Edit, Note
+
+_NUMBER = re.compile(r"[0-9]+")
+_LONGEST_LOCAL, _LARGEST_NUMBER = 1024, 2**32 - 1
+_COFF = re.compile(r"-(?:windows|win32|mingw|cygwin|uefi)(?!.*-(?:elf|macho)$)|coff$(?<!xcoff)")
+
+
+def fixed_name(module: Module, symbol: Symbol) -> Refusal | None:
+    """Why the symbol can have no other name at all."""
+    name = symbol.name
+    if name == NAMELESS:
+        return Refusal(f"`{name}` is no name: LLVM gives this global the next number. Write that number first.")
+    if definition_of(module, symbol) is None and is_numbered(name):
+        return Refusal(f"`{name}` is not defined.")
+    if symbol.function is None and (found := meaning(name, module.scope.definition(name))):
+        return Refusal(f"`{name}` has a meaning to {found} that another name would not have.")
+    return None
+
+
+def _spell(old: str, typed: str) -> str | Refusal:
+    """What the user typed, with or without the sigil and quotes, as a name of the same kind as `old`."""
+    sigil = old[0]
+    text = typed.strip().removeprefix(sigil)
+    if sigil in "#^!" and is_numbered(old):
+        if _NUMBER.fullmatch(text) and len(text) <= 10 and int(text) <= _LARGEST_NUMBER:
+            return f"{sigil}{int(text)}"
+        return Refusal(f"`{old}` can only be given another number.")
+    if sigil == "!":
+        if re.fullmatch(METADATA_NAME, sigil + text) and "\\" not in text:
+            return sigil + text
+        return Refusal("Named metadata takes only letters, digits and `-$._`, and no digit first.")
+    if _NUMBER.fullmatch(text) and sigil != "$":
+        return Refusal(f'Numbers follow from position. For a name made of digits, write `"{text}"` with the quotes.')
+    new = canonical(sigil + text) if re.fullmatch(r'"[^"]*"', text) else spell_name(sigil, text)
+    return new if bare(new) and "\0" not in bare(new) else Refusal("A name cannot be empty or hold a zero byte.")
+
+
+def _at(document: Document, place: Occurrence | Mention, reason: str) -> Refusal:
+    """`reason` ends where the line is named."""
+    start, end = (document.start_of(place.entity) + offset for offset in (place.start, place.end))
+    return Refusal(f"{reason} on line {document.position(start)[0] + 1}.", (Note("Here", start, end),))
+
+
+def _taken(document: Document, module: Module, symbol: Symbol) -> Refusal | None:
+    """A name that is only used is taken too: an undefined group is empty, and a dump leaves definitions out."""
+    if defined := definition_of(module, symbol):
+        return _at(document, defined, f"`{symbol.name}` is already defined,")
+    if used := occurrences(module, symbol):
+        return _at(document, used[0], f"`{symbol.name}` is not defined, but would change the meaning of its use")
+    return None
+
+
+def _replace(document: Document, occurrence: Occurrence, new: str) -> Edit:
+    text = f"comdat({new})" if occurrence.text == "comdat" else new
+    return Edit(occurrence.start, occurrence.end, text).shifted(document.start_of(occurrence.entity))
+
+
+def _mixes_addresses(module: Module, old: str, addressed: set[str]) -> bool:
+    """LLVM 14 silently reads `blockaddress(@f, %a), blockaddress(@f, %1)` as one block twice, and so for functions."""
+    numbered = set(filter(is_numbered, addressed))
+    return {old} < numbered and not dialect_of(entity.text for entity in module.entities).captures
+
+
+def _local(document: Document, module: Module, function: Entity, old: str, new: str) -> Sequence[Edit] | Refusal:
+    if len(bare(new).encode(errors="replace")) > _LONGEST_LOCAL:
+        return Refusal(f"LLVM allows a local name at most {_LONGEST_LOCAL} bytes.")
+    if function.kind not in ("function", "declaration"):
+        return Refusal("This is the label of a function that the module does not define.")
+    if is_numbered(old):
+        if function.header is None or number_in_doubt(document, function):
+            reason = "has a number that is undefined or defined twice, so it cannot be renumbered"
+            return Refusal(f"`{function.name}` {reason}.")
+        if _mixes_addresses(module, old, {label for owner, label in block_addresses(module) if owner == function.name}):
+            return Refusal("Older LLVMs mix up named and numbered labels in `blockaddress`. Name all values at once.")
+    editor = FunctionEditor(document, function)
+    editor.rename(old, new)
+    return editor.edits()
+
+
+def _keyed_comdat(module: Module, name: str) -> str | None:
+    """The comdat that is named after this global and holds it. A bare `comdat` and COFF both rely on that name."""
+    definition, comdat = module.scope.definition(name), "$" + name[1:]
+    if isinstance(definition, Variable) and definition.kind == "alias":
+        return comdat if module.find(comdat) else None
+    return comdat if isinstance(definition, GlobalValue) and definition.words.get("comdat") == comdat else None
+
+
+def _is_coff(module: Module) -> bool:
+    layout = getattr(module.scope.definition("datalayout"), "value", "")
+    return bool(_COFF.search(module.scope.triple) or re.search(r"\bm:[wx]", layout))
+
+
+def _hidden(document: Document, module: Module, old: str, new: str) -> Iterator[Edit | Refusal]:
+    for found in mentions(module, old):
+        if not found.follows:
+            yield _at(document, found, f"irls cannot carry the new name of `{old}` into {found.holder},")
+        yield Edit(found.start, found.end, _quoted(bare(new))).shifted(document.start_of(found.entity))
+    for found in mentions(module, new, besides=old):
+        yield _at(document, found, f"`{new}` would be taken to be what is named in {found.holder},")
+
+
+def _quoted(name: str) -> str:
+    spelled = spell_name("", name)
+    return spelled if spelled[0] == '"' else f'"{spelled}"'
+
+
+def _global(document: Document, module: Module, old: str, new: str) -> Iterator[Edit | Refusal]:
+    yield from _hidden(document, module, old, new)
+    if is_numbered(old):
+        if _mixes_addresses(module, old, {owner for owner, _ in block_addresses(module)}):
+            yield Refusal("Older LLVMs mix up named and numbered functions in `blockaddress`.")
+        later = close_global_gaps(document, module, [module.symbols[old]])
+        yield from [later] if isinstance(later, Refusal) else later
+    elif comdat := _keyed_comdat(module, old):
+        if module.find(renamed := "$" + new[1:]):
+            yield Refusal(f"The comdat `{comdat}` would be renamed too, but `{renamed}` exists already.")
+        found = occurrences(module, Symbol(comdat))
+        yield from (_replace(document, each, renamed) for each in found if each.text != "comdat")
+
+
+def _comdat(document: Document, module: Module, old: str, new: str) -> Iterator[Edit | Refusal]:
+    if _is_coff(module) and _keyed_comdat(module, "@" + new[1:]) is None and module.find(key := "@" + old[1:]):
+        yield Refusal(f"On COFF a comdat has the name of a global in it. Rename `{key}`, and the comdat follows.")
+    yield from _hidden(document, module, old, new)
+
+
+def _top_level(document: Document, module: Module, old: str, new: str) -> Sequence[Edit] | Refusal:
+    if found := meaning(new, module.scope.definition(old), arriving=True):
+        return Refusal(f"Names such as `{new}` belong to {found}.")
+    if new[0] == "!" and any(name[0] == "!" and unquote(f'"{name}"') == new for name in module.symbols):
+        return Refusal(f"`{new}` is already defined, with an escape in its name.")
+    edits = [_replace(document, each, new) for each in occurrences(module, Symbol(old))]
+    for further in {"@": _global, "$": _comdat}[old[0]](document, module, old, new) if old[0] in "@$" else ():
+        if isinstance(further, Refusal):
+            return further
+        edits.append(further)
+    return edits
+
+
+def rename_symbol(document: Document, module: Module, symbol: Symbol, typed: str) -> Change | Refusal:
+    old, function = symbol
+    new = old if typed.strip() in (old, old[1:]) else fixed_name(module, symbol) or _spell(old, typed)
+    if isinstance(new, Refusal):
+        return new
+    if new == old:
+        return Change(f"Rename {old}", ())
+    if taken := _taken(document, module, Symbol(new, function)):
+        return taken
+    edits = _local(document, module, function, old, new) if function else _top_level(document, module, old, new)
+    return edits if isinstance(edits, Refusal) else checked(document, Change(f"Rename {old} to {new}", tuple(edits)))

@@ -1,0 +1,76 @@
+"""Names that mean something by themselves: to LLVM, to irls's own analyses, to the runtime or to the linker.
+
+LLVM knows library functions by name. It folds calls to them, and emits new calls that bind to whatever has the name,
+an `internal` function included. Any other external name is the author's to choose.
+"""
+
+import re
+
+from irls.analysis.solve.libcalls import LIBRARY
+from irls.ir.definitions import Definition, GlobalValue, Variable
+from irls.ir.values import bare, unquote
+from irls.refactor.hidden_names import stems
+
+_MATH = """
+    acos acosh asin asinh atan atan2 atanh cabs cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs fdim
+    floor fma fmax fmaximum fmaximum_num fmin fminimum fminimum_num fmod frexp hypot ilogb ldexp lgamma llrint llround
+    log log10 log1p log2 logb lrint lround modf nan nearbyint nextafter nexttoward pow remainder remquo rint round
+    roundeven scalbln scalbn sin sincos sincospi sinh sqrt tan tanh tgamma trunc
+""".split()
+_LIBC = """
+    _Exit _IO_getc _IO_putc _alloca _chkstk _longjmp _mcount _setjmp abort abs access aligned_alloc atexit atof atoi
+    atol atoll bcmp bcopy bzero calloc chmod chown clearerr closedir ctermid execl execle execlp execv execvP execve
+    execvp execvpe exit fclose fdopen fegetenv fegetmode feof ferror fesetenv fesetmode fflush ffs ffsl ffsll fgetc
+    fgetc_unlocked fgetpos fgets fgets_unlocked fileno fiprintf flockfile fls flsl flsll fopen fopen64 fork fprintf
+    fputc fputc_unlocked fputs fputs_unlocked fread fread_unlocked free fscanf fseek fseeko fseeko64 fsetpos fstat
+    fstat64 fstatvfs fstatvfs64 ftell ftello ftello64 ftrylockfile funlockfile fwrite fwrite_unlocked getc
+    getc_unlocked getchar getchar_unlocked getcontext getenv getitimer getlogin_r getpwnam gets gettimeofday htonl
+    htons iprintf isascii isdigit labs lchown llabs longjmp lstat lstat64 malloc mcount memalign memccpy memchr memcmp
+    memcpy memmove mempcpy memrchr memset memset_pattern16 memset_pattern4 memset_pattern8 mkdir mktime ntohl ntohs
+    open open64 opendir pclose perror popen posix_memalign pread printf putc putc_unlocked putchar putchar_unlocked
+    puts pvalloc pwrite qsort read readlink realloc reallocarray reallocf realpath remove rename rewind rmdir scanf
+    setbuf setcontext setitimer setjmp setvbuf siglongjmp sigsetjmp siprintf snprintf sprintf sscanf stat stat64
+    statvfs statvfs64 stpcpy stpncpy strcasecmp strcat strchr strcmp strcoll strcpy strcspn strdup strlcat strlcpy
+    strlen strncasecmp strncat strncmp strncpy strndup strnlen strpbrk strrchr strspn strstr strtod strtof strtok
+    strtok_r strtol strtold strtoll strtoul strtoull strxfrm swapcontext system times tmpfile tmpfile64 toascii uname
+    ungetc unlink unsetenv utime utimes valloc vec_calloc vec_free vec_malloc vec_realloc vfork vfprintf vfscanf
+    vprintf vscanf vsnprintf vsprintf vsscanf wcslen write
+""".split()
+_FUNCTIONS = frozenset([*LIBRARY, *_LIBC, *(name + suffix for name in _MATH for suffix in ("", "f", "l", "f128"))])
+_RUNTIME = re.compile(
+    r"_Z(?:n[wa][jm]|d[la]Pv|St9terminatev)|\?\?(?:[23]|_[UV])@|_Unwind_|objc_|omp_[gsi]|_except_handler[34]$"
+    r"|(?:rust_eh_personality|ProcessCLRException|gc\.safepoint_poll|llvm_gc_root_chain)$"
+)
+_STREAMS = ("stdin", "stdout", "stderr", "errno", "environ")
+_ENTRIES = ("main", "wmain", "WinMain", "wWinMain", "DllMain", "_start", "_init", "_fini")
+_LINKER = re.compile(r"__|section\$|segment\$|(?:_GLOBAL_OFFSET_TABLE_|_DYNAMIC|_etext|_edata|_end)$")
+_SECTIONS = (".text", ".data", ".bss", ".rodata")
+_METADATA = re.compile(
+    r"(?:llvm|amdgpu|cfi|dx|hipe|hlsl|nvvm|nvvmir|omp_offload|opencl|spirv|spv|wasm)\.|aliases$|symvers$"
+)
+_TYPES = re.compile(r"(?:dx|opencl|spirv)\.")
+
+
+def _symbol_meaning(name: str, definition: Definition | None, arriving: bool) -> str | None:
+    is_local = isinstance(definition, GlobalValue) and definition.is_local
+    is_data = isinstance(definition, Variable) and definition.kind in ("global", "constant")
+    if (name in _FUNCTIONS or _RUNTIME.match(name)) and (arriving or not is_data):
+        return "LLVM and the runtime library"
+    if name in (*_STREAMS, *_ENTRIES) and not is_local:
+        return "the C runtime"
+    if (_LINKER.match(name) and (arriving or not is_local)) or name in _SECTIONS:
+        return "the compiler and the linker"
+    return None
+
+
+def meaning(name: str, definition: Definition | None, *, arriving: bool = False) -> str | None:
+    """To whom a top-level name means something, as that of `definition`: its own, or one that is `arriving`."""
+    if name[0] == "!":
+        return "LLVM" if _METADATA.match(unquote(f'"{name[1:]}"')) else None
+    if name[0] == "%":
+        return "LLVM's targets" if _TYPES.match(bare(name)) else None
+    if name[0] != "@":
+        return None
+    if bare(name).startswith("llvm."):
+        return "LLVM"
+    return next(filter(None, (_symbol_meaning(stem, definition, arriving) for stem in sorted(stems(bare(name))))), None)

@@ -1,0 +1,8 @@
+; RENAME $shared pooled GIVES @shared() comdat($pooled) {
+target triple = "x86_64-pc-windows-elf"
+
+$shared = comdat any
+
+define linkonce_odr i32 @shared() comdat {
+  ret i32 4
+}

@@ -1,0 +1,35 @@
+; RENAME @malloc get REFUSED has a meaning to LLVM and the runtime library
+; RENAME @"\01_free" put REFUSED has a meaning
+; RENAME @helper memcpy REFUSED belong to LLVM and the runtime library
+; RENAME @helper __udivti3 REFUSED belong to the compiler and the linker
+; RENAME @__gxx_personality_v0 p REFUSED has a meaning
+; RENAME @main start REFUSED the C runtime
+; RENAME @__start_items first REFUSED the linker
+; RENAME @times exp REFUSED belong to LLVM
+; RENAME @times count GIVES @count = internal
+; RENAME @__const.main.a a GIVES @a = private
+; RENAME @helper assistant GIVES void @assistant()
+; RENAME %opencl.event_t event REFUSED LLVM's targets
+; RENAME !nvvm.annotations x REFUSED has a meaning to LLVM
+; RENAME !mine \6clvm.ident REFUSED only letters
+; RENAME !mine yours REFUSED already defined
+; RENAME !mine ours GIVES !ours = !{}
+%opencl.event_t = type opaque
+@times = internal global i32 0
+@__const.main.a = private constant i8 0
+@__start_items = external global i8
+declare ptr @malloc(i64)
+declare void @"\01_free"(ptr)
+declare i32 @__gxx_personality_v0(...)
+
+define internal void @helper() {
+  ret void
+}
+
+define i32 @main() {
+  ret i32 0
+}
+
+!nvvm.annotations = !{}
+!mine = !{}
+!\79ours = !{}

@@ -1,0 +1,53 @@
+"""Runs the `.ll` files of this folder. Each line of these forms is one rename of the whole file:
+
+    ; RENAME @old new REFUSED words of the reason
+    ; RENAME @old new GIVES text of the result | more of it
+
+A local is written `@function %old`. LLVM must accept every result.
+"""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from irls.document import Document
+from irls.names import Symbol
+from irls.refactor.rename import rename_symbol
+from irls.refactor.result import Refusal
+from irls.text import apply_edits
+
+LINE = re.compile(r"(?m)^; RENAME (?:(@\S+) (?=%))?(\S+) (\S+) (REFUSED|GIVES) (.*)\n")
+FILES = {file.stem: file.read_text("utf-8") for file in sorted(Path(__file__).parent.glob("*.ll"))}
+CASES = {
+    f"{stem}: {order[2]} {order[3]}": (LINE.sub("", text), *order.groups())
+    for stem, text in FILES.items()
+    for order in LINE.finditer(text)
+}
+
+
+def renamed(text, function, old, new):
+    document = Document.parse(text)
+    [module] = document.modules
+    result = rename_symbol(document, module, Symbol(old, module.symbols.get(function)), new)
+    return result if isinstance(result, Refusal) else apply_edits(text, result.edits)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_outcome(name):
+    *request, outcome, expected = CASES[name]
+    result = renamed(*request)
+    if outcome == "REFUSED":
+        assert expected in result.reason
+    else:
+        assert isinstance(result, str), result
+        assert [part for part in expected.split(" | ") if part not in result] == []
+
+
+@pytest.mark.parametrize("name", [name for name, case in CASES.items() if case[-2] == "GIVES"])
+def test_llvm_accepts_the_result(name, tool):
+    text = renamed(*CASES[name][:-2])
+    program = tool("llvm-as-14" if "llvm14" in name else "llvm-as-22")
+    done = subprocess.run([program, "-disable-output"], input=text, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
