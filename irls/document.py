@@ -3,23 +3,21 @@
 An edit makes a new snapshot that shares every chunk it did not touch, and with them all that is cached on them.
 """
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 
 from irls.grammar.entity import Entity
+from irls.grammar.sections import TARGET, Arranged, Section, sections_of, title_of
 from irls.grammar.splitter import Chunk, read_chunk, split_chunks
-from irls.ir.definitions import Definition
+from irls.ir.definitions import Definition, joined
 from irls.ir.scope import Scope
 from irls.lazy import cached_property
 from irls.text import LINE_END, Edit, Encoding, Note, Problem, apply_edits, count_lines, index_at, width
 
 MAX_SIZE = 256 * 2**20
 """The most characters that are read. A longer text is kept, but has no entities."""
-
-_NOT_A_MODULE = re.compile(r"^(?:; Preheader:|; Loop:|# Machine code|[-+](?:define|  ))|\x1b\[", re.MULTILINE)
 
 
 class _NodeIndex:
@@ -39,20 +37,22 @@ class _NodeIndex:
 class Module:
     """One scope of names: the whole file, or one section of a pass dump or a `split-file` test.
 
-    A `partial` module is a section of a dump that may use names defined elsewhere. One that is not `checked` holds
-    something else than a module, such as a loop, machine code or a script.
+    `Section` says what it means to be `checked`, `partial` and `closed`.
     """
 
-    def __init__(self, heading: str, entities: list[Entity], previous: "Module | None" = None) -> None:
-        self.heading, self.entities = heading, entities
-        self.title = heading.strip("\ufeff;#/*-: \t")
+    def __init__(self, section: Section, previous: "Module | None" = None) -> None:
+        self.section, self.heading, self.title = section, section.heading, title_of(section.heading)
+        self.checked, self.partial, self.closed = section.checked, section.partial, section.closed
+        self.entities = entities = section.entities
         self.functions = [entity for entity in entities if entity.kind == "function"]
         self.symbols = {entity.name: entity for entity in reversed(entities) if entity.name}
-        """Each name but numbered metadata, with the first entity that defines it."""
+        """Each name but numbered metadata, with the entity that defines it. Of several that is the first, but the last
+        for a group or a directive, where LLVM lets it replace the others."""
+        self.symbols.update((each.name, each) for each in entities if each.kind in ("group", "directive") and each.name)
         runs = [entity for entity in entities if entity.kind == "metadata"]
         self._nodes: _NodeIndex = previous._nodes if previous and previous._nodes.runs == runs else _NodeIndex(runs)
-        self._newest_scope: tuple[list[Entity], Scope] | None = previous._newest_scope if previous else None
-        """The last scope that this snapshot or an earlier one has built, with the entities that it was built for."""
+        self._newest_scope: tuple[Section, Scope] | None = previous._newest_scope if previous else None
+        """The last scope that this snapshot or an earlier one has built, with the section that it was built for."""
 
     @property
     def nodes(self) -> dict[str, Entity]:
@@ -65,20 +65,28 @@ class Module:
     @cached_property
     def scope(self) -> Scope:
         """The previous snapshot's, where only function bodies changed."""
-        entities, scope = self._newest_scope or ([], None)
-        if scope is None or len(entities) != len(self.entities) or not all(map(_look_alike, entities, self.entities)):
-            scope = self._new_scope()
-        self._newest_scope = self.entities, scope
+        earlier = self._newest_scope
+        scope = earlier[1] if earlier and _same_outside_bodies(earlier[0], self.section) else self._new_scope()
+        self._newest_scope = self.section, scope
         return scope
 
     def _new_scope(self) -> Scope:
-        symbols, nodes = self.symbols, self._nodes
+        symbols, nodes, section = self.symbols, self._nodes, self.section
+        borrowed = {entity.name: entity for entity in section.target or ()}
+        lists = [entity for entity in self.entities if entity.kind == "named_metadata"]
 
         def find(name: str) -> Definition | None:
-            entity = symbols.get(name) or (nodes.by_name.get(name) if name[:1] == "!" else None)
+            entity = symbols.get(name) or (nodes.by_name.get(name) if name[:1] == "!" else borrowed.get(name))
+            if entity and entity.kind == "named_metadata":
+                return joined([each.definition for each in lists if each.name == name])
             return entity.find(name) if entity else None
 
-        return Scope(find, lambda: nodes.by_name)
+        def is_unknown(name: str) -> bool:
+            is_missing = section.partial and (name not in TARGET or section.target is None) and find(name) is None
+            return is_missing or name in section.doubtful
+
+        has_aliases = any(entity.is_alias for entity in self.entities if entity.kind == "type")
+        return Scope(find, lambda: nodes.by_name, is_unknown, has_aliases)
 
     @cached_property
     def address_takers(self) -> list[Entity]:
@@ -87,38 +95,34 @@ class Module:
 
     @property
     def is_dump(self) -> bool:
-        return "*** IR " in self.heading
-
-    @property
-    def partial(self) -> bool:
-        return self.is_dump and "source_filename" not in self.symbols
-
-    @cached_property
-    def checked(self) -> bool:
-        if self.is_dump:
-            is_ir = not self.heading.startswith("#") and any(entity.kind != "text" for entity in self.entities)
-            return is_ir and not any(_NOT_A_MODULE.search(entity.text) for entity in self.entities)
-        return "." not in self.title or self.title.endswith(".ll")
+        return self.section.is_dump
 
 
 def _look_alike(one: Entity, other: Entity) -> bool:
     return one is other or (one.kind == other.kind == "function" and one.definition == other.definition)
 
 
+def _same_outside_bodies(one: Section, other: Section) -> bool:
+    if one._replace(entities=[]) != other._replace(entities=[]) or len(one.entities) != len(other.entities):
+        return False
+    return all(map(_look_alike, one.entities, other.entities))
+
+
 class Document:
     """Offsets count code points from the start of the text. Lines and columns start at 0."""
 
-    def __init__(self, chunks: list[Chunk], sizes: list[int], lines: list[int], earlier: list[Module]) -> None:
+    def __init__(self, chunks: list[Chunk], sizes: list[int], lines: list[int], earlier: "Document | None") -> None:
         """Use `Document.parse`."""
         self._chunks, self._sizes, self._lines = chunks, sizes, lines
-        self._newest_modules = earlier
+        self._newest_modules: list[Module] = earlier._newest_modules if earlier else []
         """Those of the last snapshot to have formed any, this one included."""
+        self._newest_arranged: Arranged | None = earlier._newest_arranged if earlier else None
         self._offsets, self._first_lines = [0, *accumulate(sizes)], [0, *accumulate(lines)]
         self.size, self.line_count = self._offsets.pop(), self._first_lines.pop() + 1
 
     @staticmethod
     def parse(text: str) -> "Document":
-        return Document([Chunk("", "", ())], [0], [0], []).edit(Edit(0, 0, text))
+        return Document([Chunk("", "", ())], [0], [0], None).edit(Edit(0, 0, text))
 
     def edit(self, *edits: Edit) -> "Document":
         """The document after edits whose offsets all refer to this one."""
@@ -144,7 +148,7 @@ class Document:
             [*self._chunks[:first], *fresh, *self._chunks[stop:]],
             [*self._sizes[:first], *(len(chunk.text) for chunk in fresh), *self._sizes[stop:]],
             [*self._lines[:first], *(count_lines(chunk.text) for chunk in fresh), *self._lines[stop:]],
-            self._newest_modules,
+            self,
         )
 
     @property
@@ -192,33 +196,38 @@ class Document:
         return self._first_lines[index] + row, width(text[starts[row] : offset], encoding)
 
     @cached_property
+    def _arranged(self) -> Arranged:
+        self._newest_arranged = arranged = Arranged(self._chunks, self._newest_arranged)
+        return arranged
+
+    @cached_property
+    def _arranged_offsets(self) -> list[int]:
+        chunks = self._arranged.chunks
+        if len(chunks) == len(self._chunks):
+            return self._offsets
+        return [0, *accumulate(len(chunk.text) for chunk in chunks[:-1])]
+
+    @cached_property
     def modules(self) -> list[Module]:
-        sections: list[tuple[str, list[Entity]]] = [("", [])]
-        for chunk in self._chunks:
-            if chunk.heading:
-                sections.append((chunk.heading, []))
-            sections[-1][1].extend(chunk.entities)
-        if len(sections) > 1 and not sections[0][1]:
-            del sections[0]
-        earlier = self._newest_modules
+        sections, earlier = sections_of(self._arranged), self._newest_modules
         by_first = {module.entities[0]: module for module in earlier if module.entities}
         modules = []
-        for number, (heading, entities) in enumerate(sections):
-            old = by_first.get(entities[0]) if entities else None
+        for number, section in enumerate(sections):
+            old = by_first.get(section.entities[0]) if section.entities else None
             if old is None and len(earlier) == len(sections):
                 old = earlier[number]
-            same = old is not None and old.heading == heading and old.entities == entities
-            modules.append(old if old and same else Module(heading, entities, old))
+            modules.append(old if old and old.section == section else Module(section, old))
         self._newest_modules = modules
         return modules
 
     @cached_property
     def _starts(self) -> dict[Entity, int]:
-        return {entity: start for index in range(len(self._chunks)) for entity, start in self._placed(index)}
+        return {entity: start for index in range(len(self._arranged.chunks)) for entity, start in self._placed(index)}
 
     def _placed(self, index: int) -> Iterator[tuple[Entity, int]]:
-        start = self._offsets[index] + len(self._chunks[index].heading)
-        for entity in self._chunks[index].entities:
+        chunk = self._arranged.chunks[index]
+        start = self._arranged_offsets[index] + len(chunk.heading)
+        for entity in chunk.entities:
             yield entity, start
             start += len(entity.text)
 
@@ -237,8 +246,9 @@ class Document:
 
     def entity_at(self, offset: int) -> tuple[Entity, int] | None:
         """The entity that holds `offset`, and its start."""
-        before = [placed for placed in self._placed(self._chunk_at(offset)) if placed[1] <= offset]
-        return before[-1] if before else None
+        index = bisect_right(self._arranged_offsets, offset) - 1
+        before = [placed for placed in self._placed(index) if placed[1] <= offset]
+        return before[-1] if before and offset <= before[-1][1] + len(before[-1][0].text) else None
 
     def place(self, entity: Entity, problems: Iterable[Problem]) -> list[Problem]:
         """Problems that are relative to `entity`, with absolute spans."""

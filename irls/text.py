@@ -75,6 +75,12 @@ def line_starts(text: str) -> list[int]:
     return [0, *map(re.Match.end, (LINE_END if "\r" in text else _NEWLINE).finditer(text))]
 
 
+def end_of_line(text: str, at: int) -> int:
+    """The offset of the first line end from `at` on, or of the text's end."""
+    found = LINE_END.search(text, at)
+    return found.start() if found else len(text)
+
+
 def count_lines(text: str) -> int:
     """The number of line ends."""
     return text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)

@@ -3,14 +3,15 @@
 An entity never learns where it stands, and refers to others by name only, so an edit elsewhere leaves it untouched.
 """
 
+import re
 from collections.abc import Callable, Hashable
 from typing import Any, Literal, TypeVar
 
 from irls.grammar import lexer, metadata, toplevel
 from irls.grammar.toplevel import Parsed, Statement
 from irls.ir.body import Body
-from irls.ir.definitions import Definition, Header
-from irls.ir.scope import Question, Scope, View
+from irls.ir.definitions import Definition, Header, TypeDefinition
+from irls.ir.scope import Lookup, Question, Scope, View
 from irls.lazy import cached_property
 from irls.text import Problem, Span
 
@@ -18,6 +19,7 @@ T = TypeVar("T")
 Kind = Literal[
     "function", "declaration", "variable", "type", "group", "comdat", "metadata", "named_metadata", "directive", "text"
 ]
+_STRUCT = re.compile(r'[ \t]*%(?:[-\w$.]++|"[^"]*+") = type (?:<?\{|opaque\b)')
 
 
 class Entity:
@@ -61,6 +63,19 @@ class Entity:
         """None where this is no function, or its header did not parse."""
         found = self.definition if self.kind in ("function", "declaration") else None
         return found if isinstance(found, Header) else None
+
+    @cached_property
+    def is_alias(self) -> bool:
+        """Whether it names a type that is no struct. A struct as LLVM prints it is not parsed for that."""
+        found = self.definition if self.kind == "type" and not _STRUCT.match(self.text) else None
+        return isinstance(found, TypeDefinition) and found.is_alias
+
+    def built(self, scope: Lookup) -> tuple[Header, Body]:
+        """A function as LLVM builds it, with every type resolved. `header` and `body` have them as they are written."""
+        assert self.header
+        if not scope.respells(self.text):
+            return self.header, self.body
+        return scope.built(self.header), scope.built_body(self.body)
 
     @property
     def body(self) -> Body:

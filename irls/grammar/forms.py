@@ -1,6 +1,5 @@
 """Builds an instruction, a debug record or a `uselistorder` from its parse tree."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from irls.grammar import modifiers
@@ -10,15 +9,15 @@ from irls.grammar.parser import Tree
 from irls.grammar.syntax_errors import unknown_word
 from irls.ir import types, words
 from irls.ir.instructions import Attributes, Bundle, Call, Form, Instruction
+from irls.ir.results import result_of
 from irls.ir.types import Type
-from irls.ir.values import Typed, Value, canonical, unquote
+from irls.ir.values import Typed, Value, canonical, integer_value, unquote
 from irls.text import Problem
 
 _OPERAND_COUNTS = {"select": 3, "extractelement": 2, "insertelement": 3, "shufflevector": 3}
 _ORDERING_COUNTS = {"fence": 1, "cmpxchg": 2, "atomicrmw": 1}
 _RECORD_LENGTHS = {"#dbg_label": 2, "#dbg_assign": 7}
 _ON_RESULTS = words.RETURN_ATTRIBUTES | {"elementtype"}
-_WITHOUT_RESULT = (words.TERMINATORS - words.CALLS - {"catchswitch"}) | {"store", "fence", "uselistorder"}
 
 
 class Built(NamedTuple):
@@ -28,9 +27,9 @@ class Built(NamedTuple):
 
 
 def convention(found: Attributes) -> str:
-    if "cc" in found:
-        return f"cc{found['cc']}"
-    return next((word for word in found if word in words.CALLING_CONVENTIONS or word[2:].isdigit()), "ccc")
+    word = next((word for word in found if word in words.CALLING_CONVENTIONS or word[2:].isdigit()), "ccc")
+    number = found.get("cc", integer_value(word[2:]))
+    return word if number is None else words.NUMBERED_CONVENTIONS.get(number, f"cc{number}")
 
 
 def result_attributes(found: Attributes) -> Attributes:
@@ -78,7 +77,9 @@ def build_statement(tree: Tree, tokens: list[Token]) -> Built:
     if op in _OPERAND_COUNTS and len(operands.types) != _OPERAND_COUNTS[op]:
         counts = f"{_OPERAND_COUNTS[op]} operands, found {len(operands.types)}"
         raise MalformedError(builder.error(at, f"`{op}` takes {counts}"))
-    attachments = builder.attachments(tree)
+    # Of two attachments of one kind, an instruction keeps the later.
+    written = zip(builder.attachments(tree), tree.all("attachment"), strict=True)
+    attachments = {kind: (node, each.children[1].first) for (kind, node), each in written}
     form = Form(
         op,
         result_of(op, operands.types, fields.get("type"), options.get("addrspace", 0)),
@@ -86,13 +87,13 @@ def build_statement(tree: Tree, tokens: list[Token]) -> Built:
         flags=frozenset(flags | fields.pop("flags", set())),
         align=options.get("align"),
         labels=_labels(builder, op, operands, len(tree.all("typed"))),
-        attachments=tuple([kind for kind, _ in attachments]),
+        attachments=tuple(attachments),
         tokens=tuple(operands.tokens),
         type_tokens=frozenset(builder.type_tokens),
         **fields,
     )
-    instruction = Instruction(op, name, form, tuple(operands.values), tuple([node for _, node in attachments]))
-    return Built(instruction, tuple([each.children[1].first for each in tree.all("attachment")]), builder.problems)
+    instruction = Instruction(op, name, form, tuple(operands.values), tuple([node for node, _ in attachments.values()]))
+    return Built(instruction, tuple([token for _, token in attachments.values()]), builder.problems)
 
 
 def _sort_modifiers(tree: Tree) -> tuple[list[Tree], list[Tree], list[Tree]]:
@@ -211,31 +212,3 @@ def _labels(builder: Builder, op: str, operands: _Operands, typed: int) -> tuple
             found = found if op == "phi" else f"{operands.types[slot]} {found}"
             raise MalformedError(builder.error(operands.tokens[slot], f"Expected a block's label, found `{found}`"))
     return tuple(slots)
-
-
-def result_of(op: str, operands: Sequence[Type], written: Type | None, space: int = 0) -> Type | None:
-    if op in _WITHOUT_RESULT or op[0] == "#":
-        return types.VOID
-    if op == "alloca":
-        return types.pointer(space)
-    if op == "getelementptr":
-        lanes = next((type_ for type_ in operands if type_.kind == "vector"), operands[0])
-        return lanes.with_scalar(operands[0].scalar)
-    if written:
-        return written.parts[0] if op in words.CALLS else written
-    if op in words.PADS:
-        return types.TOKEN
-    match op:
-        case "icmp" | "fcmp":
-            return operands[0].with_scalar(types.I1)
-        case "select" | "atomicrmw":
-            return operands[1]
-        case "cmpxchg":
-            return types.struct((operands[1], types.I1))
-        case "extractelement":
-            return operands[0].scalar
-        case "shufflevector":
-            return operands[2].with_scalar(operands[0].scalar)
-        case "extractvalue":
-            return None
-    return operands[0]

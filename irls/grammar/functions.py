@@ -7,13 +7,11 @@ from irls.grammar.forms import build_statement
 from irls.grammar.lexer import Token
 from irls.grammar.operands import MalformedError
 from irls.grammar.stream import first_token, opens_statement, read_statement
-from irls.ir.body import Block, Body, Record
+from irls.ir.body import Body, assemble
 from irls.ir.definitions import Parameter
 from irls.ir.instructions import BROKEN, Instruction
-from irls.ir.types import VOID
-from irls.ir.values import canonical, integer_value, label_name
-from irls.ir.words import TERMINATORS
-from irls.text import Edit, Fix, Problem, Span
+from irls.ir.values import canonical, label_name
+from irls.text import Edit, Fix, Problem
 
 # LLVM prints invokes, landing pads and switches over several lines. Keeping those together is only a shortcut.
 _LINE_BREAK = re.compile(
@@ -87,52 +85,12 @@ class _Reader:
         return Instruction("?", canonical(tokens[0].text) if tokens[0].kind == "local" else None, BROKEN, ())
 
 
-def _number_after(name: str) -> int:
-    return (integer_value(name[1:]) or 0) + 1
-
-
-def _assemble(body: Body, items: list[tuple[Instruction | str, int, int]]) -> None:
-    """Forms the blocks, and gives each unnamed block and result the number after the last."""
-    instructions, names, starts, ends = body.instructions, body.names, body.starts, body.ends
-    last = next((parameter.name for parameter in reversed(body.parameters) if parameter.name[1].isdigit()), "%-1")
-    block: tuple[str, int] | None = None
-    label: Span | None = None
-    for item, start, end in items:
-        if isinstance(item, str):
-            if block:
-                body.blocks.append(Block(*block, len(instructions), label))
-            block, label = (item, len(instructions)), (start, end)
-            last = item if item[1].isdigit() else last
-            continue
-        op, name = item.op, item.name
-        if op[0] == "#" or op == "uselistorder":
-            body.records.append(Record(item, len(instructions), start, end))
-            continue
-        if block is None:
-            last = f"%{_number_after(last)}"
-            block, label = (last, len(instructions)), None
-        if name is None:
-            if item.form.result is not VOID and op != "?":
-                name = last = f"%{_number_after(last)}"
-        elif name[1].isdigit():
-            last = name
-        instructions.append(item)
-        names.append(name)
-        starts.append(start)
-        ends.append(end)
-        if op in TERMINATORS:
-            body.blocks.append(Block(*block, len(instructions), label))
-            block = None
-    if block:
-        body.blocks.append(Block(*block, len(instructions), label))
-
-
 def read_body(text: str, opening: int, parameters: tuple[Parameter, ...], problems: list[Problem]) -> Body:
     """Adds to `problems`. `opening` is the offset after the `{`."""
     reader = _Reader(text, problems)
     reader.read(opening)
     body = Body(parameters, opening=opening, closing=reader.closing or len(text), broken=reader.broken)
-    _assemble(body, reader.items)
+    assemble(body, reader.items)
     if reader.closing is None:
         _, start, end = reader.items[-1] if reader.items else (None, opening - 1, opening)
         line_end = re.compile(r"\r?\n|\Z").search(text, end)

@@ -11,11 +11,13 @@ from irls.grammar.syntax_errors import unknown_word
 from irls.ir import types
 from irls.ir.types import Type
 from irls.ir.values import Const, Node, Typed, Value, canonical, integer_value, unquote
+from irls.ir.words import OLD_MEMORY_ATTRIBUTES
 from irls.text import Problem
 
 MAX_INTEGER_BITS = 2**24 - 1
 _AGGREGATES = {"[": "array", "<": "vector", "{": "struct"}
 _SPACE_NAME = re.compile(r'"\w{1,256}"')
+_OTHER_SPELLING = {"captures": "nocapture", "nocapture": "captures"}
 _NAMES = ("local", "global", "metadata")
 
 
@@ -176,10 +178,14 @@ class Builder:
         return name, Node("", values) if words[0] == "{" else " ".join(words)
 
     def attachments(self, tree: Tree) -> list[tuple[str, Value]]:
-        return [(self.tokens[each.first].text, self.node(each.children[1])) for each in tree.all("attachment")]
+        written = tree.all("attachment")
+        return [(canonical(self.tokens[each.first].text), self.node(each.children[1])) for each in written]
 
     def modifiers(self, trees: Iterable[Tree], place: ModifierPlace) -> dict[str, Any]:
-        """As `Attributes`. A word that does not fit the place is reported and left out."""
+        """As `Attributes`. A word that does not fit the place is reported and left out.
+
+        Of two spellings of one attribute the later counts, but `readonly` and its kin replace a `memory` anywhere.
+        """
         found: dict[str, Any] = {}
         for tree in trees:
             first = tree.children[0]
@@ -199,7 +205,10 @@ class Builder:
             elif word[0] == '"':
                 found[f'"{unquote(word)}"'] = unquote(self.tokens[first + 2].text) if tree.children[1:] else ""
             else:
+                found.pop(_OTHER_SPELLING.get(word, ""), None)
                 found[word] = self._argument(word, tree)
+        if "memory" in found and not OLD_MEMORY_ATTRIBUTES.isdisjoint(found):
+            del found["memory"]
         return found
 
     def _argument(self, word: str, tree: Tree) -> Any:

@@ -8,14 +8,14 @@ import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from irls.grammar.entity import Entity, Kind
 from irls.grammar.lexer import COMMENT, METADATA_NAME, SKIP, scan
 from irls.ir.values import canonical
 from irls.lazy import cached_property
-from irls.text import line_starts
+from irls.text import end_of_line, line_starts
 
 _NAME = r'(?:[-a-zA-Z$._0-9]++|"[^"\n]*+")'
 _WORD_END = r"(?![-\w$.:])"
@@ -32,12 +32,16 @@ _STARTS: dict[Kind, str] = {
 }
 _ANY_START = "|".join(_STARTS.values())
 _NODE = rf"!\d++{SKIP}="
-_HEADING = r"(?:; |# )?\*\*\* IR [^\n\r]*\*\*\*[^\n\r]*|(?:;|//|#)--- [^\s]+[ \t]*(?=[\r\n]|\Z)"
+_SPLIT_HEADING = r"(?:;|//|#)--- [^\s]+[ \t]*(?=[\r\n]|\Z)"
+_BANNER = r"-*+(?:LLVM|(?:FUNCTION )?OPTIMIZED) DUMP [^\n\r]*|-{3,}+[A-Z][^\n\r]*---(?=[\r\n]|\Z)"
+_HEADING = rf"(?:; |# )?\*\*\* IR [^\n\r]*\*\*\*[^\n\r]*|{_BANNER}|{_SPLIT_HEADING}"
 HEADING = re.compile(rf"\ufeff?({_HEADING})")
-"""The first line of a section of a pass dump or of a `split-file` test."""
+"""A line that may open a section of a pass dump, of Numba's dumps or of a `split-file` test."""
+SPLIT_HEADING = re.compile(rf"\ufeff?{_SPLIT_HEADING}")
 
 # Metadata is cut before every hundredth node: a rule that looks only at the line keeps re-splitting local.
-_CUT = re.compile(rf"\n(?=[ \t]*+(?:{_ANY_START}|!(?:\d*0)?0{SKIP}=)|{_HEADING})")
+_CUT_BEFORE = rf"(?=[ \t]*+(?:{_ANY_START}|!(?:\d*0)?0{SKIP}=)|{_HEADING})"
+_CUT, _CUT_WITH_CR = re.compile(rf"\n{_CUT_BEFORE}"), re.compile(rf"[\r\n]{_CUT_BEFORE}")
 _ENTITY = re.compile(
     rf'"[^"\n]*+"|{COMMENT}|(?<![-a-zA-Z$._%@!#])(?<![%@][0-9])(?:'
     + "|".join(f"(?P<{kind}>{start})" for kind, start in {**_STARTS, "metadata": _NODE}.items())
@@ -49,6 +53,11 @@ _FUNCTION_NAME = re.compile(rf'(?:[^@";/]++|"[^"\n]*+"|{COMMENT})*+(@{_NAME})')
 _LINE_NODE = re.compile(r"\n!\d++ = ")
 _STRING = re.compile(r'"[^"\n]*+"')
 _BEFORE_COMMENT = re.compile(r'(?:[^";/]++|"[^"]*+"|/(?!\*))*+')
+_LOG_LINE = re.compile(
+    r'(?:\A\ufeff?|[\r\n])()[ \t]*+(?:[A-Z\x1b]|[^\s"(;]+:\s|[-=*]{3}|\d++ [a-z]++ [a-z]|\[\d{4}-|\.{3})'
+)
+"""A line of a tool, such as `Running pass: ...` or `a.c:3:1: remark: ...`. No top-level line of IR starts so."""
+_FOREIGN = re.compile(r"[\r\n](?:; Preheader:|; Loop:|# Machine code|(?:\x1b\[\d++m)?[-+](?:[a-z@%!$]|  ))")
 
 
 @dataclass(eq=False)
@@ -63,14 +72,33 @@ class Chunk:
     def line_starts(self) -> Sequence[int]:
         return array("L", line_starts(self.text))
 
+    @cached_property
+    def is_foreign(self) -> bool:
+        """Whether it holds a loop, machine code or a diff."""
+        return _FOREIGN.search(self.text) is not None
+
+    @cached_property
+    def _before_log(self) -> "Chunk | None":
+        body_end = 0
+        if _FUNCTION.match(self.text):
+            body_end = max(self.text.find("\n}"), self.text.find("\r}")) % (len(self.text) + 1)
+        log = _LOG_LINE.search(self.text, body_end or len(self.heading))
+        return log and replace(read_chunk(self.text[: log.start(1)]), text=self.text)
+
+    @property
+    def without_log(self) -> "Chunk":
+        """As it is read in a dump: what tools wrote after its entities belongs to none of them."""
+        return self._before_log or self
+
 
 def _block_comments(text: str) -> list[int]:
     """The starts and ends, in turn, of the closed `/* */` comments."""
     bounds: list[int] = []
     at = 0
     while (opening := text.find("/*", at)) >= 0:
-        line_end = text.find("\n", opening) % (len(text) + 1)
-        code = _BEFORE_COMMENT.match(text, max(at, text.rfind("\n", at, opening) + 1), line_end)
+        line_start = max(at, text.rfind("\n", at, opening) + 1, text.rfind("\r", at, opening) + 1)
+        line_end = end_of_line(text, opening)
+        code = _BEFORE_COMMENT.match(text, line_start, line_end)
         if code and text.startswith("/*", code.end()):
             if (closing := text.find("*/", code.end() + 2)) < 0:
                 break
@@ -81,7 +109,7 @@ def _block_comments(text: str) -> list[int]:
 
 
 def split_chunks(text: str) -> list[str]:
-    cuts = [cut.end() for cut in _CUT.finditer(text)]
+    cuts = [cut.end() for cut in (_CUT_WITH_CR if "\r" in text else _CUT).finditer(text)]
     if bounds := _block_comments(text):
         cuts = [cut for cut in cuts if bisect_left(bounds, cut) % 2 == 0]
     return [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]
@@ -108,11 +136,12 @@ def _is_only_metadata(text: str) -> bool:
     return code.count("=") == len(_LINE_NODE.findall(code)) + 1 and not any(mark in code for mark in marks)
 
 
-def read_chunk(text: str) -> Chunk:
-    heading = HEADING.match(text)
+def read_chunk(text: str, *, headed: bool = True) -> Chunk:
+    """Without `headed`, a first line that looks like a heading is none."""
+    heading = HEADING.match(text) if headed else None
     rest = text[heading.end() :] if heading else text
     starts: list[tuple[int, Kind]]
-    if _FUNCTION.match(rest) and not _AFTER_BRACE.search(rest) and ("\r" not in rest or "\n" in rest):
+    if _FUNCTION.match(rest) and not _AFTER_BRACE.search(rest):
         starts = [(0, "function")]
     elif _is_only_metadata(rest):
         starts = [(0, "metadata")]

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from irls.ir.cfg import Graph
 from irls.ir.definitions import Parameter
 from irls.ir.instructions import Instruction
+from irls.ir.types import VOID
+from irls.ir.values import integer_value
 from irls.ir.words import TERMINATORS
 from irls.lazy import cached_property
 from irls.text import Span
@@ -107,3 +109,43 @@ class Body:
         """Whether `first` runs before `second` on every path to it. Results of an invoke need more care than this."""
         one, other = self.block_of[first], self.block_of[second]
         return first < second if one == other else self.cfg.dominators.dominates(one, other)
+
+
+def _number_after(name: str) -> int:
+    return (integer_value(name[1:]) or 0) + 1
+
+
+def assemble(body: Body, items: list[tuple[Instruction | str, int, int]]) -> None:
+    """Forms the blocks, and gives each unnamed block and result the number after the last."""
+    instructions, names, starts, ends = body.instructions, body.names, body.starts, body.ends
+    last = next((parameter.name for parameter in reversed(body.parameters) if parameter.name[1].isdigit()), "%-1")
+    block: tuple[str, int] | None = None
+    label: Span | None = None
+    for item, start, end in items:
+        if isinstance(item, str):
+            if block:
+                body.blocks.append(Block(*block, len(instructions), label))
+            block, label = (item, len(instructions)), (start, end)
+            last = item if item[1].isdigit() else last
+            continue
+        op, name = item.op, item.name
+        if op[0] == "#" or op == "uselistorder":
+            body.records.append(Record(item, len(instructions), start, end))
+            continue
+        if block is None:
+            last = f"%{_number_after(last)}"
+            block, label = (last, len(instructions)), None
+        if name is None:
+            if item.form.result is not VOID and op != "?":
+                name = last = f"%{_number_after(last)}"
+        elif name[1].isdigit():
+            last = name
+        instructions.append(item)
+        names.append(name)
+        starts.append(start)
+        ends.append(end)
+        if op in TERMINATORS:
+            body.blocks.append(Block(*block, len(instructions), label))
+            block = None
+    if block:
+        body.blocks.append(Block(*block, len(instructions), label))

@@ -23,31 +23,29 @@ class DataLayout:
     aggregate: int = 1
     function_pointer: int = 1
     function_pointer_follows_align: bool = False
+    known: bool = True
+    """Where it is not, the rest is only what llvm-as would take: no fact may rest on it."""
 
     def pointer(self, space: int = 0) -> tuple[int, int, int]:
         return self.pointers.get(space, self.pointers[0])
 
+    def wrap(self, offset: int, space: int = 0) -> int:
+        """The signed offset that has the same effect on a pointer in this address space."""
+        half = 1 << (self.pointer(space)[2] - 1)
+        return (offset + half) % (2 * half) - half
+
 
 _SPECIFICATION = re.compile(r"(Fn|Fi|ve|[pifvaAGP])(\d{0,9})(?:\((\w+)\))?((?::\d{1,9})*)")
-
-
-_IMPLIED = {
-    r"(?:x86_64|aarch64|arm64e?|riscv64|nvptx64|wasm64)(?!.*(?:x32|ilp32))(?:-|$)": "i64:64-i128:128",
-    r"amdgcn": "i64:64-p2:32:32-p3:32:32-p5:32:32-p6:32:32-A5-G1",
-    r"(?:riscv32|wasm32|nvptx|armv[5-8]\w*|thumbv[6-8]\w*)(?!.*apple)(?:-|$)": "p:32:32-i64:64",
-    r"i[3-6]86(?!.*windows)": "p:32:32-i128:128-f64:32-f80:32",
-}
-
-
-def implied_layout(triple: str) -> str:
-    """`opt` and `llc` take the layout from the triple where a file states none."""
-    return next((layout for pattern, layout in _IMPLIED.items() if re.match(pattern, triple)), "")
+_BESIDE_SIZES = re.compile(r"[eE]?|m:.|[nSs][\d:]*|ni[\d:]*")
 
 
 def read_layout(text: str) -> DataLayout:
-    """Parts that have no bearing on sizes, and malformed ones, are passed over."""
+    """Of two parts on one type the later counts. A part that irls cannot read leaves the layout unknown."""
     layout = DataLayout()
-    for match in filter(None, map(_SPECIFICATION.fullmatch, re.sub(r"(?<![^-])p[uezo]+", "p", text).split("-"))):
+    for part in re.sub(r"(?<![^-])p[uezo]+", "p", text).split("-"):
+        if (match := _SPECIFICATION.fullmatch(part)) is None:
+            layout.known &= _BESIDE_SIZES.fullmatch(part) is not None
+            continue
         letter, first, rest = match[1], int(match[2] or 0), [int(n) for n in match[4].split(":")[1:]]
         if match[3]:
             layout.spaces[match[3]] = first
@@ -57,7 +55,7 @@ def read_layout(text: str) -> DataLayout:
             layout.vectors_follow_elements = True
         elif letter[0] == "F":
             layout.function_pointer, layout.function_pointer_follows_align = max(first // 8, 1), letter == "Fn"
-        elif letter == "p" and len(rest) > 1 and rest[0]:
+        elif letter == "p" and len(rest) > 1 and rest[0] and max(rest) < 2**24:
             layout.pointers[first] = rest[0], max(rest[1] // 8, 1), (rest[3] if len(rest) > 3 else 0) or rest[0]
         elif letter == "a" and rest:
             layout.aggregate = max(rest[0] // 8, 1)

@@ -1,6 +1,7 @@
-"""What a top-level statement says. Definitions are equal when their text is, wherever they stand."""
+"""What a top-level statement says. Definitions are equal when their text and its meaning are, wherever they stand."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from irls.ir.instructions import Attributes
@@ -16,9 +17,11 @@ class Definition:
     text: str
     type_tokens: frozenset[int] = frozenset()
     """The indices of the tokens that name a type."""
+    taken: tuple[object, ...] = ()
+    """What other statements lend to its meaning, such as the types that its names stand for."""
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Definition) and self.text == other.text
+        return isinstance(other, Definition) and self.text == other.text and self.taken == other.taken
 
     def __hash__(self) -> int:
         return hash(self.text)
@@ -81,6 +84,11 @@ class Variable(GlobalValue):
 class TypeDefinition(Definition):
     type: Type
 
+    @property
+    def is_alias(self) -> bool:
+        """Only a struct is told apart by its name. Any other name is one more spelling of its type."""
+        return self.type.kind not in ("struct", "opaque")
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Group(Definition):
@@ -102,3 +110,12 @@ class Directive(Definition):
     value: str = ""
     operands: tuple[Value, ...] = ()
     indices: tuple[int, ...] = ()
+
+
+def joined(lists: Sequence[Definition | None]) -> Definition | None:
+    """The one list that several definitions of a `!name` make. Those that did not parse add nothing."""
+    sound = [each for each in lists if isinstance(each, MetadataDefinition)]
+    if len(sound) < 2:
+        return sound[0] if sound else lists[0]
+    values = tuple(value for each in sound for value in each.node.values)
+    return replace(sound[0], text="\n".join(each.text for each in sound), node=Node("", values))

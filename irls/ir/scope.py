@@ -3,32 +3,48 @@
 All that lies outside an entity is reached through `ask(query, *arguments)`. A query is a module-level function of a
 `Scope` whose answers can be compared. A `View` notes each question and answer, so a cached result still stands under
 a new scope exactly when that gives the same answers. An edit inside a body keeps the scope, and nothing is asked again.
+
+A scope gives the module that LLVM builds from the text. In its definitions each alias like `%Flag = type i1` and each
+`addrspace("A")` is resolved, so that only structs are left as names. So is an alias of over `LONGEST_ALIAS` characters,
+since a few lines can spell a type of any size: that is an aggregate or a signature, and `resolve` gives its parts.
 """
 
 import re
 from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple, TypeVar
 
-from irls.ir import types
-from irls.ir.datalayout import DataLayout, Extent, implied_layout, measure, read_layout
+from irls.ir import types, words
+from irls.ir.body import Body
+from irls.ir.datalayout import DataLayout, Extent, measure, read_layout
 from irls.ir.definitions import Definition, Directive, GlobalValue, Group, Header, MetadataDefinition, TypeDefinition
 from irls.ir.instructions import Attributes, Form
+from irls.ir.substitution import D, Substitution
+from irls.ir.triples import implied_layout
 from irls.ir.types import Type
 from irls.ir.values import Node, Value, integer_value
 
 T = TypeVar("T")
 Question = tuple[Any, ...]
 _AMDGPU = re.compile(r"\Aamdgpu[^-]*")
+LONGEST_ALIAS = 1000
+_MAY_NAME_SPACE = re.compile(r"addrspace(?!\(\d|cast)")
+_MEMORY = frozenset({"memory", *words.OLD_MEMORY_ATTRIBUTES})
 _serials = count()
 _UNASKED: Any = object()
 
 
 class Offset(NamedTuple):
-    """What a GEP adds: `constant` bytes, and for each (slot, stride) that operand times the stride."""
+    """What a GEP adds: `constant` bytes, and for each (slot, stride) that operand times the stride.
+
+    `constant` is signed, and wrapped at the index width; `wraps` says that this changed it. A sum of offsets must be
+    wrapped again, with `DataLayout.wrap`.
+    """
 
     constant: int
     variable: tuple[tuple[int, int], ...] = ()
+    wraps: bool = False
 
 
 class Lookup:
@@ -50,11 +66,29 @@ class Lookup:
             return found.node if isinstance(found, MetadataDefinition) else None
         return value if isinstance(value, Node) else None
 
+    def is_unknown(self, name: str) -> bool:
+        """Whether the definition that counts may lie outside the text, as it does for a fragment."""
+        return self.ask(_is_unknown, name)
+
+    def respells(self, text: str) -> bool:
+        """Whether a type in `text` may be spelled otherwise than LLVM would. Nearly no module has such."""
+        return self.ask(_respells_all) or ("addrspace" in text and _MAY_NAME_SPACE.search(text) is not None)
+
+    def built_type(self, written: Type) -> Type:
+        return self.ask(_built_type, written)
+
+    def built(self, written: D) -> D:
+        return Substitution(self.built_type).definition(written) if self.respells(written.text) else written
+
+    def built_body(self, written: Body) -> Body:
+        return Substitution(self.built_type).body(written, lambda form: self.ask(_built_form, form))
+
     def resolve(self, type_: Type) -> Type:
         """A named type's body; `OPAQUE` where it has none."""
         return self.ask(_resolve, type_) if type_.kind == "named" else type_
 
     def extent(self, type_: Type) -> Extent | None:
+        """None for a type with no size, and for every type where the layout is not known."""
         return self.ask(_extent, type_)
 
     @property
@@ -68,13 +102,24 @@ class Lookup:
         return _AMDGPU.sub("amdgcn", found.value) if isinstance(found, Directive) else ""
 
     def attributes(self, written: Attributes) -> Attributes:
-        """`written` with its groups merged in."""
+        """`written` with its groups merged in, each over what came before it.
+
+        A group that a whole module does not define is empty. One that is out of view may hold anything, and is in `?`.
+        """
         if "#" not in written:
             return written
         merged = dict(written)
         for name in merged.pop("#"):
-            if isinstance(group := self.definition(name), Group):
+            group, unknown = self.definition(name), merged.get("?", ())
+            if self.is_unknown(name) or (group and not isinstance(group, Group)):
+                merged["?"] = (*unknown, name)
+            elif isinstance(group, Group):
+                if not _MEMORY.isdisjoint(group.attributes):
+                    # `readonly` and its kin are spellings of the one attribute `memory`.
+                    merged = {word: argument for word, argument in merged.items() if word not in _MEMORY}
                 merged.update(group.attributes)
+                if unknown and "?" in group.attributes:
+                    merged["?"] += unknown
         return merged
 
     def address_type(self, value: GlobalValue) -> Type:
@@ -95,20 +140,31 @@ class Lookup:
             return self.member(form.types[0], form.indices)
         return form.result
 
-    def gep_offset(self, source: Type, index_types: Sequence[Type], indices: Sequence[Value]) -> Offset | None:
-        """Slots count from the first index. None where an index does not fit, or a size is unknown or scalable."""
+    def gep_offset(
+        self, source: Type, index_types: Sequence[Type], indices: Sequence[Value], space: int = 0
+    ) -> Offset | None:
+        """For a pointer in the address space `space`. Slots count from the first index.
+
+        None where an index does not fit, or a size that matters is unknown or scalable.
+        """
         known = tuple([integer_value(v, t.scalar.size or None) for t, v in zip(index_types, indices, strict=True)])
-        return self.ask(_gep_offset, source, known)
+        return self.ask(_gep_offset, source, known, space)
 
 
 class Scope(Lookup):
-    """The top-level definitions of one module. `find` parses a name's definition on demand.
+    """The top-level definitions of one module. `find` parses a name's definition on demand, as it is written.
 
-    `nodes` gives the names of its numbered metadata, unparsed.
+    `nodes` gives the names of its numbered metadata, unparsed. `may_lack` answers `is_unknown`.
     """
 
-    def __init__(self, find: Callable[[str], Definition | None], nodes: Callable[[], Collection[str]] = tuple) -> None:
-        self.find, self.nodes = find, nodes
+    def __init__(
+        self,
+        find: Callable[[str], Definition | None],
+        nodes: Callable[[], Collection[str]],
+        may_lack: Callable[[str], bool],
+        has_aliases: bool,
+    ) -> None:
+        self.find, self.nodes, self.may_lack, self.has_aliases = find, nodes, may_lack, has_aliases
         self.serial = next(_serials)
         self._answers: dict[Question, Any] = {}
 
@@ -137,12 +193,63 @@ class View(Lookup):
 
 
 def _definition(scope: Scope, name: str) -> Definition | None:
-    return scope.find(name)
+    found = scope.find(name)
+    if found is None or isinstance(found, Directive):
+        return found
+    found = scope.built(found)
+    if isinstance(found, Header) and "align" in found.words:
+        # A group's `align=4` replaces the function's own.
+        align = scope.attributes(found.attributes).get("align")
+        return replace(found, words={**found.words, "align": align}, taken=(*found.taken, align)) if align else found
+    return found
+
+
+def _is_unknown(scope: Scope, name: str) -> bool:
+    return scope.may_lack(name)
 
 
 def _layout(scope: Scope) -> DataLayout:
-    found = scope.definition("datalayout")
-    return read_layout(found.value if isinstance(found, Directive) else implied_layout(scope.triple))
+    stated = scope.definition("datalayout")
+    if isinstance(stated, Directive) and stated.value:
+        return read_layout(stated.value)
+    in_view = scope.triple or not (scope.is_unknown("triple") or scope.is_unknown("datalayout"))
+    implied = implied_layout(scope.triple) if in_view else None
+    return DataLayout(known=False) if implied is None else read_layout(implied)
+
+
+def _respells_all(scope: Scope) -> bool:
+    """A callee's address space goes unwritten."""
+    return scope.has_aliases or scope.layout.spaces["P"] != 0
+
+
+def _built_types(_: Scope) -> dict[Type, Type]:
+    return {}
+
+
+def _built_type(scope: Scope, wanted: Type) -> Type:
+    """Aliases can nest without bound, so parts are built first, on a stack. An alias inside itself stays a name."""
+    known, entered, stack = scope.ask(_built_types), set(), [wanted]
+    while stack:
+        type_ = stack[-1]
+        found = scope.find(type_.text) if type_.kind == "named" and scope.has_aliases else None
+        alias = found.type if isinstance(found, TypeDefinition) and found.is_alias else None
+        if type_ in known:
+            stack.pop()
+        elif type_ not in entered:
+            entered.add(type_)
+            stack += [part for part in ((alias,) if alias else type_.parts) if part not in entered]
+        elif alias:
+            built = known.get(alias, type_)
+            known[type_] = built if len(built.text) <= LONGEST_ALIAS else type_
+        elif type_.kind == "ptr" and type_.size < 0:
+            known[type_] = types.pointer(scope.layout.spaces.get(types.space_name(type_.size), type_.size))
+        else:
+            known[type_] = type_.with_parts(tuple([known.get(part, part) for part in type_.parts]))
+    return known[wanted]
+
+
+def _built_form(scope: Scope, written: Form) -> Form:
+    return Substitution(scope.built_type).form(written, scope.resolve, scope.layout.spaces["P"])
 
 
 def _resolve(scope: Scope, type_: Type) -> Type:
@@ -160,6 +267,8 @@ def _extents(_: Scope) -> dict[Type, Extent | None]:
 
 def _extent(scope: Scope, wanted: Type) -> Extent | None:
     """Named types can nest without bound, so parts are measured first, on a stack. A type inside itself has no size."""
+    if not scope.layout.known:
+        return None
     known, entered, stack = scope.ask(_extents), set(), [wanted]
     while stack:
         type_ = stack[-1]
@@ -174,7 +283,9 @@ def _extent(scope: Scope, wanted: Type) -> Extent | None:
     return known[wanted]
 
 
-def _gep_offset(scope: Scope, source: Type, indices: tuple[int | None, ...]) -> Offset | None:
+def _gep_offset(scope: Scope, source: Type, indices: tuple[int | None, ...], space: int) -> Offset | None:
+    if not scope.layout.known:
+        return Offset(0) if all(index == 0 for index in indices) else None
     constant, variable, current = 0, [], types.array(0, source)
     for slot, index in enumerate(indices):
         body = scope.resolve(current)
@@ -192,4 +303,5 @@ def _gep_offset(scope: Scope, source: Type, indices: tuple[int | None, ...]) -> 
                 constant += index * stride
         else:
             return None
-    return Offset(constant, tuple(variable))
+    wrapped = scope.layout.wrap(constant, space)
+    return Offset(wrapped, tuple(variable), wrapped != constant)

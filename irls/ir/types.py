@@ -38,6 +38,21 @@ class Type:
     def with_scalar(self, scalar: "Type") -> "Type":
         return vector(self.size, scalar, self.flag) if self.kind == "vector" else scalar
 
+    def with_parts(self, parts: tuple["Type", ...]) -> "Type":
+        if parts == self.parts:
+            return self
+        match self.kind:
+            case "array":
+                return array(self.size, parts[0])
+            case "vector":
+                return vector(self.size, parts[0], self.flag)
+            case "struct":
+                return struct(parts, self.flag)
+            case "function":
+                return function(parts[0], parts[1:], self.flag)
+        before, _, after = self.text.rpartition(f'", {_list(self.parts)}')
+        return _make("target", f'{before}", {_list(parts)}{after}', 0, parts)
+
 
 _interned: WeakValueDictionary[str, Type] = WeakValueDictionary()
 _lock = Lock()

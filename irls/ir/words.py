@@ -5,6 +5,10 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def _numbered(text: str) -> dict[int, str]:
+    return {int(number): word for number, word in (pair.split(":") for pair in text.split())}
+
+
 INTEGER_BINARY = _words("add sub mul udiv sdiv urem srem shl lshr ashr and or xor")
 FLOAT_BINARY = _words("fadd fsub fmul fdiv frem")
 CASTS = _words(
@@ -69,6 +73,18 @@ VARIABLE_WORDS = _words(
 )
 ASM_PROPERTIES = _words("target_cpu target_features")
 COMDAT_KINDS = _words("any exactmatch largest nodeduplicate noduplicates samesize")
+NUMBERED_CONVENTIONS = _numbered("""
+    0:ccc 8:fastcc 9:coldcc 10:ghccc 13:anyregcc 14:preserve_mostcc 15:preserve_allcc 16:swiftcc 17:cxx_fast_tlscc
+    18:tailcc 19:cfguard_checkcc 20:swifttailcc 21:preserve_nonecc 64:x86_stdcallcc 65:x86_fastcallcc 66:arm_apcscc
+    67:arm_aapcscc 68:arm_aapcs_vfpcc 69:msp430_intrcc 70:x86_thiscallcc 71:ptx_kernel 72:ptx_device 75:spir_func
+    76:spir_kernel 77:intel_ocl_bicc 78:x86_64_sysvcc 79:win64cc 80:x86_vectorcallcc 81:hhvmcc 82:hhvm_ccc
+    83:x86_intrcc 84:avr_intrcc 85:avr_signalcc 87:amdgpu_vs 88:amdgpu_gs 89:amdgpu_ps 90:amdgpu_cs 91:amdgpu_kernel
+    92:x86_regcallcc 93:amdgpu_hs 95:amdgpu_ls 96:amdgpu_es 97:aarch64_vector_pcs 98:aarch64_sve_vector_pcs
+    100:amdgpu_gfx 102:aarch64_sme_preservemost_from_x0 103:aarch64_sme_preservemost_from_x2 104:amdgpu_cs_chain
+    105:amdgpu_cs_chain_preserve 106:m68k_rtdcc 107:graalcc 110:riscv_vector_cc 111:aarch64_sme_preservemost_from_x1
+    124:amdgpu_gfx_whole_wave
+""")
+"""`cc 18` and `cc18` are other spellings of `tailcc`."""
 CALLING_CONVENTIONS = _words("""
     ccc fastcc coldcc tailcc ghccc anyregcc swiftcc swifttailcc preserve_mostcc preserve_allcc preserve_nonecc
     cxx_fast_tlscc cfguard_checkcc intel_ocl_bicc webkit_jscc hhvmcc hhvm_ccc graalcc win64cc x86_64_sysvcc
@@ -94,6 +110,10 @@ PARAMETER_ATTRIBUTES = (
         "readonly returned swiftasync swifterror swiftself writable writeonly"
     )
 )
+OLD_MEMORY_ATTRIBUTES = _words(
+    "readnone readonly writeonly argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly"
+)
+"""On a function, those of one list together spell its `memory`."""
 FUNCTION_ATTRIBUTES = _words("""
     align alignstack allockind allocsize alwaysinline argmemonly builtin cold convergent coro_elide_safe
     coro_only_destroy_when_complete disable_sanitizer_instrumentation fn_ret_thunk_extern hot hybrid_patchable

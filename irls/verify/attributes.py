@@ -10,7 +10,7 @@ from irls.ir.scope import Lookup
 from irls.ir.types import VOID, Type
 from irls.verify.faults import Fault, Faults, lately, quote, undefined
 from irls.verify.operations import alignment_faults
-from irls.verify.types import is_sized, is_unknown, plain, same, type_fault
+from irls.verify.types import is_sized, is_unknown, same, type_fault
 
 _FOR_POINTERS = words.TYPE_ATTRIBUTES | frozenset(
     """align allocptr captures dead_on_return dead_on_unwind dereferenceable dereferenceable_or_null initializes nest
@@ -105,7 +105,6 @@ def value_attribute_faults(scope: Lookup, found: Attributes, type_: Type) -> Fau
     """Of one parameter, argument or result."""
     if is_unknown(scope, type_):
         return
-    type_ = plain(scope, type_)
     for word, argument in found.items():
         kinds, wanted = _KINDS.get(word, ((), ""))
         if (kinds and type_.scalar.kind not in kinds) or (word == "noundef" and type_ is VOID):
@@ -120,7 +119,7 @@ def _allocation_faults(scope: Lookup, found: Attributes, signature: Type) -> Fau
     if len(set(positions)) < len(positions):
         yield _fault("allocsize", "`allocsize` names one parameter twice")
     for position in positions:
-        if position >= signature.size or plain(scope, signature.parts[position + 1]).kind != "int":
+        if position >= signature.size or signature.parts[position + 1].kind != "int":
             yield _fault("allocsize", f"`allocsize` names parameter {position}, but no integer stands there")
     if "allockind" in found:
         kinds = set(found["allockind"].strip('"').split(","))
@@ -174,5 +173,5 @@ def attribute_faults(
 
 def _can_return(scope: Lookup, parameter: Type, result: Type) -> bool:
     """LLVM allows what it can bitcast without loss."""
-    kinds = {plain(scope, parameter).kind, plain(scope, result).kind}
+    kinds = {parameter.kind, result.kind}
     return "vector" in kinds or kinds == {"ptr"} or same(scope, parameter, result)

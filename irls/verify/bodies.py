@@ -17,7 +17,7 @@ from irls.verify.faults import Fault, Report, quote
 from irls.verify.instructions import plan
 from irls.verify.locals import Locals, Statements, check_definitions, check_uses, local_types
 from irls.verify.placement import check_placement
-from irls.verify.types import is_unknown, plain, same
+from irls.verify.types import is_unknown, same
 
 
 def _check_statements(view: Lookup, report: Report, statements: Statements) -> None:
@@ -33,7 +33,7 @@ def _check_results(view: Lookup, report: Report, body: Body, header: Header, kno
         for index, (op, name, form, _, _) in enumerate(body.instructions):
             if name and form.result is types.VOID:
                 report.add(Fault("named-void", f"This `{op}` gives no value to name", name), body.span(index))
-    wanted = plain(view, header.type.parts[0])
+    wanted = header.type.parts[0]
     for block in body.blocks:
         if block.stop > block.first and (last := body.instructions[block.stop - 1]).op == "ret":
             found = last.form.types[0] if last.returned is not None else types.VOID

@@ -13,8 +13,7 @@ from irls.verify.assembly import assembly_faults
 from irls.verify.attributes import attribute_faults
 from irls.verify.faults import Fault, Faults, counted, describe, quote
 from irls.verify.intrinsic_arguments import RULES, Rule
-from irls.verify.operations import plain_form
-from irls.verify.types import plain, same
+from irls.verify.types import same
 
 _SINGLE_BUNDLES = frozenset(
     "deopt funclet gc-transition gc-live cfguardtarget preallocated ptrauth kcfi clang.arc.attachedcall".split()
@@ -85,7 +84,7 @@ def _ordinary_faults(scope: Scope, form: Form, name: str) -> Faults:
     if name and header is None:
         return
     if header is None or not same(scope, header.type, form.type):
-        if special := next((p for p in form.type.parts if plain(scope, p).kind in intrinsics.RESERVED_KINDS), None):
+        if special := next((p for p in form.type.parts if p.kind in intrinsics.RESERVED_KINDS), None):
             yield Fault("call", f"Only an intrinsic can take or return {quote(special)}")
         elif header and not _has_no_prototype(header):
             message = f"{quote(name)} has the type {quote(header.type)}, but is called as {quote(form.type)}"
@@ -107,7 +106,6 @@ def _ordinary_faults(scope: Scope, form: Form, name: str) -> Faults:
 
 def _callee_faults(scope: Scope, form: Form, name: str) -> tuple[tuple[Fault, ...], list[int], Rule | None]:
     """With the arguments that must be literals, and any further rule for an intrinsic's arguments."""
-    form = plain_form(scope, form)
     assert form.type
     if not intrinsics.is_intrinsic(name):
         return tuple(_ordinary_faults(scope, form, name)), [], None
@@ -121,7 +119,7 @@ def operand_faults(scope: Lookup, form: Form, args: tuple[Value, ...]) -> Faults
     assert form.call
     callee = args[len(form.call.parameters)]
     if isinstance(callee, Const):
-        yield from assembly_faults(scope, plain_form(scope, form), callee) if callee.op == "asm" else ()
+        yield from assembly_faults(scope, form, callee) if callee.op == "asm" else ()
         return
     faults, immediates, rule = scope.ask(_callee_faults, form, callee if is_global(callee) else "")
     yield from faults

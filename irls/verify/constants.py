@@ -3,18 +3,18 @@
 The walk recurses over brackets only, whose depth the grammar limits.
 """
 
-from irls.grammar.forms import result_of
 from irls.ir import floats, types, words
-from irls.ir.definitions import GlobalValue, Variable
+from irls.ir.definitions import GlobalValue, Header, Variable
 from irls.ir.instructions import Form
+from irls.ir.results import result_of
 from irls.ir.scope import Lookup
 from irls.ir.types import Type
 from irls.ir.values import Const, Node, Typed, Value, integer_value, is_local, is_numbered, string_bytes
 from irls.verify.faults import Fault, Faults, counted, gravest, quote, undefined
 from irls.verify.fields import field_faults
 from irls.verify.floats import judge
-from irls.verify.operations import index_fault, operation_faults, plain_form
-from irls.verify.types import is_unknown, plain, same, type_fault
+from irls.verify.operations import index_fault, operation_faults
+from irls.verify.types import is_unknown, same, type_fault
 
 _KEYWORD_TYPES = {"true": "i1", "false": "i1", "none": "token"}
 _FEWEST_OPERANDS = {"select": 3, "insertelement": 3, "shufflevector": 3, "fneg": 1, "extractvalue": 1}
@@ -61,8 +61,11 @@ def _simple_faults(scope: Lookup, value: str, type_: Type) -> Faults:
 def address_type(scope: Lookup, found: GlobalValue) -> Type | None:
     """An alias lies where its target does. None where that is not written."""
     if isinstance(found, Variable) and found.kind in ("alias", "ifunc"):
-        return found.initializer_type and plain(scope, found.initializer_type)
-    return plain(scope, scope.address_type(found))
+        return found.initializer_type
+    if isinstance(found, Header) and "addrspace" not in found.words and not scope.definition("datalayout"):
+        # llvm-as puts it in address space 0, and opt where the triple says.
+        return None if scope.layout.spaces["P"] else types.PTR
+    return scope.address_type(found)
 
 
 def _aggregate_faults(scope: Lookup, value: Const, type_: Type) -> Faults:
@@ -88,14 +91,14 @@ def _expression_faults(scope: Lookup, value: Const, type_: Type) -> Faults:
         yield Fault("invalid-constant", f"`{op}` takes {counted(wanted, 'operand')}, found {len(operands)}", op)
         return
     indices = tuple(int(word) for word in value.words if word.isdigit())
-    form = plain_form(scope, Form(op, result_of(op, operands, value.type), operands, value.type, indices=indices))
+    form = Form(op, result_of(op, operands, value.type), operands, value.type, indices=indices)
     fault = next(operation_faults(scope, form), None)
     if op == "getelementptr":
         fault = fault or index_fault(scope, form, [each.value for each in value.operands[2:]])
     if fault:
         yield fault._replace(word=op, slot=None)
-    elif form.result and not same(scope, form.result, type_):
-        yield _mismatch(type_, f"a `{op}` that gives {quote(form.result)}", op)
+    elif (result := scope.result_type(form)) and not same(scope, result, type_):
+        yield _mismatch(type_, f"a `{op}` that gives {quote(result)}", op)
 
 
 def _signed_pointer_faults(scope: Lookup, value: Const) -> Faults:
@@ -103,14 +106,14 @@ def _signed_pointer_faults(scope: Lookup, value: Const) -> Faults:
         yield Fault("invalid-constant", f"`ptrauth` takes 2 to 5 operands, found {len(value.operands)}", "ptrauth")
     for (type_, operand), wanted in zip(value.operands, ("ptr", "i32", "i64", "ptr", "ptr"), strict=False):
         is_number = integer_value(operand) is not None
-        if not (plain(scope, type_).kind == "ptr" if wanted == "ptr" else type_.text == wanted and is_number):
+        if not (type_.kind == "ptr" if wanted == "ptr" else type_.text == wanted and is_number):
             expected = "a pointer" if wanted == "ptr" else f"an `{wanted}` number"
             yield Fault("invalid-constant", f"`ptrauth` expects {expected} here, found {quote(type_)}", "ptrauth")
 
 
 def _compound_faults(scope: Lookup, value: Const, type_: Type) -> Faults:
     if value.op == "cstring":
-        of_bytes = type_.kind == "array" and plain(scope, type_.parts[0]).kind == "byte"
+        of_bytes = type_.kind == "array" and type_.parts[0].kind == "byte"
         own = types.array(len(string_bytes(value.words[0])), types.byte(8) if of_bytes else types.I8)
         if not same(scope, own, type_):
             yield _mismatch(type_, f"a string of {quote(own)}")
@@ -153,5 +156,5 @@ def value_fault(scope: Lookup, value: Value, type_: Type) -> Fault | None:
     if (fault := scope.ask(type_fault, type_)) or is_unknown(scope, type_):
         return fault
     if isinstance(value, Const):
-        return next(_compound_faults(scope, value, plain(scope, type_)), None)
-    return next(_simple_faults(scope, value, plain(scope, type_)), None) if isinstance(value, str) else None
+        return next(_compound_faults(scope, value, type_), None)
+    return next(_simple_faults(scope, value, type_), None) if isinstance(value, str) else None

@@ -20,9 +20,10 @@ def _check(view: Lookup, entity: Entity) -> list[Problem]:
         return check_run(view, entity)
     problems, report = entity.problems, Report(entity.text)
     for definition, start, end in entity.statements:
-        report.add_all(definition_faults(view, definition), (start, end))
+        report.add_all(definition_faults(view, view.built(definition)), (start, end))
     if entity.kind == "function" and entity.header:
-        check_body(view, report, entity.body, entity.header)
+        header, body = entity.built(view)
+        check_body(view, report, body, header)
     return problems + report.problems
 
 

@@ -12,7 +12,7 @@ from irls.verify.faults import Fault, Faults, describe, lately, quote, undefined
 from irls.verify.intrinsics import RESERVED_KINDS, is_intrinsic
 from irls.verify.module_metadata import named_metadata_faults
 from irls.verify.operations import alignment_faults
-from irls.verify.types import is_sized, is_unknown, plain, space_fault, type_fault
+from irls.verify.types import is_sized, is_unknown, space_fault, type_fault
 
 _LONGEST_ALIAS_CYCLE = 32
 """Every alias follows its own chain, which without a limit would be quadratic."""
@@ -56,7 +56,7 @@ def _symbol_faults(scope: Lookup, value: GlobalValue) -> Faults:
 
 
 def _signature_faults(scope: Lookup, header: Header) -> Faults:
-    result, *_ = parts = [plain(scope, part) for part in header.type.parts]
+    result, *_ = parts = header.type.parts
     if special := next((part for part in parts if part.kind in RESERVED_KINDS), None):
         yield Fault("invalid-type", f"Only an intrinsic can take or return {quote(special)}", special.text)
     parameters = [parameter.attributes for parameter in header.parameters]
@@ -106,7 +106,7 @@ def _target(value: Value | None) -> Value | None:
 def _alias_faults(scope: Lookup, alias: Variable) -> Faults:
     if alias.linkage in _NOT_FOR_ALIASES and alias.kind == "alias":
         yield _linkage(f"An alias cannot be `{alias.linkage}`", alias.linkage)
-    if alias.initializer_type and plain(scope, alias.initializer_type).kind != "ptr":
+    if alias.initializer_type and alias.initializer_type.kind != "ptr":
         yield Fault("type-mismatch", f"Expected a pointer as the target, found {quote(alias.initializer_type)}")
     target = _target(alias.initializer)
     found = scope.definition(str(target)) if target and is_global(target) else None
@@ -128,7 +128,7 @@ def _special_faults(scope: Lookup, variable: Variable, held: Type) -> Faults:
         yield _linkage(f"{quote(variable.name)} must be `appending`", variable.name)
     elif held.kind == "array":
         element = scope.resolve(held.parts[0])
-        kinds = [plain(scope, part).kind for part in element.parts] if element.kind == "struct" else element.kind
+        kinds = [part.kind for part in element.parts] if element.kind == "struct" else element.kind
         wanted, spelling = ("ptr", "ptr") if variable.name in _KEPT else (["int", "ptr", "ptr"], "{ i32, ptr, ptr }")
         if kinds != wanted and not is_unknown(scope, held.parts[0]):
             yield Fault("invalid-type", f"{quote(variable.name)} holds `{spelling}`, found {quote(held.parts[0])}")
@@ -141,7 +141,7 @@ def _special_faults(scope: Lookup, variable: Variable, held: Type) -> Faults:
 
 
 def _variable_faults(scope: Lookup, variable: Variable) -> Faults:
-    held, linkage, initializer = plain(scope, variable.type), variable.linkage, variable.initializer
+    held, linkage, initializer = variable.type, variable.linkage, variable.initializer
     yield from group_faults(scope, variable.attributes)
     if held.kind in ("void", "function", "label", "metadata", "token", "x86_amx"):
         yield Fault("invalid-type", f"A global variable cannot hold {quote(held)}")

@@ -10,7 +10,7 @@ from irls.ir.values import Const, Value, integer_value, is_global, is_local
 from irls.verify import attachments, calls
 from irls.verify.faults import Fault, Faults, describe
 from irls.verify.globals import order_faults
-from irls.verify.operations import index_fault, operation_faults, plain_form
+from irls.verify.operations import index_fault, operation_faults
 from irls.verify.types import is_unknown, type_fault
 
 _CALLING_BUNDLE = "clang.arc.attachedcall"
@@ -39,7 +39,7 @@ def _indices(scope: Lookup, form: Form, args: tuple[Value, ...]) -> Faults:
 
 
 def _index_fault(scope: Scope, form: Form, indices: tuple[Value, ...]) -> Fault | None:
-    return index_fault(scope, plain_form(scope, form), indices)
+    return index_fault(scope, form, indices)
 
 
 def _cases(_: Lookup, form: Form, args: tuple[Value, ...]) -> Faults:
@@ -80,8 +80,7 @@ def _operand_types(form: Form) -> tuple[Type | Callee, ...]:
     return tuple([Callee(type_) if slot in called else type_ for slot, type_ in enumerate(form.types)])
 
 
-def plan(scope: Scope, written: Form) -> Plan:
-    form = plain_form(scope, written)
+def plan(scope: Scope, form: Form) -> Plan:
     own_types = dict.fromkeys((*form.types, form.type) if form.type else form.types)
     invalid = tuple(filter(None, [scope.ask(type_fault, each) for each in own_types]))
     if invalid or form.op == "?" or any(is_unknown(scope, each) for each in own_types):
@@ -95,4 +94,4 @@ def plan(scope: Scope, written: Form) -> Plan:
     if form.call:
         faults += tuple(calls.form_faults(scope, form))
         rule = None if any(fault.severity == "error" for fault in faults) else calls.operand_faults
-    return Plan(_operand_types(form), form.result, (*faults, *attachments.placement_faults(form)), rule)
+    return Plan(_operand_types(form), scope.result_type(form), (*faults, *attachments.placement_faults(form)), rule)

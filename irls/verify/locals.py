@@ -20,7 +20,7 @@ from irls.verify.constants import value_fault
 from irls.verify.faults import MOST_SUGGESTIONS, Fault, Report, first_line, quote, suggest
 from irls.verify.instructions import Callee, Plan
 from irls.verify.intrinsics import is_intrinsic
-from irls.verify.types import is_unknown, plain, same
+from irls.verify.types import is_unknown, same
 
 Locals = dict[str, Type | None]
 """None where the type is in doubt."""
@@ -102,7 +102,7 @@ def local_types(view: Lookup, body: Body, plans: Sequence[Plan], repeated: set[s
     found: dict[str | None, Type | None] = dict(zip(body.names, map(attrgetter("result"), plans), strict=True))
     found.pop(None, None)
     found.update(dict.fromkeys(body.labels, types.LABEL))
-    found.update((parameter.name, plain(view, parameter.type)) for parameter in body.parameters)
+    found.update((parameter.name, parameter.type) for parameter in body.parameters)
     found.update(dict.fromkeys(repeated))
     return found  # type: ignore[return-value]
 

@@ -4,16 +4,14 @@ The rules are the LangRef's, each in the most lenient form that it has had since
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
-from irls.grammar.forms import result_of
 from irls.ir import types, words
 from irls.ir.instructions import Form, accessed_type
 from irls.ir.scope import Lookup
 from irls.ir.types import Type
 from irls.ir.values import Const, Value, integer_value
 from irls.verify.faults import Fault, Faults, describe, quote
-from irls.verify.types import contents, is_first_class, is_sized, is_unknown, plain, same, space_fault
+from irls.verify.types import contents, is_first_class, is_sized, is_unknown, same, space_fault
 
 MAX_ALIGNMENT = 2**32
 
@@ -73,28 +71,6 @@ _FORBIDDEN_ORDERINGS = {
     "atomicrmw": (("unordered",),),
     "cmpxchg": (("unordered",), ("unordered", "release", "acq_rel")),
 }
-
-
-def plain_form(scope: Lookup, form: Form) -> Form:
-    """With plain types, and a result wherever one can be told."""
-    operands = tuple([plain(scope, each) for each in form.types])
-    written = form.type and plain(scope, form.type)
-    result = form.result
-    if form.op == "extractvalue":
-        result = scope.member(operands[0], form.indices)
-    elif form.call and written and written.parts[0].kind == "named":
-        # The name may stand for the whole function type.
-        if (signature := plain(scope, written.parts[0])).kind == "function":
-            written, result = signature, signature.parts[0]
-    elif operands != form.types and form.op != "alloca":
-        result = result_of(form.op, operands, written)
-    if form.call and form.call.space is None:
-        slot = len(form.call.parameters)
-        operands = (*operands[:slot], types.pointer(scope.layout.spaces["P"]), *operands[slot + 1 :])
-    result = result and plain(scope, result)
-    if (operands, written, result) == (form.types, form.type, form.result):
-        return form
-    return replace(form, types=operands, type=written, result=result)
 
 
 def alignment_faults(align: int | None, word: str = "align", most: int = MAX_ALIGNMENT) -> Faults:
@@ -214,7 +190,7 @@ def index_fault(scope: Lookup, form: Form, indices: Sequence[Value]) -> Fault | 
         number = _field_number(index)
         if body.kind != "struct":
             message = f"This index is one too many: {quote(current)} has no parts"
-        elif plain(scope, form.types[slot]).scalar is not types.I32 or number is None:
+        elif form.types[slot].scalar is not types.I32 or number is None:
             found = describe(index) if number is None else quote(form.types[slot])
             message = f"A field of {quote(current)} is selected by a constant `i32`, found {found}"
         elif not 0 <= number < body.size:
@@ -295,7 +271,7 @@ def _can_give(op: str, result: Type) -> bool:
 
 
 def operation_faults(scope: Lookup, form: Form) -> Faults:
-    """`form` is plain, and its types are valid."""
+    """The types of `form` are valid."""
     op, result = form.op, form.result or types.VOID
     yield from alignment_faults(form.align)
     for ordering, forbidden in zip(form.orderings, _FORBIDDEN_ORDERINGS.get(op, ()), strict=False):

@@ -1,7 +1,6 @@
 """Which types are valid, sized and equal.
 
-A name for anything but a struct is only another spelling, as is `addrspace("A")`. Such spellings are seen through one
-level at a time and never expanded, since a few lines of them can stand for a type of any size.
+Types reach here resolved, but for aliases too long to expand. `same` sees through those one level at a time.
 """
 
 from irls.ir import types
@@ -14,26 +13,12 @@ _NO_FIELD = ("void", "label", "metadata", "function", "token")
 
 
 def _unalias(scope: Lookup, type_: Type) -> Type:
-    seen = set()
-    while type_.kind == "named" and type_ not in seen:
-        seen.add(type_)
-        found = scope.definition(type_.text)
-        if isinstance(found, TypeDefinition) and found.type.kind not in ("struct", "opaque"):
-            type_ = found.type
-    if type_.kind == "ptr" and type_.size < 0:
-        return types.pointer(scope.layout.spaces.get(types.space_name(type_.size), type_.size))
-    return type_
-
-
-def _plain(scope: Scope, type_: Type) -> Type:
-    type_ = _unalias(scope, type_)
-    return type_.with_scalar(_unalias(scope, type_.scalar))
+    body = scope.resolve(type_)
+    return type_ if body.kind in ("struct", "opaque") else body
 
 
 def plain(scope: Lookup, type_: Type) -> Type:
-    """The type's usual spelling, down to a vector's element."""
-    scalar = type_.scalar
-    return scope.ask(_plain, type_) if scalar.kind == "named" or scalar.size < 0 else type_
+    return scope.built_type(type_)
 
 
 def same(scope: Lookup, one: Type, other: Type) -> bool:
@@ -43,7 +28,7 @@ def same(scope: Lookup, one: Type, other: Type) -> bool:
         if pair[0] is pair[1] or pair in seen:
             continue
         seen.add(pair)
-        one, other = plain(scope, pair[0]), plain(scope, pair[1])
+        one, other = _unalias(scope, pair[0]), _unalias(scope, pair[1])
         if one is other:
             continue
         if not one.parts or one.kind == "target" or len(one.parts) != len(other.parts):
@@ -123,7 +108,7 @@ def type_fault(scope: Scope, type_: Type) -> Fault | None:
         if top.kind == "ptr" and (fault := space_fault(scope, top.size)):
             return fault
         for position, part in enumerate(top.parts):
-            if not is_unknown(scope, part) and (message := _part_fault(top, position, plain(scope, part))):
+            if not is_unknown(scope, part) and (message := _part_fault(top, position, part)):
                 return Fault("invalid-type", message)
         stack += reversed(top.parts)
     return None

@@ -60,18 +60,20 @@ def decompose(body: Body, scope: Lookup, pointer: Value, space: int) -> Address:
             break
         if step.op == "getelementptr":
             types, indices = step.types[1:], step.args[1:]
-            added = scope.gep_offset(step.type, types, indices) if step.type else None
+            added = scope.gep_offset(step.type, types, indices, space) if step.type else None
             if added is None or "undef" in indices or any(types[slot].size > bits for slot, _ in added.variable):
                 break
             offset += added.constant
             literals = [integer_value(index, type_.size) for type_, index in zip(types, indices, strict=True)]
-            forward = forward and "inrange" not in step.flags and all(n is not None and n >= 0 for n in literals)
+            forward &= "inrange" not in step.flags and all(n is not None and n >= 0 for n in literals)
+            forward &= not added.wraps
             for slot, stride in added.variable:
                 term, scale, constant = _linear(body, indices[slot], "sext" if types[slot].size < bits else "")
                 terms[term] = terms.get(term, 0) + scale * stride
                 offset += constant * stride
         pointer = step.args[0]
-    return Address(pointer, offset, terms, bits, forward)
+    wrapped = scope.layout.wrap(offset, space)
+    return Address(pointer, wrapped, terms, bits, forward and wrapped == offset)
 
 
 def _linear(body: Body, value: Value, widening: str) -> tuple[Term, int, int]:

@@ -70,7 +70,7 @@ class Pointers:
         self.copies: dict[str, Value] = {}
         """Loads from a slot that can only give this value."""
         self._roots: dict[Value, tuple[Value, ...] | None] = {}
-        self._sites = sites
+        self._sites, self._wrap = sites, scope.layout.wrap
         for constant in constants:
             self._place_constant(scope, constant)
         instructions, names = body.instructions, body.names
@@ -111,11 +111,13 @@ class Pointers:
     def _shift(
         self, scope: Lookup, op: str, source: Type | None, types: tuple[Type, ...], args: tuple[Value, ...]
     ) -> Place:
-        base = self.place(args[0])
+        base, space = self.place(args[0]), types[0].scalar.size
         # GPUs map the stack into the flat address space as one aligned block.
-        if op == "bitcast" or (op == "addrspacecast" and self.is_alloca(base.root) and scope.triple.startswith(_FLAT)):
+        if op == "addrspacecast" and source and self.is_alloca(base.root) and scope.triple.startswith(_FLAT):
+            return base._replace(offset=self._wrap(base.offset, source.scalar.size))
+        if op == "bitcast":
             return base
-        offset = scope.gep_offset(source, types[1:], args[1:]) if op == "getelementptr" and source else None
+        offset = scope.gep_offset(source, types[1:], args[1:], space) if op == "getelementptr" and source else None
         if any(type_.kind == "vector" for type_ in types):
             return Place(base.root, 0, 1)
         if offset is None:
@@ -124,7 +126,7 @@ class Pointers:
         stride = base.stride
         for slot, size in offset.variable:
             stride |= low_bit(size * self._factor(args[slot + 1]))
-        return Place(base.root, base.offset + offset.constant, stride & -stride)
+        return Place(base.root, self._wrap(base.offset + offset.constant, space), stride & -stride)
 
     def _factor(self, index: Value) -> int:
         """A power of two that divides an index."""
@@ -194,7 +196,8 @@ class Pointers:
                 places[name] = self.place(self.copies[name] if name in self.copies else args[returned[index]])
             elif (own := places.get(name)) and (base := places.get(own.root)):
                 stride = own.stride | base.stride
-                places[name] = Place(base.root, base.offset + own.offset, stride & -stride)
+                offset = self._wrap(base.offset + own.offset, form.result.scalar.size)
+                places[name] = Place(base.root, offset, stride & -stride)
 
     def sources(self, root: Value) -> list[Value] | None:
         """What a phi, select, mask, `returned` call or load from a slot is based on. None for any other root."""

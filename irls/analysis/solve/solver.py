@@ -119,7 +119,7 @@ class Solution:
         self._checkpoint = checkpoint
         self.nodes: dict[str, Node] = {}
         for entity, summary in summaries.items():
-            exact = (whole_program or summary.final) and not summary.opaque
+            exact = ((whole_program and module.closed) or summary.final) and not summary.opaque
             self.nodes[entity.name] = Node(entity, summary, exact)
         cycles = self._link(module, summaries)
         for cycle in reversed(cycles):
@@ -150,7 +150,7 @@ class Solution:
                 callee if callee and callee.exact else None for callee in map(self.nodes.get, node.summary.targets)
             ]
         for node in nodes:
-            visible = node.summary.header.is_local and node.exact and not module.partial
+            visible = node.summary.header.is_local and node.exact and module.closed
             node.closed = visible and bool(node.callers) and node.entity.name not in mentioned
         number = {node: index for index, node in enumerate(nodes)}
         edges = [[number[callee] for callee in node.callees if callee] for node in nodes]

@@ -58,9 +58,8 @@ def _must_progress(scope: Lookup, loop: Value) -> bool:
 
 class Summary:
     def __init__(self, scope: Lookup, entity: Entity) -> None:
-        assert entity.header
-        self.header, self.body = header, body = entity.header, entity.body
-        self.attributes = sites.function_attributes(scope, header.attributes)
+        self.header, self.body = header, body = entity.built(scope)
+        self.attributes = scope.attributes(header.attributes)
         self.written, self.traits = sites.declared(header, self.attributes)
         self.on_gpu, self.stack_space = scope.triple.startswith(_GPUS), scope.layout.spaces["A"]
         self.opaque = next((name for name in ("naked", "presplitcoroutine", "?") if name in self.attributes), "")

@@ -286,7 +286,7 @@ define void @deletes(ptr %p) {
   ret void
 }
 
-; FACT @through_alias memory readwrite -- the argument is a pointer, whatever its type is called
+; FACT @through_alias memory write, argmem: none, inaccessiblemem: none -- the name stands for `ptr`, so the store is seen
 define void @through_alias() {
   call void @writes(%Pointer @g)
   ret void

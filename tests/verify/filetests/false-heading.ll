@@ -1,6 +1,16 @@
 define void @f() {
-  call void @g() ; warning undefined-symbol: in this section
+  call void @g()
+;--- middle
   ret void
 }
-;--- helpers
+;--- Helpers.
 declare void @g()
+define void @h() {
+  call void @nowhere() ; error undefined-symbol: `@nowhere`
+  ret void
+}
+; *** IR Dump After GVNPass on h ***
+define void @h() { ; error redefinition: `@h`
+  call void @nor_this() ; error undefined-symbol: `@nor_this`
+  ret void
+}
