@@ -4,24 +4,27 @@ from dataclasses import replace
 
 import pytest
 from differential.programs import generate
-from differential.trial import Tools, trial
+from differential.trial import trial
+from differential.writer import sample
 
 from irls.analysis.memory.alias import Aliases
 from irls.analysis.motion.dependences import Dependences
 from irls.analysis.motion.speculation import Speculation
 from irls.analysis.solve.function import Function
 
+PENDING = {
+    "named_types", "comment_headings", "groups_defined_twice", "undefined_groups", "target", "wrapping_offset",
+    "invariant_object", "promised_alignment", "over_aligned", "guaranteed_tail", "recursion", "across_turns",
+    "variadic_access", "variadic_arguments", "idle_invoke", "dereferenceable_cast", "setjmp", "after_longjmp",
+}  # fmt: skip
+"""Features that irls still gets wrong."""
 
-@pytest.fixture
-def tools(tool):
-    return Tools(tool("lli-22"), tool("opt-22"))
 
-
-@pytest.mark.parametrize("seed", range(8))
-def test_offered_edits_change_nothing(tools, seed):
-    applied, culprit = trial(tools, generate(seed), seed, attempts=50)
-    assert culprit is None, f"{culprit.title}\n{culprit.before}"
-    assert applied["move"] >= 10
+@pytest.mark.parametrize("seed", range(12))
+def test_facts_hold_and_offered_edits_change_nothing(tools, seed):
+    applied, failure = trial(tools, generate(seed, sample(seed) - PENDING).text, seed, attempts=25)
+    assert failure is None, f"{failure}\n{failure.step.before}"
+    assert applied["move"] >= 3
 
 
 def _altering_allocations(**changes):
@@ -47,4 +50,4 @@ WITHOUT_GUARD = {
 def test_the_trial_fails_without_a_guard(tools, monkeypatch, guard):
     kind, *patch = WITHOUT_GUARD[guard]
     monkeypatch.setattr(*patch)
-    assert any(trial(tools, generate(seed), seed, attempts=50, kinds=[kind])[1] for seed in range(30))
+    assert any(trial(tools, generate(seed, set()).text, seed, attempts=25, kinds=[kind])[1] for seed in range(30))

@@ -1,13 +1,17 @@
-"""One trial: apply random edits that irls offers to a program, and compare what it does before and after."""
+"""One trial: run a program against irls's facts, apply random edits that irls offers, and compare what it does."""
 
 import os
 import random
-import re
 import subprocess
 from bisect import bisect_left
 from collections import Counter
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
+from differential.watch import MONITOR, watched
+
+import irls
 from irls.document import Document
 from irls.engine import analyse
 from irls.refactor.alignment import raise_alignment
@@ -18,26 +22,20 @@ from irls.refactor.result import Change
 from irls.settings import Settings
 
 SECONDS = 10
+NORMAL_ENDS = (0, 3)
 WORTH_MOVING = {"load", "store", "call", "atomicrmw", "udiv", "sdiv", "urem", "srem"}
-ALIGNED_ACCESS = re.compile(r"(?m)^  (?:%\S+ = load|store) .*, (ptr [%@][\w.]+), align (\d+)")
-CHECK_ALIGNMENT = """
-define void @check.alignment(ptr %p, i64 %align) {
-  %address = ptrtoint ptr %p to i64
-  %excess = urem i64 %address, %align
-  %aligned = icmp eq i64 %excess, 0
-  br i1 %aligned, label %fine, label %trap
-trap:
-  call void @llvm.trap()
-  unreachable
-fine:
-  ret void
-}
-"""
 
 
 class Tools(NamedTuple):
     lli: str
     opt: str
+    monitor: Path
+
+    @classmethod
+    def build(cls, lli, opt, compiler, folder):
+        monitor = Path(folder, "monitor.so")
+        subprocess.run([compiler, "-O1", "-U_FORTIFY_SOURCE", "-shared", "-fPIC", MONITOR, "-o", monitor], check=True)
+        return cls(lli, opt, monitor)
 
 
 class Step(NamedTuple):
@@ -47,26 +45,32 @@ class Step(NamedTuple):
     after: str
 
 
-def observe(tools, text, optimised, seconds=SECONDS):
-    """The exit status and the output, or what LLVM has against the text."""
-    if not optimised:
-        # Most processors forgive a misaligned access, so a wrong `align` would go unseen.
-        text = ALIGNED_ACCESS.sub(r"  call void @check.alignment(\1, i64 \2)\n\g<0>", text) + CHECK_ALIGNMENT
-    module = text.encode()
+class Failure(NamedTuple):
+    """A wrong fact of the program as it was given is a step of the kind "facts", which changes nothing."""
+
+    step: Step
+    symptom: str
+
+    def __str__(self):
+        return f"{self.step.title}: {self.symptom}"
+
+
+def observe(tools, text, *, optimised=False, facts=(), seconds=SECONDS):
+    """The exit status and the output, or what LLVM or the monitor has against the text."""
     # glibc then overwrites freed memory, so that a late read shows.
     environment = {**os.environ, "MALLOC_PERTURB_": "165", "LLVM_DISABLE_SYMBOLIZATION": "1"}
+    options = {"capture_output": True, "encoding": "latin-1", "env": environment}
     try:
-        if optimised:
-            built = subprocess.run([tools.opt, "-O2"], input=module, capture_output=True, timeout=6 * seconds)
-            if built.returncode:
-                return "invalid", built.stderr.decode()
-            module = built.stdout
+        built = subprocess.run([tools.opt, "-S", *["-O2"] * optimised], input=text, timeout=6 * seconds, **options)
+        if built.returncode:
+            return "invalid", built.stderr
+        module = built.stdout if optimised else watched(built.stdout, facts)
         # LLVM's SelectionDAG can schedule a division above the call that would have exited before it.
-        command = [tools.lli, "-O0", "-fast-isel"]
-        done = subprocess.run(command, input=module, capture_output=True, timeout=seconds, env=environment)
+        command = [tools.lli, "-O0", "-fast-isel", f"--dlopen={tools.monitor}"]
+        done = subprocess.run(command, input=module, timeout=seconds, **options)
     except subprocess.TimeoutExpired:
         return "timeout", ""
-    return done.returncode, done.stdout.decode() or done.stderr.decode()
+    return done.returncode, done.stdout if done.returncode in NORMAL_ENDS else done.stderr
 
 
 def _random_move(analysis, entity, chance):
@@ -101,8 +105,8 @@ EDITS = {
 
 def random_steps(text, chance, attempts, kinds):
     document, steps = Document.parse(text), []
-    for kind in chance.choices(kinds, [EDITS[kind][0] for kind in kinds], k=attempts):
-        functions = document.modules[0].functions
+    for kind in chance.choices(kinds, [EDITS[kind][0] for kind in kinds], k=attempts) if kinds else ():
+        functions = [function for module in document.modules for function in module.functions]
         [entity] = chance.choices(functions, [len(each.body.instructions) for each in functions])
         change = EDITS[kind][1](analyse(document, Settings()), entity, chance)
         if isinstance(change, Change):
@@ -111,14 +115,35 @@ def random_steps(text, chance, attempts, kinds):
     return steps
 
 
-def trial(tools, text, seed, attempts, kinds=tuple(EDITS)):
-    """The count of edits of each kind, and an edit that changed the program's behaviour, or None."""
-    expected = observe(tools, text, optimised=False)
-    assert expected[0] in (0, 3), f"the program itself does not run: {expected}"
-    steps = random_steps(text, random.Random(seed), attempts, kinds)
+def _fix(text):
+    """All that is left, in one step."""
+    fixed = irls.fix(text)
+    return [Step("fix", "irls fix", text, fixed)] if fixed != text else []
 
-    def differs(step):
-        return any(observe(tools, step.after, optimised) != expected for optimised in (False, True))
 
-    culprit = steps[bisect_left(steps, True, key=differs)] if steps and differs(steps[-1]) else None
-    return Counter(step.kind for step in steps), culprit
+def trial(tools, text, seed, attempts, kinds=(*EDITS, "fix")):
+    """The count of edits of each kind, and the first `Failure` or None."""
+    expected = observe(tools, text, facts=irls.facts(text))
+    if expected[0] not in NORMAL_ENDS:
+        alone = observe(tools, text)
+        assert alone[0] in NORMAL_ENDS, f"the program itself does not run: {alone}"
+        return Counter(), Failure(Step("facts", "A fact is wrong", text, text), expected[1])
+    if errors := [each.message for each in irls.check(text, remarks=False) if each.severity == "error"]:
+        return Counter(), Failure(Step("facts", "An error is false", text, text), errors[0])
+    steps = random_steps(text, random.Random(seed), attempts, [kind for kind in kinds if kind in EDITS])
+    if "fix" in kinds:
+        steps += _fix(steps[-1].after if steps else text)
+
+    @cache
+    def symptom(step):
+        seen = observe(tools, step.after, facts=irls.facts(step.after))
+        # Where LLVM alone changes what the program does, its optimiser is no witness.
+        if seen == expected and (seen := observe(tools, step.after, optimised=True)) != expected:
+            return "it differs after -O2" if observe(tools, text, optimised=True) == expected else ""
+        return "" if seen == expected else "it differs" if seen[0] in NORMAL_ENDS else f"{seen[1]} ({seen[0]})"
+
+    applied = Counter(step.kind for step in steps)
+    if not steps or not symptom(steps[-1]):
+        return applied, None
+    culprit = steps[bisect_left(steps, True, key=lambda step: bool(symptom(step)))]
+    return applied, Failure(culprit, symptom(culprit))

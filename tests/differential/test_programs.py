@@ -1,0 +1,60 @@
+"""The generator uses all its features, and the monitor notices a wrong fact that no optimiser has exploited."""
+
+import pytest
+from differential.programs import generate
+from differential.trial import NORMAL_ENDS, observe
+from differential.watch import VIOLATION
+from differential.writer import FEATURES
+
+import irls
+
+
+def test_every_feature_is_used():
+    assert FEATURES - {name for seed in range(200) for name in generate(seed).used} == set()
+
+
+def test_a_seed_gives_one_program():
+    assert generate(7) == generate(7)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_optimising_a_program_changes_nothing(tools, seed):
+    text = generate(seed, FEATURES).text
+    plain = observe(tools, text)
+    assert plain[0] in NORMAL_ENDS, plain
+    assert observe(tools, text, optimised=True) == plain
+
+
+def _of_each(key, **claim):
+    return lambda function: [each.update(claim) for each in function[key]]
+
+
+LIES = {
+    "though local": (_of_each("allocations", local=True), {"keep"}),
+    "after the return, against captures": (_of_each("parameters", captures="address"), {"store_integer"}),
+    "compares parameter": (_of_each("parameters", captures="provenance"), {"compare"}),
+    "frees through parameter": (_of_each("parameters", nofree=True), {"free_wrapper"}),
+    "writes through parameter": (_of_each("parameters", access="read"), set()),
+    "reads through parameter": (_of_each("parameters", access="write"), set()),
+    "not aligned": (_of_each("parameters", align=16), set()),
+    "not dereferenceable": (_of_each("parameters", dereferenceable=64), set()),
+    "against memory": (lambda function: function.update(memory="read, argmem: readwrite"), set()),
+    "against nofree": (lambda function: function["attributes"].append("nofree"), {"free_wrapper"}),
+    "against nounwind": (lambda function: function["attributes"].append("nounwind"), {"exceptions"}),
+    "against norecurse": (lambda function: function["attributes"].append("norecurse"), {"swapping_recursion"}),
+}
+
+
+@pytest.mark.parametrize("symptom", LIES)
+def test_the_monitor_notices_a_wrong_fact(tools, symptom):
+    lie, features = LIES[symptom]
+
+    def noticed(seed):
+        text = generate(seed, features).text
+        facts = irls.facts(text)
+        for function in facts:
+            lie(function)
+        status, output = observe(tools, text, facts=facts)
+        return status == VIOLATION and symptom in output
+
+    assert any(map(noticed, range(20)))
