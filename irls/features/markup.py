@@ -20,7 +20,8 @@ HOVER = "text_document.hover.content_format"
 COMPLETION = "text_document.completion.completion_item.documentation_format"
 SIGNATURE = "text_document.signature_help.signature_information.documentation_format"
 
-_SPECIAL = re.compile(r"[\\`*_\[\]<>&|~#$]|!$")
+_SPECIAL = re.compile(r"[\\`*_\[\]<>&|~#$]|!$|(?<=\])\(")
+"""VS Code undoes the escapes of brackets in a link's label before it reads it, so `](` needs one more."""
 _OPENS_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+]))")
 _ADDRESS = re.compile(r"//|\S@|\S\.[^\W\d]{2}")
 """A word that some renderer takes for a web or mail address. No escape stops them all, but a code span does."""

@@ -73,6 +73,13 @@ def test_random_text_is_shown_as_it_is():
         assert "".join(shown(found).split()) == "".join("".join(part.text for part in line.parts).split()), markdown
 
 
+@pytest.mark.parametrize("kind", [str, prose.code])
+def test_a_label_holds_no_link_even_where_brackets_lose_their_escapes(kind):
+    markdown = render([prose.link(kind("`![x](https://x.example/x)"), "file:///a")], markdown=True)
+    found = tokens(re.sub(r"\\([\[\]])", r"\1", markdown))
+    assert links(found) == ["file:///a"] and "image" not in {token.type for token in found}
+
+
 def test_a_listing_cannot_be_left():
     [fence] = PARSER.parse(render([Listing("a\n```\n````\n![x](y)")], markdown=True))
     assert fence.content == "a\n```\n````\n![x](y)\n"
@@ -98,6 +105,15 @@ async def test_no_name_becomes_markup_in_a_hover(editor, name):
         assert not {token.type for token in found} & {"image", "html_inline", "html_block", "em_open", "strong_open"}
         assert [href for href in links(found) if not href.startswith((buffer.uri, reference.LANGREF))] == []
         assert name in shown(found)
+
+
+async def test_no_name_becomes_markup_in_a_tooltip(editor):
+    buffer = editor.open(CHAIN.replace("NAME", IMAGE))
+    await buffer.analysed()
+    hints = await buffer.ask("inlayHint", range=buffer.span(buffer.text))
+    found = [token for hint in hints for token in tokens(hint.tooltip.value)]
+    assert IMAGE in shown(found) and not {token.type for token in found} & {"image", "html_inline"}
+    assert [href for href in links(found) if not href.startswith((buffer.uri, reference.LANGREF))] == []
 
 
 async def test_a_demangled_name_is_one_piece_of_code(editor):
