@@ -9,6 +9,7 @@ from irls.grammar.lexer import scan
 from irls.ir.scope import Lookup
 from irls.ir.values import canonical, is_numbered
 from irls.text import Note, Problem, Span
+from irls.verify.debug.modules import check_debug_info
 from irls.verify.declarations import declare
 from irls.verify.entities import check_entity
 from irls.verify.faults import MOST_SUGGESTIONS, quote, suggest
@@ -95,6 +96,8 @@ def _check_module(document: Document, module: Module, checkpoint: Callable[[], N
                 found += [(entity, problem) for problem in problems]
             if entity.kind in ("function", "variable"):
                 found += _wrong_addresses(module, entity)
+    if metadata:
+        found += check_debug_info(module, checkpoint)
     placed: list[Problem] = []
     missing: dict[str, list[Problem]] = {}
     for entity, relative in found:
@@ -107,7 +110,8 @@ def _check_module(document: Document, module: Module, checkpoint: Callable[[], N
 def check(document: Document, checkpoint: Callable[[], None] = lambda: None, *, metadata: bool = True) -> list[Problem]:
     """Every problem, with absolute spans, in the order of the text.
 
-    `checkpoint` is called between entities, and may raise to cancel. Without `metadata`, numbered nodes are left out.
+    `checkpoint` is called between entities, and may raise to cancel. Without `metadata`, numbered nodes and debug info
+    are left out.
     """
     if document.size > MAX_SIZE:
         return [Problem(0, 0, "limit", f"irls reads up to {MAX_SIZE:,} characters, and this has {document.size:,}")]

@@ -5,6 +5,7 @@ doubtful shape is parsed in full, so the short cut can miss a fault in a small n
 """
 
 import re
+from sys import intern
 
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import scan
@@ -17,13 +18,15 @@ from irls.verify.constants import metadata_faults
 from irls.verify.faults import Fault, Report, first_line, quote, undefined
 
 _REFERENCE = re.compile(r"!([0-9]{1,18})")
+_STRING = re.compile(r'"(?<=[ !]")(?<!checksum: ")[^"\n]++"(?=[,)}])')
 _SHAPING = (
-    (re.compile(r'"(?<=[ !]")[^"\n]++"(?=[,)}])'), '"s"'),
     (re.compile(r"![0-9]++"), "!0"),
-    (re.compile(r": [0-9]{1,4}+(?=[,)])"), ": 1"),
+    (re.compile(r": (?<!Flags: )(?<!tag: )[1-9][0-9]{0,3}+(?=[,)])"), ": 1"),
     (re.compile(r"(?:, !0){2,}+(?=[,}])"), ", !0"),
 )
 _LONGEST_SHAPE = 2000
+NO_SCOPE = Scope(lambda _: None)
+"""For a result that follows from an entity's text alone."""
 
 
 def _is_sound(scope: Scope, shape: str) -> bool:
@@ -34,13 +37,25 @@ def _is_sound(scope: Scope, shape: str) -> bool:
     return not any(any(metadata_faults(scope, node)) for node in nodes)
 
 
-def _is_plainly_sound(view: Lookup, run: Entity) -> bool:
-    shaped = run.text
+def without_strings(text: str) -> str:
+    """An empty string and a checksum stay, since rules look at those."""
+    return _STRING.sub('"s"', text)
+
+
+def shapes_of(_: Lookup, run: Entity) -> list[str]:
+    """One for each line; none unless each node starts a line, and no shape is long."""
+    shaped = without_strings(run.text)
     for pattern, replacement in _SHAPING:
         shaped = pattern.sub(replacement, shaped)
     if shaped.count("\n!0 = ") + shaped.startswith("!0 = ") != len(run.nodes):
-        return False
-    return all(len(shape) < _LONGEST_SHAPE and view.ask(_is_sound, shape) for shape in set(shaped.split("\n")))
+        return []
+    shapes = list(map(intern, shaped.split("\n")))
+    return shapes if max(map(len, shapes)) < _LONGEST_SHAPE else []
+
+
+def _is_plainly_sound(view: Lookup, run: Entity) -> bool:
+    shapes = run.cached(NO_SCOPE, shapes_of)
+    return bool(shapes) and all(view.ask(_is_sound, shape) for shape in set(shapes))
 
 
 def check_run(view: Lookup, run: Entity) -> list[Problem]:
