@@ -25,7 +25,7 @@ _SHAPING = (
     (re.compile(r"(?:, !0){2,}+(?=[,}])"), ", !0"),
 )
 _LONGEST_SHAPE = 2000
-NO_SCOPE = Scope(lambda _: None)
+NO_SCOPE = Scope(lambda _: None, tuple, lambda _: False, False)
 """For a result that follows from an entity's text alone."""
 
 
