@@ -75,20 +75,32 @@ def _member(value: object, enumeration: type[Enum]) -> object:
         return value
 
 
+def _string(value: object) -> str:
+    """cattrs would make the text "None" of a null."""
+    if not isinstance(value, str):
+        raise TypeError("expected a string")
+    return value
+
+
 def make_converter() -> Converter:
     """Leaves results and untyped parameters to `json`: cattrs takes several times as long to walk plain data."""
     converter: Converter = default_converter()  # type: ignore[no-untyped-call]
 
     def change(data: dict[str, Any], _: object) -> lsp.TextDocumentContentChangeEvent:
-        # cattrs would make the text "None" of a null.
-        if not isinstance(text := data["text"], str):
-            raise TypeError("the text is no string")
+        text = _string(data["text"])
         if data.get("range") is None:
             return lsp.TextDocumentContentChangeWholeDocument(text)
         return lsp.TextDocumentContentChangePartial(converter.structure(data["range"], lsp.Range), text)
 
     converter.register_structure_hook(
         lsp.TextDocumentContentChangePartial | lsp.TextDocumentContentChangeWholeDocument, change
+    )
+    converter.register_structure_hook(
+        lsp.VersionedTextDocumentIdentifier, lambda data, made: made(uri=_string(data["uri"]), version=data["version"])
+    )
+    converter.register_structure_hook(
+        lsp.TextDocumentItem,
+        lambda data, made: made(_string(data["uri"]), data.get("languageId"), data["version"], _string(data["text"])),
     )
     for each in lsp.ALL_TYPES_MAP.values():
         if isinstance(each, type) and issubclass(each, Enum):

@@ -105,7 +105,7 @@ def test_a_change_that_cannot_be_decoded_is_told_and_stops_all_answers_until_the
         change({"range": {"start": at(0)}, "text": ";"}),
         change({"text": None}),
         change({"text": ""}, version=None),
-        change({"text": ""}, uri=None, version=None),
+        change({"text": ""}, uri=None),
         change({"text": ""})[:-3],
         change({"text": ""}).replace(b"2.0", b"1.0"),
     ]
@@ -122,6 +122,14 @@ def test_a_change_that_cannot_be_decoded_is_told_and_stops_all_answers_until_the
             else:
                 wire.open(URI, 4, "declare void @whole()")
             assert names(wire) == ["@whole"]
+
+
+def test_a_document_that_cannot_be_decoded_is_not_opened():
+    seen = []
+    with client({}, seen.append) as wire:
+        wire.open(URI, 2, None)
+        assert ask(wire, "documentSymbol") is None
+        assert "window/showMessage" in [each.get("method") for each in seen]
 
 
 def test_a_byte_that_is_not_utf8_takes_one_column():
