@@ -67,8 +67,8 @@ def errors_in(document: Document) -> list[Diagnostic]:
     return diagnose(document, (problem for problem in verify.check(document) if problem.severity == "error"))
 
 
-def parse_for_editing(text: str) -> Document:
-    document = Document.parse(text)
+def parse_for_editing(text: str, settings: Settings | None = None) -> Document:
+    document = Document.parse(text, settings)
     if errors := errors_in(document):
         raise Refused("irls does not edit a file that has errors.", errors)
     return document
@@ -76,8 +76,8 @@ def parse_for_editing(text: str) -> Document:
 
 def check(text: str, settings: Settings | None = None, *, remarks: bool = True) -> list[Diagnostic]:
     """The errors, warnings and remarks of `text`. Without `remarks` the analyses do not run."""
-    document, settings = Document.parse(text), settings or Settings()
-    problems = list(verify.check(document))
+    document, settings = Document.parse(text, settings), settings or Settings()
+    problems = [problem for problem in verify.check(document) if remarks or problem.code != "fragment"]
     if settings.llvm_as:
         from irls.verify.llvm_as import complaints
 
@@ -98,7 +98,7 @@ def facts(text: str, settings: Settings | None = None) -> list[dict[str, Any]]:
     from irls.engine import analyse
     from irls.explain.summary import summarise
 
-    return summarise(analyse(Document.parse(text), settings or Settings()))
+    return summarise(analyse(Document.parse(text, settings), settings or Settings()))
 
 
 def fix(text: str, settings: Settings | None = None, *, only: Iterable[str] | None = None) -> str:
@@ -109,7 +109,7 @@ def fix(text: str, settings: Settings | None = None, *, only: Iterable[str] | No
     kinds = DEFAULT_KINDS if only is None else tuple(only)
     if unknown := [kind for kind in kinds if kind not in KINDS]:
         raise ValueError(f"{unknown[0]!r} is not one of {', '.join(KINDS)}")
-    result = fix_all(parse_for_editing(text), settings or Settings(), kinds)
+    result = fix_all(parse_for_editing(text, settings), settings or Settings(), kinds)
     if isinstance(result, Refusal):
         raise Refused(result.reason)
     return result.text

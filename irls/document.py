@@ -14,6 +14,7 @@ from irls.grammar.splitter import Chunk, read_chunk, split_chunks
 from irls.ir.definitions import Definition, joined
 from irls.ir.scope import Scope
 from irls.lazy import cached_property
+from irls.settings import Settings
 from irls.text import LINE_END, Edit, Encoding, Note, Problem, apply_edits, count_lines, index_at, width
 
 MAX_SIZE = 256 * 2**20
@@ -43,6 +44,7 @@ class Module:
     def __init__(self, section: Section, previous: "Module | None" = None) -> None:
         self.section, self.heading, self.title = section, section.heading, title_of(section.heading)
         self.checked, self.partial, self.closed = section.checked, section.partial, section.closed
+        self.release = section.release
         self.entities = entities = section.entities
         self.functions = [entity for entity in entities if entity.kind == "function"]
         self.symbols = {entity.name: entity for entity in reversed(entities) if entity.name}
@@ -111,8 +113,11 @@ def _same_outside_bodies(one: Section, other: Section) -> bool:
 class Document:
     """Offsets count code points from the start of the text. Lines and columns start at 0."""
 
-    def __init__(self, chunks: list[Chunk], sizes: list[int], lines: list[int], earlier: "Document | None") -> None:
+    def __init__(
+        self, chunks: list[Chunk], sizes: list[int], lines: list[int], earlier: "Document | None", settings: Settings
+    ) -> None:
         """Use `Document.parse`."""
+        self._settings = settings
         self._chunks, self._sizes, self._lines = chunks, sizes, lines
         self._newest_modules: list[Module] = earlier._newest_modules if earlier else []
         """Those of the last snapshot to have formed any, this one included."""
@@ -121,8 +126,14 @@ class Document:
         self.size, self.line_count = self._offsets.pop(), self._first_lines.pop() + 1
 
     @staticmethod
-    def parse(text: str) -> "Document":
-        return Document([Chunk("", "", ())], [0], [0], None).edit(Edit(0, 0, text))
+    def parse(text: str, settings: Settings | None = None) -> "Document":
+        return Document([Chunk("", "", ())], [0], [0], None, settings or Settings()).edit(Edit(0, 0, text))
+
+    def under(self, settings: Settings) -> "Document":
+        """The same text as these settings have it read: this document, where that is no different."""
+        if (settings.fragment, settings.llvm_version) == (self._settings.fragment, self._settings.llvm_version):
+            return self
+        return Document(self._chunks, self._sizes, self._lines, self, settings)
 
     def edit(self, *edits: Edit) -> "Document":
         """The document after edits whose offsets all refer to this one."""
@@ -149,6 +160,7 @@ class Document:
             [*self._sizes[:first], *(len(chunk.text) for chunk in fresh), *self._sizes[stop:]],
             [*self._lines[:first], *(count_lines(chunk.text) for chunk in fresh), *self._lines[stop:]],
             self,
+            self._settings,
         )
 
     @property
@@ -209,7 +221,7 @@ class Document:
 
     @cached_property
     def modules(self) -> list[Module]:
-        sections, earlier = sections_of(self._arranged), self._newest_modules
+        sections, earlier = sections_of(self._arranged, self._settings), self._newest_modules
         by_first = {module.entities[0]: module for module in earlier if module.entities}
         modules = []
         for number, section in enumerate(sections):

@@ -45,6 +45,8 @@ class Analysis:
             checkpoint()
             if module.symbols.get(entity.name) is not entity or entity.header is None or entity.body.broken:
                 continue
+            if module.partial and _has_unknown_operand(module, entity):
+                continue
             if not any(p.severity == "error" or p.code == "internal-error" for p in check_entity(module, entity)):
                 try:
                     summaries[entity] = entity.cached(module.scope, Summary)
@@ -60,6 +62,12 @@ class Analysis:
         dialect = cache(partial(_dialect, module))
         for node in solution.nodes.values():
             self._functions[node.entity] = Function(node, solution, module, self.settings, dialect)
+
+
+def _has_unknown_operand(module: Module, entity: Entity) -> bool:
+    """A type that a fragment does not define could be a name for `ptr`, or for any integer."""
+    used = {type_ for form in {each.form for each in entity.body.instructions} for type_ in form.types}
+    return any(each.scalar.kind == "named" and module.scope.is_unknown(each.scalar.text) for each in used)
 
 
 def _dialect(module: Module) -> Dialect:

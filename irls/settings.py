@@ -42,6 +42,12 @@ class Settings:
     remark_raise_alignment: bool = _switch("remarks.raiseAlignment")
     remark_limit: int = _setting("remarks.limit", 500, _is_count, "a number")
     llvm_as: str = _setting("llvmAs", "", lambda value: isinstance(value, str), "the path of an llvm-as")
+    fragment: str = _setting(
+        "fragment", "auto", lambda value: value in ("auto", "always", "never"), '"auto", "always" or "never"'
+    )
+    llvm_version: int | None = _setting(
+        "llvmVersion", None, lambda value: value is None or _is_count(value), "the number of a release, or null"
+    )
 
 
 def _flatten(section: Mapping[str, object], prefix: str = "") -> dict[str, object]:

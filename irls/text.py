@@ -13,6 +13,8 @@ Encoding = Literal["utf-8", "utf-16", "utf-32"]
 Severity = Literal["error", "warning", "remark"]
 
 LINE_END = re.compile(r"\r\n?|\n")
+_BARE_CR = re.compile(r"\r(?!\n)")
+_UTF16 = re.compile(r"[^\0]{0,2}\0?(?:[^\0]\0){8}")
 _NEWLINE = re.compile("\n")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 """Stands for one byte that is not UTF-8."""
@@ -79,6 +81,16 @@ def end_of_line(text: str, at: int) -> int:
     """The offset of the first line end from `at` on, or of the text's end."""
     found = LINE_END.search(text, at)
     return found.start() if found else len(text)
+
+
+def with_line_feeds(text: str) -> str:
+    """With LF for each CR that ends a line alone, so that offsets stay and a search for LF finds every line."""
+    return _BARE_CR.sub("\n", text) if "\r" in text else text
+
+
+def is_utf16(head: str) -> bool:
+    """Whether a text starts as UTF-16 does when it is read a byte at a time."""
+    return _UTF16.match(head) is not None
 
 
 def count_lines(text: str) -> int:

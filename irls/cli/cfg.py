@@ -4,13 +4,15 @@ import click
 
 from irls.cli import files, options, reporters
 from irls.cli.lookup import find_function
+from irls.settings import Settings
 
 
 @click.command()
 @options.file_argument
 @click.argument("function_name", metavar="@FUNCTION")
 @options.section_option
-def cfg(file: str, function_name: str, section: int | None) -> None:
+@options.fragment_option
+def cfg(file: str, function_name: str, section: int | None, fragment: str) -> None:
     """Print a function's control-flow graph as DOT.
 
     To draw it: irls cfg a.ll @main | dot -Tsvg > main.svg
@@ -19,7 +21,7 @@ def cfg(file: str, function_name: str, section: int | None) -> None:
     from irls.document import Document
     from irls.explain.graph import control_flow_graph
 
-    document = Document.parse(files.read(file))
+    document = Document.parse(files.read(file), Settings(fragment=fragment))
     entity = find_function(document, function_name, section)
     first_line = document.position(document.start_of(entity))[0] + 1
     files.write(control_flow_graph(entity, first_line=first_line).dot)

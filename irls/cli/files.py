@@ -9,8 +9,10 @@ from pathlib import Path
 
 import click
 
+from irls.text import is_utf16
+
 _BITCODE = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _COMPANIONS = (".#", "._")
 """Files that Emacs and macOS name after another."""
 
@@ -59,7 +61,10 @@ def read(path: str) -> str:
     head = data[:4096]
     if head.startswith(_BITCODE):
         raise FileProblem(f"{click.format_filename(path)} is LLVM bitcode; llvm-dis turns it into text")
-    # A stray control character in a comment or string is valid IR. In binary data and UTF-16 they abound.
+    if is_utf16(head.decode("latin-1")):
+        cause = "it is UTF-16, as PowerShell's `>` writes it. Write it with `-o`, or save it as UTF-8"
+        raise FileProblem(f"{click.format_filename(path)} is not UTF-8 text: {cause}")
+    # A stray control character in a comment or string is valid IR, and colour codes have a diagnostic of their own.
     if len(_CONTROL.findall(head)) > 2 + len(head) // 20:
         raise FileProblem(f"{click.format_filename(path)} is not UTF-8 text")
     return data.decode("utf-8", "surrogateescape")

@@ -92,7 +92,7 @@ def move(
         raise click.UsageError("--before takes one line, or one range such as 12-14.")
     text = files.read(file)
     try:
-        document = api.parse_for_editing(text)
+        document = api.parse_for_editing(text, settings)
     except api.Refused as refused:
         reporters.fail(file, refused.diagnostics, str(refused))
     if before is None:

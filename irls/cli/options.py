@@ -19,6 +19,14 @@ def _heap_limit(text: str) -> int | None:
     return None if text == "none" else int(text)
 
 
+fragment_option = click.option(
+    "--fragment/--no-fragment",
+    default=None,
+    callback=lambda _, __, given: "auto" if given is None else "always" if given else "never",
+    help="Whether the text is only part of a module, so that what it lacks is no error.  [default: as it shows]",
+)
+
+
 def analysis_settings(command: Command) -> Command:
     """Passes `settings` to the command."""
 
@@ -31,9 +39,10 @@ def analysis_settings(command: Command) -> Command:
         help="The largest allocation that may move to the stack.",
     )
     @click.option("--whole-program", is_flag=True, help="Assume that this file is the whole program.")
+    @fragment_option
     @wraps(command)
-    def with_settings(heap_limit: int | None, whole_program: bool, **others: Any) -> None:
-        command(settings=Settings(heap_limit=heap_limit, whole_program=whole_program), **others)
+    def with_settings(heap_limit: int | None, whole_program: bool, fragment: str, **others: Any) -> None:
+        command(settings=Settings(heap_limit=heap_limit, whole_program=whole_program, fragment=fragment), **others)
 
     return with_settings
 

@@ -45,7 +45,7 @@ def address(lookup: Lookup, instruction: Instruction) -> str | None:
     if instruction.op != "getelementptr" or form.type is None or not instruction.args:
         return None
     base, *indices = instruction.args
-    offset = lookup.gep_offset(form.type, form.types[1:], indices)
+    offset = lookup.gep_offset(form.type, form.types[1:], indices, form.types[0].scalar.size)
     if offset is None or not _fits(offset.constant, *(stride for _, stride in offset.variable)):
         return None
     terms = [f"{stride} * {_spelling(indices, slot)}" for slot, stride in offset.variable]

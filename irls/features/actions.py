@@ -108,9 +108,9 @@ def fix_offers(context: Context, params: lsp.CodeActionParams, errors: Sequence[
         return problem.start <= end and start <= problem.end
 
     problems = errors_at(document, context.offset(params.range.start))
-    # Only the check of the whole module knows every use of a missing symbol, and so only it has the fixes.
+    # Only the check of the whole module knows every use of a missing symbol, or what happened to pasted text.
     missing = tuple(each.message for each in problems if each.code == "undefined-symbol" and selected(each))
-    if errors is None and missing:
+    if errors is None and (missing or any(each.code == "syntax" and selected(each) for each in problems)):
         errors = verify.check(document, metadata=False)
     codes = {
         fix: problem.code

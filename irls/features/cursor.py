@@ -16,7 +16,7 @@ from irls.grammar.lexer import Token, scan
 from irls.ir.words import OPCODES
 from irls.lazy import cached_property
 from irls.names import Occurrence, StatementSpan, name_at, site_at
-from irls.text import Span
+from irls.text import Span, with_line_feeds
 
 CLOSER_OF = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
@@ -121,7 +121,7 @@ def locate(context: Context, occurrence: Occurrence) -> lsp.Location:
 
 def code_span(entity: Entity) -> Span:
     """An entity without the comment lines that follow it, which belong to the next. Nothing is parsed."""
-    text, end = entity.text, len(entity.text)
+    text, end = with_line_feeds(entity.text), len(entity.text)
     while end > entity.name_span[1]:
         line_start = max(text.rfind("\n", 0, end), 0)
         line = text[line_start:end]

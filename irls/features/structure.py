@@ -12,7 +12,7 @@ from irls.features.context import Context, capability
 from irls.features.cursor import CLOSER_OF, Cursor, code_span, cursor_at
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token, scan
-from irls.text import Span
+from irls.text import Span, count_lines, with_line_feeds
 
 _LABEL_LINE = re.compile(r'\n[ \t]*+(?:[-a-zA-Z$._0-9]++|"[^"\n]*+"):')
 _COMMENT_LINES = re.compile(r"(?:\n[ \t]*+;[^\n]*+){2,}+")
@@ -22,7 +22,7 @@ _DEEPEST = 50
 
 def _function_spans(entity: Entity) -> Iterator[Span]:
     """The function and its labelled blocks. The closing brace stays in sight."""
-    text, (start, end) = entity.text, code_span(entity)
+    text, (start, end) = with_line_feeds(entity.text), code_span(entity)
 
     def last_code(first: int, stop: int) -> int:
         return first + len(text[first:stop].rstrip())
@@ -51,7 +51,7 @@ def _code_spans(document: Document, module: Module) -> Iterator[Span]:
         elif kind != "text":
             yield run(entities[0], entities[-1])
             if kind != "metadata" and len(entities) > 1:
-                yield from (run(entity, entity) for entity in entities[1:] if "\n" in entity.text.strip())
+                yield from (run(entity, entity) for entity in entities[1:] if count_lines(entity.text.strip()))
 
 
 def _comment_spans(document: Document, module: Module) -> Iterator[Span]:
@@ -59,7 +59,8 @@ def _comment_spans(document: Document, module: Module) -> Iterator[Span]:
         if ";" in entity.text:
             base = document.start_of(entity)
             yield from (
-                (base + run.start(), base + run.end() - 1) for run in _COMMENT_LINES.finditer("\n" + entity.text)
+                (base + run.start(), base + run.end() - 1)
+                for run in _COMMENT_LINES.finditer("\n" + with_line_feeds(entity.text))
             )
 
 

@@ -12,6 +12,7 @@ from irls.grammar.toplevel import Parsed, Statement
 from irls.ir.body import Body
 from irls.ir.definitions import Definition, Header, TypeDefinition
 from irls.ir.scope import Lookup, Question, Scope, View
+from irls.ir.values import canonical
 from irls.lazy import cached_property
 from irls.text import Problem, Span
 
@@ -20,6 +21,10 @@ Kind = Literal[
     "function", "declaration", "variable", "type", "group", "comdat", "metadata", "named_metadata", "directive", "text"
 ]
 _STRUCT = re.compile(r'[ \t]*%(?:[-\w$.]++|"[^"]*+") = type (?:<?\{|opaque\b)')
+_MARK = re.compile(
+    rf'{lexer.COMMENT}|"[^"\r\n]*+"|(@{lexer.NAME}|[#!]\d++|!dbg\b|%(?="?(?:struct|class|union)\.){lexer.NAME}'
+    r"|(?<= )(?:dso_local|local_unnamed_addr|noundef|comdat)(?=[ (]))"
+)
 
 
 class Entity:
@@ -69,6 +74,11 @@ class Entity:
         """Whether it names a type that is no struct. A struct as LLVM prints it is not parsed for that."""
         found = self.definition if self.kind == "type" and not _STRUCT.match(self.text) else None
         return isinstance(found, TypeDefinition) and found.is_alias
+
+    @cached_property
+    def marks(self) -> frozenset[str]:
+        """The globals, groups, nodes and clang's types that it names, and words that only compilers tend to write."""
+        return frozenset(map(canonical, filter(None, _MARK.findall(self.text))))
 
     def built(self, scope: Lookup) -> tuple[Header, Body]:
         """A function as LLVM builds it, with every type resolved. `header` and `body` have them as they are written."""

@@ -11,7 +11,7 @@ from irls.ir.body import Body, assemble
 from irls.ir.definitions import Parameter
 from irls.ir.instructions import BROKEN, Instruction
 from irls.ir.values import canonical, label_name
-from irls.text import Edit, Fix, Problem
+from irls.text import Edit, Fix, Problem, with_line_feeds
 
 # LLVM prints invokes, landing pads and switches over several lines. Keeping those together is only a shortcut.
 _LINE_BREAK = re.compile(
@@ -29,7 +29,7 @@ class _Reader:
     def read(self, at: int) -> None:
         items, known, read_line = self.items, shapes.lines.get, shapes.read_line
         following, by_tokens = at, 0
-        for line in _LINE_BREAK.split(self.text[at:]):
+        for line in _LINE_BREAK.split(with_line_feeds(self.text[at:])):
             start = following
             following += len(line) + 1
             if at <= start:
@@ -58,7 +58,7 @@ class _Reader:
             return len(self.text) + 1
         token = first[0]
         if token.start >= line_end:
-            line_start = self.text.rfind("\n", 0, token.start) + 1
+            line_start = max(self.text.rfind(end, at, token.start) + 1 for end in "\r\n") or at
             return token.start if self.text[line_start : token.start].strip() else line_start
         if token.text == "}":
             self.closing = token.start
@@ -93,7 +93,7 @@ def read_body(text: str, opening: int, parameters: tuple[Parameter, ...], proble
     assemble(body, reader.items)
     if reader.closing is None:
         _, start, end = reader.items[-1] if reader.items else (None, opening - 1, opening)
-        line_end = re.compile(r"\r?\n|\Z").search(text, end)
+        line_end = re.compile(r"\r\n?|\n|\Z").search(text, end)
         assert line_end
         fix = Fix("Add `}`", (Edit(line_end.start(), line_end.start(), (line_end[0] or "\n") + "}"),))
         problems.append(Problem(start, end, "syntax", "Expected `}` after this, to end the function", fixes=(fix,)))

@@ -12,8 +12,10 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from irls.grammar.entity import Entity
+from irls.grammar.fragments import lacking
 from irls.grammar.lexer import SKIP
-from irls.grammar.splitter import SPLIT_HEADING, Chunk, read_chunk
+from irls.grammar.splitter import COLOUR_RESET, SPLIT_HEADING, Chunk, read_chunk
+from irls.settings import Settings
 
 Arrangement = Literal["module", "dump", "split"]
 TARGET = ("triple", "datalayout")
@@ -40,10 +42,14 @@ class Section(NamedTuple):
     target: tuple[Entity, ...] | None = None
     """For a part of a dump, the triple and layout that the dump's whole modules agree on."""
     is_dump: bool = False
+    lacks: tuple[str, ...] = ()
+    """For a fragment that was told by its text, the kinds of definition that it has none of."""
+    release: int | None = None
+    """The LLVM that the settings say it is meant for."""
 
 
 def title_of(heading: str) -> str:
-    return heading.strip("\ufeff;#/*-: \t")
+    return heading.removeprefix(COLOUR_RESET).strip("\ufeff;#/*-: \t")
 
 
 def _opens_section(chunk: Chunk, arrangement: Arrangement) -> bool:
@@ -168,12 +174,16 @@ def _split_sections(parts: list[list[Chunk]]) -> Iterator[Section]:
 
 
 def _with_final_module(part: list[Chunk]) -> list[list[Chunk]]:
-    """`opt -S` prints its result after the last section, with no heading of its own."""
-    for at, chunk in enumerate(part):
-        if at and chunk.entities and chunk.entities[0].name == "source_filename":
-            before = part[:at]
-            if any(_code(before)) or part[0].is_foreign or _PRINTS_NOTHING.search(part[0].heading):
-                return [before, part[at:]]
+    """`opt -S` prints its result with no heading: a module, or with `-filter-print-funcs` the same functions again."""
+    names, is_printed = set[str](), _is_printed(part)
+    for at, chunk in enumerate(part[1:], 1):
+        name = chunk.entities[0].name if chunk.entities else ""
+        is_over = name == "source_filename" and (
+            bool(names) or part[0].is_foreign or _PRINTS_NOTHING.search(part[0].heading)
+        )
+        if is_over or (is_printed and name and name in names):
+            return [part[:at], part[at:]]
+        names.add(name)
     return [part]
 
 
@@ -193,11 +203,23 @@ def _dump_sections(parts: list[list[Chunk]]) -> list[Section]:
     return [section._replace(target=target) if section.partial else section for section in sections]
 
 
-def sections_of(arranged: Arranged) -> list[Section]:
+def _sections(arranged: Arranged) -> list[Section]:
     chunks, arrangement = arranged.chunks, arranged.arrangement
     if arrangement == "module":
         return [Section("", _entities(chunks))]
     before, *parts = _cut(chunks, arrangement)
     if arrangement == "dump":
-        return _dump_sections([before, *parts] if any(_code(before)) else parts)
+        return _dump_sections([before, *parts] if any(_code(before)) or not parts else parts)
     return list(_split_sections([before, *parts] if before else parts))
+
+
+def sections_of(arranged: Arranged, settings: Settings) -> list[Section]:
+    sections = _sections(arranged)
+    if settings.fragment == "always":
+        sections = [section._replace(partial=True, closed=False) for section in sections]
+    elif settings.fragment == "auto" and len(sections) == 1 and not sections[0].partial:
+        [only] = sections
+        if lacks := lacking(only.entities):
+            sections = [only._replace(partial=True, closed=False, lacks=lacks)]
+    release = settings.llvm_version
+    return [section._replace(release=release) for section in sections] if release else sections

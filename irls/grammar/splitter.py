@@ -17,7 +17,7 @@ from irls.ir.values import canonical
 from irls.lazy import cached_property
 from irls.text import end_of_line, line_starts
 
-_NAME = r'(?:[-a-zA-Z$._0-9]++|"[^"\n]*+")'
+_NAME = r'(?:[-a-zA-Z$._0-9]++|"[^"\r\n]*+")'
 _WORD_END = r"(?![-\w$.:])"
 _STARTS: dict[Kind, str] = {
     "function": rf"define{_WORD_END}",
@@ -34,7 +34,9 @@ _ANY_START = "|".join(_STARTS.values())
 _NODE = rf"!\d++{SKIP}="
 _SPLIT_HEADING = r"(?:;|//|#)--- [^\s]+[ \t]*(?=[\r\n]|\Z)"
 _BANNER = r"-*+(?:LLVM|(?:FUNCTION )?OPTIMIZED) DUMP [^\n\r]*|-{3,}+[A-Z][^\n\r]*---(?=[\r\n]|\Z)"
-_HEADING = rf"(?:; |# )?\*\*\* IR [^\n\r]*\*\*\*[^\n\r]*|{_BANNER}|{_SPLIT_HEADING}"
+COLOUR_RESET = "\x1b[0m"
+"""What clang leaves at the start of the line after a coloured remark."""
+_HEADING = rf"(?:{re.escape(COLOUR_RESET)})?(?:; |# )?\*\*\* IR [^\n\r]*\*\*\*[^\n\r]*|{_BANNER}|{_SPLIT_HEADING}"
 HEADING = re.compile(rf"\ufeff?({_HEADING})")
 """A line that may open a section of a pass dump, of Numba's dumps or of a `split-file` test."""
 SPLIT_HEADING = re.compile(rf"\ufeff?{_SPLIT_HEADING}")
@@ -43,15 +45,15 @@ SPLIT_HEADING = re.compile(rf"\ufeff?{_SPLIT_HEADING}")
 _CUT_BEFORE = rf"(?=[ \t]*+(?:{_ANY_START}|!(?:\d*0)?0{SKIP}=)|{_HEADING})"
 _CUT, _CUT_WITH_CR = re.compile(rf"\n{_CUT_BEFORE}"), re.compile(rf"[\r\n]{_CUT_BEFORE}")
 _ENTITY = re.compile(
-    rf'"[^"\n]*+"|{COMMENT}|(?<![-a-zA-Z$._%@!#])(?<![%@][0-9])(?:'
+    rf'"[^"\r\n]*+"|{COMMENT}|(?<![-a-zA-Z$._%@!#])(?<![%@][0-9])(?:'
     + "|".join(f"(?P<{kind}>{start})" for kind, start in {**_STARTS, "metadata": _NODE}.items())
     + r")|[%@$!]?[-\w$.]++"
 )
 _AFTER_BRACE = re.compile(rf"\}}(?:[ \t]*+(?:/\*|{_ANY_START})|{SKIP}{_NODE})")
 _FUNCTION = re.compile(rf"[ \t]*+{_STARTS['function']}")
-_FUNCTION_NAME = re.compile(rf'(?:[^@";/]++|"[^"\n]*+"|{COMMENT})*+(@{_NAME})')
+_FUNCTION_NAME = re.compile(rf'(?:[^@";/]++|"[^"\r\n]*+"|{COMMENT})*+(@{_NAME})')
 _LINE_NODE = re.compile(r"\n!\d++ = ")
-_STRING = re.compile(r'"[^"\n]*+"')
+_STRING = re.compile(r'"[^"\r\n]*+"')
 _BEFORE_COMMENT = re.compile(r'(?:[^";/]++|"[^"]*+"|/(?!\*))*+')
 _LOG_LINE = re.compile(
     r'(?:\A\ufeff?|[\r\n])()[ \t]*+(?:[A-Z\x1b]|[^\s"(;]+:\s|[-=*]{3}|\d++ [a-z]++ [a-z]|\[\d{4}-|\.{3})'

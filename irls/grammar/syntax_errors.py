@@ -7,7 +7,7 @@ from irls.grammar.parser import Start, Stop, literals
 from irls.grammar.spelling import Fit, fit_in_line, nearest
 from irls.grammar.terminals import CLASS_OF, MAX_NESTING
 from irls.ir.words import OPCODES
-from irls.text import Edit, Fix, Problem, Severity
+from irls.text import LINE_END, Edit, Fix, Problem, Severity
 
 # The first terminal stands for a whole kind of thing, and makes the others not worth naming.
 _KINDS = {
@@ -63,7 +63,7 @@ def syntax_error(
     at = min(stop.at, len(tokens) - 1)
     token, expected = tokens[at], _describe(stop.expected)
     for suspect in tokens[: at + 1]:
-        if suspect.text == '"' or (suspect.text.endswith('"') and "\n" in suspect.text):
+        if suspect.text == '"' or (suspect.text.endswith('"') and LINE_END.search(suspect.text)):
             quote = suspect.start + suspect.text.index('"')
             return Problem(quote, quote + 1, "syntax", 'This string has no closing `"` on its line')
     if token.text == "/*":

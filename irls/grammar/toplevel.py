@@ -13,7 +13,7 @@ from irls.grammar.stream import Reading, first_token, opens_statement, read_stat
 from irls.ir.body import Body
 from irls.ir.definitions import Definition, Header
 from irls.ir.values import canonical
-from irls.text import Problem, Span
+from irls.text import Problem, Span, end_of_line
 
 _LONGEST_GUESS = 4000
 _MOST_HEADERS = 20_000
@@ -37,13 +37,9 @@ def _is_brace(token: Token) -> bool:
     return token.text == "{"
 
 
-def _line_end(text: str, at: int) -> int:
-    return text.find("\n", at) % (len(text) + 1)
-
-
 def _read(text: str, first: Token) -> Reading:
     """Guesses that the statement is the rest of its line, since a known extent can reuse a parse."""
-    is_function, end = first.text == "define", _line_end(text, first.start)
+    is_function, end = first.text == "define", end_of_line(text, first.start)
     if end - first.start < _LONGEST_GUESS:
         tokens = list(scan(text, first.start, end))
         if is_function and _is_brace(tokens[-1]):
@@ -67,8 +63,8 @@ def _opening(text: str, reading: Reading, problems: list[Problem]) -> int:
         problems.append(Problem(last.start, last.end, "syntax", f"Expected `{{` after `{last.text[:64]}`"))
         return last.end
     start = reading.outcome.start
-    brace_at_end = re.compile(r"\{[ \t\r]*(?:;.*)?$", re.MULTILINE).search(text, start)
-    return brace_at_end.start() + 1 if brace_at_end else _line_end(text, start)
+    brace_at_end = re.compile(r"\{[ \t]*+(?![^;\r\n])").search(text, start)
+    return brace_at_end.start() + 1 if brace_at_end else end_of_line(text, start)
 
 
 def _parse_statements(text: str, name: str, at: int, parsed: Parsed) -> Parsed:
@@ -101,7 +97,7 @@ def parse_head(text: str, name: str) -> Parsed:
 def parse_function_head(text: str, name: str, name_span: Span) -> Parsed:
     """As `parse_head`. Templates give thousands of headers that differ only in the name, and those are parsed once."""
     start, end = name_span
-    line_end = _line_end(text, end)
+    line_end = end_of_line(text, end)
     key = text[:start], text[end:line_end]
     if known := _headers.get(key):
         header, first, rest, to_opening = known

@@ -45,7 +45,7 @@ class Buffer:
         self, client: Client, scheduler: Scheduler, item: lsp.TextDocumentItem, encoding: Encoding, settings: Settings
     ) -> None:
         self._client, self._scheduler = client, scheduler
-        document = Document.parse(item.text)
+        document = Document.parse(item.text, settings)
         self.context = Context(
             item.uri, item.version, document, encoding, settings, None, client.capabilities, next(_revisions)
         )
@@ -96,6 +96,9 @@ class Buffer:
             self._complaints = []
             self._cancel("llvm-as")
         self.context = replace(self.context, settings=settings)
+        if (document := self.context.document.under(settings)) is not self.context.document:
+            self.context = replace(self.context, document=document, revision=next(_revisions))
+            self._start("check", self._check(None))
         if settings.analyse_when == "off":
             self._cancel("analysis")
             self._analysing = False

@@ -49,7 +49,8 @@ def _read(document: Document, output: str, severity: Severity) -> Problem | None
 
 def complaints(document: Document, program: str, known: list[Problem]) -> list[Problem]:
     """Nothing where `known` has an error: llvm-as stops at its first, which would most likely repeat that one."""
-    if len(document.modules) > 1 or document.modules[0].heading or any(each.severity == "error" for each in known):
+    first, *others = document.modules
+    if others or first.heading or first.is_dump or first.partial or any(each.severity == "error" for each in known):
         return []
     source = document.text.removeprefix("\ufeff").encode("utf-8", "replace")
     try:

@@ -150,3 +150,15 @@ def test_a_folder_gives_only_its_regular_files(irls, folder):
     (folder / "linked.ll").symlink_to("sample.ll")
     assert irls("check", "--no-remarks", ".").stderr == "1 error in 3 files.\n"
     assert irls("check", "gone.ll").exit_code == 2
+
+
+def test_the_fragment_flags_overrule_the_text(irls, folder):
+    (folder / "part.ll").write_text("define void @f() {\n  call void @g()\n  ret void\n}\n")
+    (folder / "julia.ll").write_text("define void @f() #0 {\n  call void @g()\n  ret void\n}\n")
+    calls = [["part.ll"], ["--fragment", "part.ll"], ["julia.ll"], ["--no-fragment", "julia.ll"]]
+    assert [irls("check", *call).exit_code for call in calls] == [1, 0, 0, 1]
+
+
+def test_many_colour_codes_are_no_binary_data(irls, folder):
+    (folder / "bright.ll").write_text("\x1b[1mdeclare\x1b[0m \x1b[33mvoid\x1b[0m @f()\n" * 9)
+    assert [each["code"] for each in listed(irls("check", "--format", "json", "bright.ll"))] == ["pasted-text"]

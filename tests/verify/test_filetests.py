@@ -13,7 +13,7 @@ FILES = sorted(Path(__file__).with_name("filetests").glob("*.ll"))
 EXPECTATION = re.compile(r"; (error|warning) ([\w-]+): (.*)")
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"], ids=["lf", "crlf"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"], ids=["lf", "crlf", "cr"])
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_reports_what_the_comments_say(path, line_end):
     lines = path.read_text(encoding="utf-8").splitlines()
