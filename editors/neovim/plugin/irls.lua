@@ -35,6 +35,17 @@ vim.api.nvim_create_autocmd('FileType', {
   end,
 })
 
+-- Before `vim.lsp.enable`, whose own handler attaches.
+vim.api.nvim_create_autocmd('FileType', {
+  group = group,
+  pattern = 'llvm',
+  callback = function(event)
+    if vim.api.nvim_buf_get_name(event.buf) == '' and vim.bo[event.buf].buftype == '' then
+      require('irls.untitled').name(event.buf)
+    end
+  end,
+})
+
 -- Not `on_attach`, which a user's own would replace.
 vim.api.nvim_create_autocmd('LspAttach', {
   group = group,
