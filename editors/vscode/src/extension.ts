@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { GraphPanel } from "./graph";
 import { moveStep, pickDestination } from "./moves";
 import { isServed, Server } from "./server";
+import { openPathSetting } from "./settings";
 import { showStatus } from "./status";
 import { describe } from "./text";
 
@@ -41,6 +42,7 @@ export function activate(context: vscode.ExtensionContext): void {
       graph ??= new GraphPanel(server, dist, editor, () => (graph = undefined));
     }),
     vscode.commands.registerCommand("irls.restart", () => server.restart()),
+    vscode.commands.registerCommand("irls.openPathSetting", openPathSetting),
     vscode.commands.registerCommand("irls.showLog", () => server.log.show(true)),
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("irls") && server.applySettings()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.applySettings()),

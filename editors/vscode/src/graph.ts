@@ -26,9 +26,11 @@ function page(webview: vscode.Webview, dist: vscode.Uri): string {
           <strong id="name"></strong>
           <span class="key capture">capture</span>
           <span class="key remark">remark</span>
-          <button id="zoom-out" aria-label="Zoom out">−</button>
-          <button id="zoom-in" aria-label="Zoom in">+</button>
-          <button id="fit">Fit</button>
+          <nav>
+            <button id="zoom-out" aria-label="Zoom out">−</button>
+            <button id="zoom-in" aria-label="Zoom in">+</button>
+            <button id="fit">Fit</button>
+          </nav>
         </header>
         <p id="notice" role="status"></p>
         <main></main>
@@ -142,15 +144,16 @@ export class GraphPanel {
       return;
     }
     if (graph.dot !== this.shown?.graph.dot) {
+      const title = graph.title ?? graph.function;
       if (graph.function !== this.shown?.graph.function) {
         this.shown = undefined;
-        this.post({ kind: "notice", text: `Laying out ${graph.function} (blocks: ${graph.blocks.length})…` });
+        this.post({ kind: "notice", text: `Laying out ${title} (blocks: ${graph.blocks.length})…` });
       }
       const svg = await this.draw(graph.dot);
       if (!isNewest()) {
         return;
       }
-      this.post({ kind: "graph", name: graph.function, svg, blocks: graph.blocks });
+      this.post({ kind: "graph", name: graph.function, title, svg, blocks: graph.blocks });
     }
     this.shown = { graph, document, version: document.version };
     this.markCursor();

@@ -21,6 +21,8 @@ export interface Block {
 
 export interface Graph {
   function: string;
+  /** Demangled. An older server gives none. */
+  title?: string;
   dot: string;
   blocks: Block[];
 }

@@ -23,13 +23,24 @@ export function isServed(document: vscode.TextDocument): boolean {
   return vscode.languages.match(DOCUMENTS, document) > 0;
 }
 
-/** Quiet until it has started. The stock client retries a failed start five times, with three pop-ups for each. */
+const REMEDIES =
+  "[Open Settings](command:irls.openPathSetting) · [Show Log](command:irls.showLog) · [Try Again](command:irls.restart)";
+
+/**
+ * Quiet unless it runs. The stock client retries a failed start five times, with three pop-ups for each, and shows a
+ * stack trace for a message that a stop overtakes.
+ */
 class Client extends lsp.LanguageClient {
   private started = false;
 
   override async start(): Promise<void> {
     await super.start();
     this.started = true;
+  }
+
+  override dispose(timeout?: number): Promise<void> {
+    this.started = false;
+    return super.dispose(timeout);
   }
 
   override error(message: string, data?: unknown, showNotification?: boolean | "force"): void {
@@ -55,6 +66,7 @@ export class Server {
   private program = "";
   private launching = false;
   private queue = Promise.resolve();
+  private withdrawHelp?: () => void;
 
   constructor(private readonly bundle: string) {}
 
@@ -68,10 +80,11 @@ export class Server {
   restart(): Promise<void> {
     this.program = serverPath();
     this.queue = this.queue.then(async () => {
+      this.withdrawHelp?.();
       this.launching = true;
       this.changed.fire();
       await this.stop();
-      await this.start().catch((error: unknown) => void this.offerHelp(error));
+      await this.start().catch((error: unknown) => this.offerHelp(error));
       this.launching = false;
       this.changed.fire();
     });
@@ -116,7 +129,13 @@ export class Server {
       outputChannel: this.log,
       initializationOptions: serverSettings,
       initializationFailedHandler: () => false,
-      middleware: { workspace: { configuration: ({ items }) => items.map(serverSettings) } },
+      middleware: {
+        workspace: {
+          configuration: ({ items }) => items.map(serverSettings),
+          // `applySettings` sends them. The client's own notice would race the restart for a new `irls.path`.
+          didChangeConfiguration: () => Promise.resolve(),
+        },
+      },
     });
     client.registerFeature(ASK_FOR_STATUS);
     client.onNotification("irls/status", ({ uri, state }: { uri: string; state: State }) => {
@@ -133,15 +152,14 @@ export class Server {
     });
   }
 
-  private async offerHelp(error: unknown): Promise<void> {
+  /** Shown as progress, the one kind of notification that an extension can take back once it no longer holds. */
+  private offerHelp(error: unknown): void {
     this.log.error(describe(error));
-    const choice = await vscode.window.showErrorMessage(describe(error), "Open Settings", "Show Log", "Try Again");
-    if (choice === "Open Settings") {
-      await vscode.commands.executeCommand("workbench.action.openSettings", "irls.path");
-    } else if (choice === "Show Log") {
-      this.log.show();
-    } else if (choice === "Try Again") {
-      await this.restart();
-    }
+    const withdrawn = new Promise<void>((resolve) => (this.withdrawHelp = resolve));
+    const options = { location: vscode.ProgressLocation.Notification, cancellable: true };
+    void vscode.window.withProgress(options, (progress) => {
+      progress.report({ message: `${describe(error)} ${REMEDIES}`, increment: 100 });
+      return withdrawn;
+    });
   }
 }
