@@ -16,7 +16,7 @@ from irls import verify
 from irls.document import Document
 from irls.engine import Analysis, analyse
 from irls.explain.hints import hints
-from irls.features.remarks import collect_remarks
+from irls.features.show.remarks import collect_remarks
 from irls.refactor.move import destinations
 from irls.settings import Settings
 

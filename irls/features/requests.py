@@ -8,20 +8,11 @@ from typing import Any, NamedTuple
 
 from lsprotocol import types as lsp
 
-from irls.features import (
-    calls,
-    completion,
-    formatting,
-    hints,
-    hover,
-    navigation,
-    rename,
-    signature,
-    structure,
-    symbols,
-    tokens,
-)
+from irls.features import completion, signature
+from irls.features.actions import formatting, rename
 from irls.features.context import Context
+from irls.features.navigate import calls, navigation, structure, symbols
+from irls.features.show import hints, hover, tokens
 
 
 class Request(NamedTuple):

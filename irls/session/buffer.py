@@ -19,10 +19,10 @@ from lsprotocol import types as lsp
 from irls import verify
 from irls.document import Document
 from irls.engine import Analysis, analyse
-from irls.features import diagnostics
 from irls.features.context import Context, Picked
-from irls.features.diagnostics import Errors
-from irls.features.remarks import Remarks, collect_remarks
+from irls.features.show import diagnostics
+from irls.features.show.diagnostics import Errors
+from irls.features.show.remarks import Remarks, collect_remarks
 from irls.scheduler import Checkpoint, Lane, Scheduler
 from irls.session import disk
 from irls.session.client import Client

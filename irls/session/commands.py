@@ -10,10 +10,10 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from irls.engine import Analysis
-from irls.features import actions, moves
+from irls.features.actions import menu, moves
+from irls.features.actions.offer import Offer
 from irls.features.context import Context, Json, Picked
-from irls.features.flow import flow_graph
-from irls.features.offer import Offer
+from irls.features.show.flow import flow_graph
 from irls.grammar.entity import Entity
 from irls.refactor import move as motion
 from irls.refactor.result import Change, Refusal
@@ -47,26 +47,26 @@ class Commands:
             "irls.moveStep": self._move_step,
             "irls.moveDestinations": self._move_destinations,
             "irls.controlFlowGraph": self._control_flow_graph,
-            actions.RUN_ACTION: self._run_action,
+            menu.RUN_ACTION: self._run_action,
         }
 
     async def list_actions(self, params: lsp.CodeActionParams) -> list[lsp.CodeAction | lsp.Command] | None:
         if (buffer := self._buffers.get(params.text_document.uri)) is None:
             return None
         context, errors = buffer.context, buffer.all_errors
-        selection = await self._answer(lambda: actions.select(context, params.range))
+        selection = await self._answer(lambda: menu.select(context, params.range))
         fresh = buffer.ready_analysis(context)
         if (
             selection
-            and actions.is_explicit(params)
-            and not await self._answer(lambda: actions.has_errors(context, selection))
+            and menu.is_explicit(params)
+            and not await self._answer(lambda: menu.has_errors(context, selection))
         ):
             fresh = await buffer.analysis(context)
 
         def find() -> list[tuple[Offer, Json]]:
-            found = actions.fix_offers(context, params, errors)
-            found += actions.offers(context, params, selection, fresh) if selection else []
-            return [(offer, actions.data_of(context, selection, offer)) for offer in found]
+            found = menu.fix_offers(context, params, errors)
+            found += menu.offers(context, params, selection, fresh) if selection else []
+            return [(offer, menu.data_of(context, selection, offer)) for offer in found]
 
         listed = [await self._as_action(context, params, offer, data) for offer, data in await self._answer(find)]
         return [action for action in listed if action]
@@ -75,7 +75,7 @@ class Commands:
         self, context: Context, params: lsp.CodeActionParams, offer: Offer, data: Json
     ) -> lsp.CodeAction | lsp.Command | None:
         """The laziest form that the client can use."""
-        command = lsp.Command(title=offer.title, command=actions.RUN_ACTION, arguments=[data])
+        command = lsp.Command(title=offer.title, command=menu.RUN_ACTION, arguments=[data])
         can_apply = context.supports("workspace.apply_edit")
         if not context.supports("text_document.code_action.code_action_literal_support"):
             return command if can_apply and not offer.refusal else None
@@ -85,7 +85,7 @@ class Commands:
             action.disabled = lsp.CodeActionDisabled(offer.refusal)
         elif offer.action in ("pick-up", "put-down", "explain"):
             action.command = command
-        elif offer.action != "fix" and actions.resolves_edits(context):
+        elif offer.action != "fix" and menu.resolves_edits(context):
             action.data = data
         elif offer.action != "fix" and can_apply:
             action.command = command
@@ -117,11 +117,11 @@ class Commands:
         if action == "fix":
             return Change("Quick fix", tuple(Edit(*edit) for edit in arguments))
         entity = _function(context, data)
-        if action in actions.FROM_TEXT:
-            change = await self._answer(lambda: actions.FROM_TEXT[action](context.document, entity))
-        elif action in actions.FROM_FACTS:
+        if action in menu.FROM_TEXT:
+            change = await self._answer(lambda: menu.FROM_TEXT[action](context.document, entity))
+        elif action in menu.FROM_FACTS:
             analysis = await buffer.analysis(context)
-            change = await self._answer(lambda: actions.FROM_FACTS[action](analysis, entity, *arguments))
+            change = await self._answer(lambda: menu.FROM_FACTS[action](analysis, entity, *arguments))
         else:
             raise JsonRpcInvalidParams(f"There is no action {action!r}.")
         return change if self._buffer_for(data) else _OUTDATED

@@ -13,7 +13,7 @@ from benchmarks.wire import Wire, at
 
 TOUR = Path(__file__).parents[2].joinpath("examples", "tour.ll").read_text(encoding="utf-8")
 FAULTY = """
-import irls.explain.remarks as remarks, irls.features.symbols as symbols
+import irls.explain.remarks as remarks, irls.features.navigate.symbols as symbols
 sound = remarks.remarks
 remarks.remarks = lambda function, settings: 1 / 0 if function.entity.name == "@fill" else sound(function, settings)
 symbols.outline = lambda *_: 1 / 0
@@ -21,7 +21,7 @@ from irls.server import serve
 serve()
 """
 COUNTING = """
-import gc, irls.features.symbols as symbols
+import gc, irls.features.navigate.symbols as symbols
 from lsprotocol import types as lsp
 from irls.grammar.entity import Entity
 def search(*_):

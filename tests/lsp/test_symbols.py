@@ -3,7 +3,7 @@ from lsprotocol import types as lsp
 from irls.document import Document
 from irls.explain.demangling import short_name
 from irls.features.context import Context
-from irls.features.symbols import outline
+from irls.features.navigate.symbols import outline
 
 TEXT = """\
 %S = type { i8 }

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from irls.document import Document
-from irls.features.formatting import format_span
+from irls.features.actions.formatting import format_span
 from irls.grammar.lexer import scan
 from irls.names import Symbol, written_names
 from irls.refactor.rename import fixed_name, rename_symbol

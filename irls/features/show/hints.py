@@ -15,9 +15,9 @@ from irls.explain.hint_reasons import Explain, meaning, reasons
 from irls.explain.hints import Hint, hints
 from irls.explain.report import explain
 from irls.features import markup
+from irls.features.actions.moves import describe
 from irls.features.context import Context, Json, Picked, capability
-from irls.features.findings import sections
-from irls.features.moves import describe
+from irls.features.show.findings import sections
 from irls.grammar.entity import Entity
 
 _Placed = tuple[int, Json]

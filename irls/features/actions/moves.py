@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from irls.engine import Analysis
+from irls.features.actions.offer import MOVE, Offer, Selection
 from irls.features.context import Context, Json
-from irls.features.offer import MOVE, Offer, Selection
 from irls.grammar.entity import Entity
 from irls.refactor import move as motion
 from irls.refactor.result import Change, Refusal

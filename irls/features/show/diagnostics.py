@@ -12,7 +12,7 @@ from lsprotocol import types as lsp
 from irls import verify
 from irls.document import Document
 from irls.features.context import Context, Json
-from irls.features.remarks import Remarks
+from irls.features.show.remarks import Remarks
 from irls.grammar.entity import Entity
 from irls.text import Note, Problem
 

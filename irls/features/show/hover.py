@@ -12,8 +12,8 @@ from irls.explain.demangling import demangled
 from irls.features import markup, source
 from irls.features.context import Context
 from irls.features.cursor import Cursor, cursor_at
-from irls.features.findings import findings
 from irls.features.markup import Bullets, Listing, Section
+from irls.features.show.findings import findings
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token
 from irls.ir import floats, types

@@ -9,7 +9,7 @@ from irls.analysis.attributes.deductions import Position
 from irls.analysis.solve.function import Function
 from irls.explain.heap import reason
 from irls.explain.hints import hints
-from irls.features.offer import QUICK_FIX, REWRITE, Offer, Selection
+from irls.features.actions.offer import QUICK_FIX, REWRITE, Offer, Selection
 from irls.ir.values import is_numbered
 from irls.refactor.numbering import has_gaps, numbers
 from irls.settings import Settings

@@ -6,9 +6,10 @@ from functools import cache
 from lsprotocol import types as lsp
 
 from irls.document import Module
-from irls.features import dumps, source
+from irls.features import source
 from irls.features.context import Context
 from irls.features.cursor import Cursor, cursor_at, locate
+from irls.features.navigate import dumps
 from irls.grammar.entity import Entity
 from irls.ir.definitions import GlobalValue, Variable
 from irls.ir.values import is_numbered

@@ -13,11 +13,11 @@ from lsprotocol import types as lsp
 from irls import verify
 from irls.document import Document
 from irls.engine import Analysis
+from irls.features.actions.moves import move_offers
+from irls.features.actions.offer import MOVE, QUICK_FIX, REWRITE, Offer, Selection
+from irls.features.actions.rewrites import rewrite_offers
 from irls.features.context import Context, Json, capability
-from irls.features.diagnostics import errors_at
-from irls.features.moves import move_offers
-from irls.features.offer import MOVE, QUICK_FIX, REWRITE, Offer, Selection
-from irls.features.rewrites import rewrite_offers
+from irls.features.show.diagnostics import errors_at
 from irls.grammar.entity import Entity
 from irls.names import site_at
 from irls.refactor.alignment import raise_alignment

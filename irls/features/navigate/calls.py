@@ -8,8 +8,8 @@ from irls.document import Module
 from irls.explain.demangling import short_name
 from irls.features.context import Context
 from irls.features.cursor import cursor_at
-from irls.features.navigation import defining_entity, linked_entities
-from irls.features.symbols import KINDS, ranges
+from irls.features.navigate.navigation import defining_entity, linked_entities
+from irls.features.navigate.symbols import KINDS, ranges
 from irls.grammar.entity import Entity
 from irls.ir.instructions import Instruction
 from irls.ir.values import Const, is_global

@@ -1,0 +1,1 @@
+"""Finding one's way: definitions, references, calls, the outline and folds."""

@@ -1,0 +1,1 @@
+"""What is shown beside the text: diagnostics, hints, hovers, colour, completions and the graph."""
