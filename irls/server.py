@@ -26,7 +26,7 @@ from irls.session.client import Client
 from irls.session.commands import Commands
 from irls.session.messages import Dropped, make_converter
 from irls.session.transport import Protocol
-from irls.settings import Settings, is_ours, locate, read_settings
+from irls.settings import Settings, is_ours, locate, locate_folder, read_settings
 from irls.text import Encoding
 
 Feature = Callable[[Any, Any, Sequence[Context]], Any]
@@ -141,6 +141,7 @@ class Server(LanguageServer):
     def _configure(self, section: object) -> None:
         settings, complaints = read_settings(section)
         settings = replace(settings, llvm_as=locate(settings.llvm_as, self._client.folder))
+        settings = replace(settings, llvm_bin=locate_folder(settings.llvm_bin, self._client.folder))
         for complaint in complaints:
             if complaint not in self._complaints:
                 self._client.show(complaint)

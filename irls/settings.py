@@ -42,6 +42,7 @@ class Settings:
     remark_raise_alignment: bool = _switch("remarks.raiseAlignment")
     remark_limit: int = _setting("remarks.limit", 500, _is_count, "a number")
     llvm_as: str = _setting("llvmAs", "", lambda value: isinstance(value, str), "the path of an llvm-as")
+    llvm_bin: str = _setting("llvmBin", "", lambda value: isinstance(value, str), "the path of a folder")
     fragment: str = _setting(
         "fragment", "auto", lambda value: value in ("auto", "always", "never"), '"auto", "always" or "never"'
     )
@@ -60,6 +61,11 @@ def _flatten(section: Mapping[str, object], prefix: str = "") -> dict[str, objec
 def locate(program: str, folder: str) -> str:
     """A path is absolute, from `~` or from `folder`. A bare name is left for PATH."""
     return os.path.join(folder, os.path.expanduser(program)) if os.path.dirname(program) else program
+
+
+def locate_folder(path: str, folder: str) -> str:
+    """A path is absolute, from `~` or from `folder`. An empty one stays empty."""
+    return path and os.path.join(folder, os.path.expanduser(path))
 
 
 def is_ours(section: object) -> bool:

@@ -25,6 +25,13 @@ fragment_option = click.option(
     callback=lambda _, __, given: "auto" if given is None else "always" if given else "never",
     help="Whether the text is only part of a module, so that what it lacks is no error.  [default: as it shows]",
 )
+llvm_bin_option = click.option(
+    "--llvm-bin",
+    type=click.Path(exists=True, file_okay=False),
+    callback=lambda _, __, given: given or "",
+    metavar="DIR",
+    help="The folder of your LLVM tools.  [default: PATH, with or without a version suffix]",
+)
 
 
 def analysis_settings(command: Command) -> Command:

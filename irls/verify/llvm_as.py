@@ -1,9 +1,9 @@
 """Asks an llvm-as about a document, for the rules that irls leaves to LLVM, and finds its complaint a line."""
 
 import re
-import subprocess
 from collections.abc import Iterator
 
+from irls import llvm_tools
 from irls.document import Document
 from irls.text import Problem, Severity, Span
 
@@ -54,11 +54,9 @@ def complaints(document: Document, program: str, known: list[Problem]) -> list[P
         return []
     source = document.text.removeprefix("\ufeff").encode("utf-8", "replace")
     try:
-        done = subprocess.run([program, "-disable-output"], input=source, capture_output=True, timeout=TIME_LIMIT)
-    except subprocess.TimeoutExpired:
-        return [Problem(0, 0, "llvm-as", f"{program} did not finish in {TIME_LIMIT} seconds", "warning")]
-    except (OSError, ValueError) as failure:
-        return [Problem(0, 0, "llvm-as", f"Could not run {program}: {failure}", "warning")]
+        done = llvm_tools.run([program, "-disable-output"], source, seconds=TIME_LIMIT)
+    except llvm_tools.ToolError as failure:
+        return [Problem(0, 0, "llvm-as", str(failure), "warning")]
     output = done.stderr.decode("utf-8", "replace") or (f"{program} failed silently" if done.returncode else "")
     # It accepts a file with invalid debug info, but says why it drops that.
     found = _read(document, output, "error" if done.returncode else "warning")
