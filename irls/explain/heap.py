@@ -11,7 +11,13 @@ from irls.prose import say, sentence
 from irls.text import Note
 
 _OBSTACLES = {
-    "opaque": "the function is a coroutine, is naked, or has a word that irls does not know",
+    "opaque": "the function has `{word}`, and irls has no rule by which a stack slot is safe with that",
+    "word": "it meets {kind}`{word}`, and irls has no rule by which a stack slot is safe with that",
+    "word-in-callee": "{callee} uses it in a way for which irls has no rule by which a stack slot is safe",
+    "promise": "it may meet `{word}`, which could turn false of a slot that is zeroed or used again",
+    "align-over": "its alignment of {align} can take that much of the stack, which is over the limit of {limit}",
+    "align-hidden": "its allocator states no alignment, and code that irls does not follow may count on any",
+    "layout": "the data layout is not known, and so neither is the address space of the stack",
     "contents": "`allockind` does not say whether the memory is zeroed or uninitialised",
     "size-unknown": "its size is not a constant",
     "size-zero": "its size is 0, for which the allocator may return null",
@@ -19,13 +25,13 @@ _OBSTACLES = {
     "align-unknown": "its alignment is not a constant power of two",
     "address-space": "it is used in an address space that the stack is not in",
     "call-form": "the call to {callee} is `musttail`, or has a bundle or a result, so it cannot be removed",
-    "recursive": "the function is recursive, so its frames could overflow the stack",
+    "recursive": "the function may be recursive, so its frames could overflow the stack",
     "returns-twice": "{callee} can return twice, so two of its objects could be live at once",
     "resized": "{callee} resizes it, which needs a heap pointer",
     "other-family": "{callee} frees it, but belongs to another allocator",
     "shared-free": "{callee} may be given another pointer too, so that call can neither stay nor go",
     "shared-marker": "a lifetime marker may refer to it or to another object",
-    "musttail": "it is passed to a `musttail` call, which runs when the frame is gone",
+    "musttail": "{callee} may reach it, in a `musttail` or other guaranteed tail call, when the frame is gone",
     "gpu-atomic": "it is accessed atomically, which a GPU cannot do on its stack",
     "overlaps": "the previous turn's object may still be in use when the call runs again",
 }
@@ -64,12 +70,15 @@ def _skipped(function: Function, allocation: Allocation, at: int) -> Note:
 
 def _missed(function: Function, allocation: Allocation) -> Paragraph:
     assert allocation.obstacle
-    rule, at, use, skips_free = allocation.obstacle
+    rule, at, use, skips_free, word = allocation.obstacle
     if use is None:
-        limit = function.settings.heap_limit
+        limit, call = function.settings.heap_limit, function.body.instructions[at].form.call
         clause: str = say(
             _OBSTACLES[rule],
             size=allocation.size,
+            align=allocation.align,
+            word=word,
+            kind="the bundle " * any(bundle.tag == word for bundle in (call.bundles if call else ())),
             limit=LARGEST if limit is None else min(limit, LARGEST),
             callee=callee_name(function, at),
         )

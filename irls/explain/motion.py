@@ -21,6 +21,11 @@ _REASONS: dict[Kind, str] = {
     "before-phi": "only a phi may come before {other}, which is a phi",
     "before-pad": "only a phi may come before {other}, which is an exception pad",
     "after-tail-call": "nothing may come between {other} and its `ret`",
+    "before-first": "{other} must come first in its block",
+    "after-last": "nothing may come between {other} and the end of its block",
+    "suspended": "after {other} the coroutine may be suspended, and its frame may be gone",
+    "word": "irls has no rule for `{word}`, so {other} stays where it is and nothing passes it",
+    "function-word": "the function has `{word}`, and irls has no rule for moving code under that",
     "to-unreachable": "{other} is in a block that is never reached",
     "static-alloca": "{moved} is a static alloca, which must stay in the entry block",
     "operand": "{moved} uses {other}, which would not be defined yet",
@@ -64,4 +69,6 @@ def reason(body: Body, obstacle: Obstacle, line_of: Callable[[int], int]) -> str
     moved = name_of(body, obstacle.moved)
     other = "" if obstacle.other is None else name_of(body, obstacle.other) + f" (line {line_of(obstacle.other)})"
     first, second = (other, moved) if obstacle.upward else (moved, other)
-    return sentence(say(_REASONS[obstacle.kind], moved=moved, other=other, first=first, second=second))
+    return sentence(
+        say(_REASONS[obstacle.kind], moved=moved, other=other, first=first, second=second, word=obstacle.word)
+    )

@@ -6,10 +6,10 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from irls.ir.intrinsics import family, is_intrinsic
 from irls.prose import marked
 
 LANGREF = "https://llvm.org/docs/LangRef.html"
-_TYPE_SUFFIX = re.compile(r"\.(?:(?:nxv|v|p|i|f|bf|ppcf|a)[0-9]\w*|sl_\w*)$")
 
 
 class Entry(NamedTuple):
@@ -45,6 +45,6 @@ def describe(word: str, within: str = "") -> Entry | None:
     if re.fullmatch(r"i[0-9]{1,7}", word):
         text = f"An integer of width {int(word[1:])}. Instructions, not types, say whether it is signed."
         return Entry(word, "type", text, "integer-type")
-    while (word, "") not in known and word.startswith("@llvm.") and _TYPE_SUFFIX.search(word):
-        word = word.rpartition(".")[0]
+    if (word, "") not in known and is_intrinsic(word):
+        word = f"@llvm.{family(word)}"
     return known.get((word, within)) or known.get((word, ""))

@@ -9,6 +9,7 @@ from irls.analysis.solve.function import Function
 from irls.explain import alignment, heap
 from irls.explain.chains import Paragraph, callee_name, note_at, why_not
 from irls.ir.values import Value, is_global
+from irls.ir.words import FUNCTION_ATTRIBUTES
 from irls.prose import code, join, say
 from irls.text import Note
 
@@ -27,7 +28,7 @@ _OBJECTS = {"alloca": "the stack object", "load": "the loaded pointer", "inttopt
 
 def _standing(function: Function) -> Iterator[Paragraph]:
     if word := function.summary.opaque:
-        cause = "has a word that irls does not know" if word == "?" else say("is `{}`", word)
+        cause = say("is `{}`" if word in FUNCTION_ATTRIBUTES else "has `{}`, for which irls has no rule", word)
         yield Paragraph(say("The function {}, so its body proves nothing. Only written attributes count.", cause))
     elif not function.exact:
         yield Paragraph(

@@ -125,7 +125,7 @@ def _plain(builder: Builder, tree: Tree, op: str, operands: _Operands) -> dict[s
 
 def _flags(builder: Builder, op: str, at: int, found: Attributes, own: list[str], last: list[Tree]) -> dict[str, Any]:
     """`own` holds the words after the opcode that the grammar does not read as modifiers."""
-    fields: dict[str, Any] = {"flags": set(found) - words.ORDERINGS - {"syncscope"}}
+    fields: dict[str, Any] = {"flags": {*found, *found.get("?", ())} - words.ORDERINGS - {"syncscope"}}
     if op == "landingpad":
         fields["flags"] |= {"cleanup"} & set(own)
         fields["clauses"] = tuple(word for word in own if word in ("catch", "filter"))

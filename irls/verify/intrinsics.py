@@ -3,14 +3,13 @@
 The types in an intrinsic's name are not checked, since LLVM corrects them.
 """
 
-import re
 from collections.abc import Callable
-from functools import lru_cache
 
 from irls.ir import types
+from irls.ir.intrinsics import family as family
+from irls.ir.intrinsics import is_intrinsic as is_intrinsic
 from irls.ir.scope import Lookup
 from irls.ir.types import Type
-from irls.ir.values import bare
 from irls.verify.faults import counted
 from irls.verify.types import plain
 
@@ -99,20 +98,6 @@ _CLASSES: dict[str, tuple[Callable[[Type], bool], str]] = {
     **dict.fromkeys("VW", (lambda type_: type_.kind == "vector", "a vector")),
     "T": (lambda _: True, "a value"),
 }
-_TYPE_SUFFIX = re.compile(r"\.(?:(?:[pifva]|nxv|bf|ppcf)\d|sl?_).*", re.DOTALL)
-
-
-def is_intrinsic(name: object) -> bool:
-    return type(name) is str and name.startswith(("@llvm.", '@"llvm.'))
-
-
-@lru_cache(maxsize=4096)
-def family(name: str) -> str:
-    """`memcpy` for `@llvm.memcpy.p0.p0.i64`. A suffix on one that is not overloaded makes it another function."""
-    whole = bare(name).removeprefix("llvm.")
-    base = _TYPE_SUFFIX.sub("", whole)
-    is_fixed = base in _SIGNATURES and not any(token in _CLASSES for token in _SIGNATURES[base][0])
-    return whole if is_fixed else base
 
 
 def is_known(name: str) -> bool:

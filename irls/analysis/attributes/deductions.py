@@ -49,7 +49,8 @@ def _memory(summary: Summary, memory: int, dialect: Dialect) -> Iterator[Deducti
     spelled = facts.spell_memory(memory)
     if dialect.memory:
         # Folding errno into the default may say less than the text did.
-        if (bits := facts.read_memory(spelled)) != written and not bits & ~written:
+        bits, theirs = (each & ~facts.TARGET_STATE for each in (facts.read_memory(spelled), written))
+        if bits != theirs and not bits & ~theirs:
             yield Deduction(
                 "function", "memory", f"memory({spelled})", _present(summary.attributes, "memory", *OLD_MEMORY)
             )

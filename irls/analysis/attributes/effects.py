@@ -136,7 +136,8 @@ class Evaluation:
             # The callee may reach an argument of ours through a copy that was captured.
             memory |= (call.memory >> OTHER & READ_WRITE) << ARGUMENT
         for slot, argument in enumerate(call.arguments):
-            if form.types[slot].scalar.kind == "ptr" and args[slot] != "null":
+            # Null is an ordinary address in another space, and to a callee with `null_pointer_is_valid`.
+            if form.types[slot].scalar.kind == "ptr" and (args[slot] != "null" or site.intrinsic or not site.library):
                 access = argument.access | ("byval" in site.parameters[slot]) * READ
                 memory |= self.location(args[slot]) & access * READS_ALL
         yield Effect(index, "call", self.flow.call_effects(index), memory)
@@ -174,7 +175,7 @@ class Evaluation:
 
     def _argument(self, name: str) -> Argument:
         found = self.trace(name)
-        captures, access, hazards, stated = found.captures, 0, 0, 1
+        captures, access, hazards, stated = found.captures, 0, 0, placement.derived_align(self.flow, found)
         for use in found.uses:
             access |= use.access
             hazards |= placement.hazards(self.flow, use)

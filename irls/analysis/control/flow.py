@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
 
+from irls.analysis import meanings
 from irls.analysis.control.constants import Constants, literal
 from irls.analysis.solve import facts
 from irls.analysis.solve.facts import HANGS, RETURNS, SYNCS, UNWINDS, WRITES_ALL, Behaviour
@@ -13,11 +14,9 @@ from irls.ir.instructions import ADDRESS_SLOT, Form, Instruction
 from irls.ir.values import Value
 from irls.lazy import cached_property
 
-_RELAXED = ("unordered", "monotonic")
-
 
 def synchronises(form: Form) -> bool:
-    return form.op == "fence" or any(ordering not in _RELAXED for ordering in form.orderings)
+    return "synchronises" in meanings.of_form(form).facts
 
 
 class Flow:

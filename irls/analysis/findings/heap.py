@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 from irls.analysis.attributes.captures import Trace, Use
 from irls.analysis.attributes.effects import Evaluation
-from irls.analysis.findings import placement
+from irls.analysis.findings import placement, refusals
+from irls.analysis.meanings import REFUSE
 from irls.analysis.memory.pointers import NULLS, Place
-from irls.analysis.solve import facts, libcalls
+from irls.analysis.solve import facts
 from irls.analysis.solve.libcalls import Allocator
+from irls.analysis.solve.reach import Promises
 from irls.analysis.solve.summary import Summary
 from irls.ir.cfg import reach
 from irls.ir.values import Value
@@ -32,6 +34,7 @@ class Obstacle(NamedTuple):
     at: int
     use: Use | None = None
     skips_free: int | None = None
+    word: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,14 @@ class Allocation:
 
 
 class _Candidate:
-    def __init__(self, evaluation: Evaluation, index: int, allocator: Allocator) -> None:
+    def __init__(
+        self, evaluation: Evaluation, index: int, allocator: Allocator, recursive: bool, promises: Promises
+    ) -> None:
+        self.recursive, self.promises = recursive, promises
         self.evaluation, self.flow, self.summary = evaluation, evaluation.flow, evaluation.summary
         self.body, self.index, self.allocator = self.summary.body, index, allocator
         self.name = self.body.names[index] or ""
-        self.on_gpu = self.summary.on_gpu or allocator.family == SHARED
+        self.on_gpu = self.summary.on_gpu or "on-gpu" in self.summary.meaning.heap or allocator.family == SHARED
 
     def constant(self, slot: int) -> int | None:
         _, _, form, args, _ = self.body.instructions[self.index]
@@ -72,7 +78,7 @@ class _Candidate:
         op, _, form, _, _ = self.body.instructions[self.index]
         assert form.call and form.result
         rules = {
-            "opaque": bool(self.summary.opaque),
+            "layout": not self.summary.layout_known,
             "contents": not self.allocator.contents,
             "size-unknown": size is None,
             "size-zero": size == 0,
@@ -82,7 +88,7 @@ class _Candidate:
             "call-form": op == "callbr"
             or "musttail" in form.flags
             or any(b.tag != "funclet" for b in form.call.bundles),
-            "recursive": bool(self.evaluation.cyclic),
+            "recursive": self.recursive,
         }
         return next((rule for rule, applies in rules.items() if applies), "")
 
@@ -104,13 +110,13 @@ class _Candidate:
                 or any(b.tag != "funclet" for b in form.call.bundles)
             ):
                 return "call-form"
-        elif site and "musttail" in form.flags:
+        elif site and refusals.must_stay_tail(self.summary, use.at):
             return "musttail"
-        elif (
-            site and site.intrinsic.startswith("lifetime.") and not self.is_only_this(self.operand(use), or_null=False)
-        ):
+        elif site and "marker" in site.meaning.heap and not self.is_only_this(self.operand(use), or_null=False):
             return "shared-marker"
         hazards = placement.hazards(self.flow, use)
+        if hazards & facts.REFUSED:
+            return "word" if refusals.refusing_word(self.summary, use.at) else "word-in-callee"
         return (
             "address-space" if hazards & facts.CAST else "gpu-atomic" if self.on_gpu and hazards & facts.ATOMIC else ""
         )
@@ -178,7 +184,11 @@ class _Candidate:
             return None
         for name in found.derived:
             index = self.body.defs[name]
-            reloaded = index in pointers.slots and name not in pointers.copies
+            # What was stored before the call is the previous turn's.
+            reloaded = index in pointers.slots and not (
+                name in pointers.copies
+                and all(self.body.instruction_dominates(self.index, store) for store in pointers.slots[index].stores)
+            )
             if name != self.name and (reloaded or self._outlives_the_call(name)):
                 return index
         return None
@@ -197,12 +207,24 @@ class _Candidate:
                 return True
         return False
 
-    def alignment(self, asked: int, size: int, uses: list[Use], escapes: bool) -> int:
-        """An allocator that states no alignment may give any, and unseen code may count on it."""
-        stated = [placement.stated_align(self.flow, use) for use in uses]
-        unknown = escapes and self.allocator.align is None and self.allocator.family not in libcalls.FAMILIES
-        returned = self.summary.sites[self.index].result.get("align", 1)
-        return int(max(FUNDAMENTAL_ALIGN, asked, returned, *stated, 1 << (size.bit_length() - 1) * unknown))
+    def word_obstacle(self) -> Obstacle | None:
+        summary = self.summary
+        if word := summary.meaning.heap.get(REFUSE) or summary.opaque:
+            return Obstacle("opaque", self.index, word=word)
+        if word := refusals.refusing_word(summary, self.index):
+            return Obstacle("word", self.index, word=word)
+        if (twice := summary.returns_twice) is not None:
+            word = summary.sites[twice].meaning.facts.get(REFUSE, "")
+            return Obstacle("word" if word else "returns-twice", twice, word=word)
+        return None
+
+    def unseen_obstacle(self, unseen: bool, escapes: bool) -> Obstacle | None:
+        """What the code that gets the object, and that was not followed, may take for granted."""
+        reused = self.allocator.contents == "zeroed" or self.body.cfg.cycle[self.body.block_of[self.index]] >= 0
+        if (unseen or escapes) and reused and self.promises.unchanging:
+            return Obstacle("promise", self.index, word=self.promises.unchanging)
+        hidden = escapes and refusals.hides_alignment(self.summary.sites[self.index])
+        return Obstacle("align-hidden", self.index) if hidden else None
 
     def decide(self, limit: int | None, tail_calls: tuple[int, ...]) -> Allocation:
         allocator, instructions, sites = self.allocator, self.body.instructions, self.summary.sites
@@ -210,14 +232,16 @@ class _Candidate:
         size = prod(factor or 0 for factor in factors) if factors and None not in factors else None
         align = 1 if allocator.align is None else self.constant(allocator.align)
         plain = Allocation(self.index, self.name, allocator.family, size or 0)
+        if obstacle := self.word_obstacle():
+            return replace(plain, obstacle=obstacle)
         if rule := self.call_obstacle(size, align, limit):
             return replace(plain, obstacle=Obstacle(rule, self.index))
-        if (twice := self.summary.returns_twice) is not None:
-            return replace(plain, obstacle=Obstacle("returns-twice", twice))
         found = self.evaluation.trace(self.name)
         for use in found.uses:
             if rule := self.use_obstacle(use):
-                return replace(plain, obstacle=Obstacle(rule, use.at))
+                return replace(
+                    plain, obstacle=Obstacle(rule, use.at, word=refusals.refusing_word(self.summary, use.at))
+                )
         frees = [use.at for use in found.uses if use.rule == "free"]
         escape = next(filter(self.escapes, found.uses), None)
         untail = [use.at for use in found.uses if use.rule != "free" and "tail" in instructions[use.at].form.flags]
@@ -229,9 +253,21 @@ class _Candidate:
                 )
         elif (carrier := self.carried_over(found)) is not None and self.skips_free(frees, only_turns=True) is not None:
             return replace(plain, obstacle=Obstacle("overlaps", carrier))
+        for call in tail_calls if escape else ():
+            if refusals.must_stay_tail(self.summary, call):
+                return replace(plain, obstacle=Obstacle("musttail", call))
+        unseen = any(placement.hazards(self.flow, use) & facts.UNSEEN for use in found.uses if use.rule != "free")
+        if obstacle := self.unseen_obstacle(unseen, escape is not None):
+            return replace(plain, obstacle=obstacle)
+        stated = [placement.stated_align(self.flow, use) for use in found.uses]
+        if unseen and refusals.hides_alignment(sites[self.index]):
+            stated += [self.promises.align, 1 << (size or 1).bit_length() - 1]
+        align = max(FUNDAMENTAL_ALIGN, align or 1, placement.derived_align(self.flow, found), *stated)
+        if align > max(FUNDAMENTAL_ALIGN, LARGEST if limit is None else limit):
+            return replace(plain, align=align, obstacle=Obstacle("align-over", self.index))
         return replace(
             plain,
-            align=self.alignment(align or 1, size or 1, found.uses, escape is not None),
+            align=align,
             zeroed=allocator.contents == "zeroed",
             frees=tuple(frees),
             untail=tail_calls if escape else tuple(dict.fromkeys(untail)),
@@ -240,11 +276,13 @@ class _Candidate:
         )
 
 
-def allocations(summary: Summary, evaluation: Evaluation, limit: int | None) -> list[Allocation]:
-    """Every allocation that can run."""
+def allocations(
+    summary: Summary, evaluation: Evaluation, limit: int | None, recursive: bool, promises: Promises
+) -> list[Allocation]:
+    """Every allocation that can run. The last two are what `Reach` says of the function."""
     instructions, sites = summary.body.instructions, summary.sites
     found = [
-        _Candidate(evaluation, index, site.allocator)
+        _Candidate(evaluation, index, site.allocator, recursive, promises)
         for index, site in sites.items()
         if site.allocator
         and site.allocator.kind == "alloc"

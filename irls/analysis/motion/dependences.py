@@ -3,10 +3,14 @@
 The question is always put in the order of execution, whichever of the two is the one that moves.
 """
 
+from itertools import product
 from typing import Literal
 
+from irls.analysis.control.ranges import Ranges
+from irls.analysis.meanings import REFUSE
 from irls.analysis.memory.alias import Aliases, Location
 from irls.analysis.memory.metadata import AliasMetadata
+from irls.analysis.memory.windows import Window, Windows
 from irls.analysis.motion.effects import (
     CONVERGENCE,
     FUNCLET,
@@ -15,19 +19,23 @@ from irls.analysis.motion.effects import (
     NOTHING,
     STACK,
     THREAD,
+    Access,
     Effects,
     effects_of,
-    is_convergent,
 )
+from irls.analysis.motion.places import Places
 from irls.analysis.motion.speculation import Speculation
 from irls.analysis.solve.facts import WRITE
 from irls.analysis.solve.function import Function
+from irls.analysis.solve.sites import Site
 from irls.ir.words import ACCESSES
 
 Dependence = Literal[
     "wall", "funclet", "thread", "convergence", "stack", "lifetime", "hidden", "scope", "ordering", "memory",
     "guards", "skipped",
 ]  # fmt: skip
+
+MOST_CALLEES = 64
 
 _STATES: dict[int, Dependence] = {
     STACK: "stack",
@@ -44,15 +52,19 @@ class Dependences:
         self.function, self._body = function, function.body
         self._aliases, self._metadata = Aliases(function), AliasMetadata(function.scope)
         self._effects: dict[int, Effects] = {}
-        self.speculation = Speculation(function, self._aliases, self.effects)
+        ranges = Ranges(function.flow)
+        self._windows = Windows(function.body, function.scope, ranges)
+        self._atomic_callees: dict[str | None, bool] = {}
+        self.places = Places(function)
+        self.speculation = Speculation(function, self._aliases, ranges, self.effects)
 
     def effects(self, index: int) -> Effects:
         if index not in self._effects:
             self._effects[index] = effects_of(self.function, self._aliases, index)
         return self._effects[index]
 
-    def intrinsic(self, index: int) -> str:
-        return self.function.site(index).intrinsic if self._body.instructions[index].form.call else ""
+    def _has(self, rule: str, *indices: int) -> bool:
+        return any(rule in self.function.meaning(index).move for index in indices)
 
     def control(self, first: int, second: int) -> Dependence | None:
         """What goes wrong if one of the two does not pass control on."""
@@ -75,8 +87,9 @@ class Dependences:
         if self._orders(first, second):
             return "ordering"
         if self._clobbers(first, second) or self._clobbers(second, first):
-            marker = self.intrinsic(first).startswith("lifetime.") or self.intrinsic(second).startswith("lifetime.")
-            return "lifetime" if marker else "memory"
+            return "lifetime" if self._has("lifetime", first, second) else "memory"
+        if self.signals(first) and self._may_wait(second):
+            return "ordering"
         if self._declares_scope(first, second) or self._declares_scope(second, first):
             return "scope"
         if self._releases_slot(first, second) or self._releases_slot(second, first):
@@ -84,12 +97,15 @@ class Dependences:
         if other.fences and any(self._aliases.escapes_to_a_call(access.location) for access in one.accesses):
             # A later callee may publish the object with a monotonic store, which that fence orders.
             return "ordering"
-        if (self.intrinsic(first), self.intrinsic(second)) == ("lifetime.start", "lifetime.end"):
+        markers = [self.function.meaning(index).move.get("lifetime") for index in (first, second)]
+        if markers == ["llvm.lifetime.start", "llvm.lifetime.end"]:
             # Two slots that were alive together could come to share an address.
             return "lifetime"
         shared = one.writes & other.reads | one.reads & other.writes | one.writes & other.writes & ~LIVENESS
-        if shared & CONVERGENCE and not any(is_convergent(self.function, index) for index in (first, second)):
+        if shared & CONVERGENCE and not self._has("convergent", first, second):
             shared &= ~CONVERGENCE
+        if shared & (HIDDEN | LIVENESS) and self._has("claims-live", first, second):
+            return "lifetime"
         return next((kind for state, kind in _STATES.items() if shared & state), None)
 
     def _orders(self, first: int, second: int) -> bool:
@@ -97,7 +113,7 @@ class Dependences:
         one, other = self.effects(first), self.effects(second)
         if one.atomic and other.atomic:
             strong = one.acquires or one.releases or other.acquires or other.releases
-            return strong or self._may_overlap(one, other)
+            return strong or self._may_overlap(first, second)
         for atomic, plain, ordered in ((one, other, one.acquires), (other, one, other.releases)):
             if (atomic.acquires or atomic.releases) and (
                 plain.elsewhere or (plain.reads | plain.writes) & HIDDEN or plain.reads & LIVENESS
@@ -108,25 +124,67 @@ class Dependences:
             fenced = ordered or (plain.relaxed and (atomic.acquires or atomic.releases))
             if fenced and any(self._aliases.exposure(access.location) for access in plain.accesses):
                 return True
-            if atomic.atomic and plain.relaxed and (plain.elsewhere or self._may_overlap(atomic, plain)):
+            if atomic.atomic and plain.relaxed and (plain.elsewhere or self._may_overlap(first, second)):
                 return True
         return False
 
-    def _may_overlap(self, one: Effects, other: Effects) -> bool:
-        overlaps = (self._aliases.overlap(a.location, b.location) for a in one.accesses for b in other.accesses)
-        return any(overlap is not False for overlap in overlaps)
+    def signals(self, index: int) -> bool:
+        """Whether it may write something that another thread, or a device, is waiting to see."""
+        effects = self.effects(index)
+        shared = effects.elsewhere & WRITE or any(self._is_shared(a) for a in effects.accesses if a.mode & WRITE)
+        return bool(effects.writes & HIDDEN or (shared and (effects.atomic or self._may_hold_atomics(index))))
+
+    def _may_wait(self, index: int) -> bool:
+        """A call that is sure to return may still spin, on monotonic loads, until an earlier write is answered."""
+        effects = self.effects(index)
+        shared = effects.elsewhere or any(map(self._is_shared, effects.accesses))
+        return bool(shared) and self._may_hold_atomics(index)
+
+    def _is_shared(self, access: Access) -> bool:
+        return bool(self._aliases.exposure(access.location))
+
+    def _may_hold_atomics(self, index: int) -> bool:
+        if not self.effects(index).relaxed:
+            return False
+        site = self.function.site(index)
+        if site.intrinsic:
+            return _is_unknown_inside(site)
+        if site.target not in self._atomic_callees:
+            self._atomic_callees[site.target] = _may_reach_atomics(self.function, site.target)
+        return self._atomic_callees[site.target]
+
+    def _may_overlap(self, one: int, other: int) -> bool:
+        pairs = product(self.effects(one).accesses, self.effects(other).accesses)
+        return any(self._overlap(one, mine, other, theirs) is not False for mine, theirs in pairs)
+
+    def _window(self, index: int, access: Access) -> Window:
+        return Window(index, access.slot, access.location.size, access.upward)
+
+    def _overlap(self, one: int, mine: Access, other: int, theirs: Access) -> bool | None:
+        """True where they surely share a byte, False where they cannot, and None where they may."""
+        spaces = [self._body.instructions[i].form.types[a.slot].scalar.size for i, a in ((one, mine), (other, theirs))]
+        base = mine.location.address.base
+        if spaces[0] != spaces[1] and base == theirs.location.address.base:
+            # The `null` of one address space lies at no known distance from that of another.
+            return None
+        found = self._aliases.overlap(mine.location, theirs.location)
+        if found is None and self._windows.are_apart(self._window(one, mine), self._window(other, theirs)):
+            return False
+        return found
 
     def _clobbers(self, one: int, other: int) -> bool:
         """Whether `one` writes what `other` touches, or reaches it as escaped memory."""
         mine, theirs = self.effects(one), self.effects(other)
         if mine.elsewhere & WRITE and theirs.elsewhere and not self._scopes_differ(one, other):
             return True
-        for location, mode in theirs.accesses:
-            access = mine.elsewhere and mine.elsewhere & self._exposure(location, one)
-            if access and (access | mode) & WRITE and not self._scopes_differ(one, other):
+        for access in theirs.accesses:
+            reached = mine.elsewhere and mine.elsewhere & self._exposure(access.location, one)
+            if reached and mine.only_errno and not self._windows.may_be_errno(self._window(other, access)):
+                reached = 0
+            if reached and (reached | access.mode) & WRITE and not self._scopes_differ(one, other):
                 return True
             for own in mine.accesses:
-                overlap = own.mode & WRITE and self._aliases.overlap(own.location, location)
+                overlap = own.mode & WRITE and self._overlap(one, own, other, access)
                 if overlap or (overlap is None and not self._declared_apart(one, other)):
                     return True
         return False
@@ -136,7 +194,7 @@ class Dependences:
 
     def _scopes_differ(self, one: int, other: int) -> bool:
         """Scopes speak of accesses, and not of freeing or of the end of a lifetime."""
-        if any(self.intrinsic(index).startswith("lifetime.") or self._frees(index) for index in (one, other)):
+        if self._has("lifetime", one, other) or self._frees(one) or self._frees(other):
             return False
         return self._metadata.scopes_differ(self._body.instructions[one], self._body.instructions[other])
 
@@ -145,22 +203,21 @@ class Dependences:
 
     def _declared_apart(self, one: int, other: int) -> bool:
         writer, second = self._body.instructions[one], self._body.instructions[other]
-        if writer.op in ACCESSES and second.op in ACCESSES:
-            invariant = "!invariant.load" in second.form.attachments
-            if invariant or self._metadata.types_differ(writer, second):
-                return True
+        unchanging = second.op == "load" and self._has("invariant", other)
+        if {writer.op, second.op} <= ACCESSES and (unchanging or self._metadata.types_differ(writer, second)):
+            return True
         return self._scopes_differ(one, other)
 
     def _declares_scope(self, declaration: int, user: int) -> bool:
         """A scope starts anew at each run of its declaration: in a loop it says nothing across turns."""
-        if self.intrinsic(declaration) != "experimental.noalias.scope.decl":
+        if not self._has("declares-scope", declaration):
             return False
         instructions, scopes = self._body.instructions, self._metadata.scopes
         declared = scopes(instructions[declaration].args[0])
         return any(declared & scopes(instructions[user].attachment(kind)) for kind in ("!alias.scope", "!noalias"))
 
     def _releases_slot(self, restore: int, user: int) -> bool:
-        if self.intrinsic(restore) != "stackrestore":
+        if not self._has("restores-stack", restore):
             return False
         effects, instructions = self.effects(user), self._body.instructions
         for origin in (origin for access in effects.accesses for origin in access.location.origins):
@@ -168,3 +225,25 @@ class Dependences:
             if origin.kind == "opaque" or (slot and not self.speculation.is_permanent(origin.at or 0)):
                 return True
         return bool(effects.elsewhere)
+
+
+def _is_unknown_inside(site: Site) -> bool:
+    """Of an intrinsic: whether it is a target's, or another whose accesses may be atomic."""
+    return bool(site.meaning.heap.keys() & {REFUSE, "atomic"})
+
+
+def _may_reach_atomics(function: Function, callee: str | None) -> bool:
+    pending, seen = [callee], {callee}
+    while pending:
+        found = function.other(pending.pop())
+        if found is None or not found.exact or len(seen) > MOST_CALLEES:
+            return True
+        if any(found.body.instructions[index].form.orderings for index in found.summary.accesses):
+            return True
+        for site in found.summary.sites.values():
+            if site.intrinsic and _is_unknown_inside(site):
+                return True
+            if not site.library and site.target not in seen:
+                seen.add(site.target)
+                pending.append(site.target)
+    return False

@@ -1,21 +1,24 @@
 """All that one instruction does besides giving its result: the record from which code motion finds every dependence.
 
-Whatever is not known of an instruction or a callee is taken to happen.
+Each rule goes by the name that the table of meanings gives it. Whatever is not known of an instruction or a callee is
+taken to happen.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from irls.analysis import meanings
+from irls.analysis.meanings import REFUSE
 from irls.analysis.memory.alias import Aliases, Location
 from irls.analysis.solve import facts
 from irls.analysis.solve.facts import READ, READ_WRITE, WRITE
 from irls.analysis.solve.function import Function
 from irls.ir.body import Body
-from irls.ir.definitions import Variable
-from irls.ir.instructions import ADDRESS_SLOT, Attributes, Instruction, accessed_type
+from irls.ir.definitions import Directive, Variable
+from irls.ir.instructions import ADDRESS_SLOT, Instruction, accessed_type
+from irls.ir.intrinsics import family, is_intrinsic
 from irls.ir.types import Type
 from irls.ir.values import Const, Value, integer_value, is_global, leaves
-from irls.ir.words import FLOAT_BINARY, PADS, PURE, TERMINATORS
 
 # State that has no address. LIVENESS is which objects exist, and THREAD is which thread runs the function.
 HIDDEN, STACK, LIVENESS, THREAD, CONVERGENCE, FUNCLET = (1 << bit for bit in range(6))
@@ -23,21 +26,21 @@ ANY_STATE = 63
 
 Runs = Literal["any", "no more", "same"]
 
-_ROUNDING = FLOAT_BINARY | {"fptrunc", "fpext", "sitofp", "uitofp"}
-_FLOATING = _ROUNDING | {"fcmp", "fptosi", "fptoui"}
-_FUNCLET_EDGES = frozenset({"catchswitch", "catchpad", "cleanuppad", "catchret", "cleanupret"})
-_WALLS = ("coro.", "seh.", "experimental.gc.statepoint", "eh.sjlj.", "call.preallocated.")
-_FP_ENVIRONMENT = ("experimental.constrained.", "get.rounding", "set.rounding")
-_DEREFERENCEABLE = ("dereferenceable", "dereferenceable_or_null")
-_TRANSFERS = {
-    **dict.fromkeys(("memcpy", "memcpy.inline", "memmove"), (WRITE, READ)),
-    **dict.fromkeys(("memset", "memset.inline"), (WRITE,)),
-}
+Rules = Mapping[str, str]
+
+_SIDE_EFFECT = meanings.words("move", "side-effect")
+_DENORMAL_MODE = meanings.words("move", "denormal-mode")
+_COPIED_IN = meanings.words("move", "copied-in")
+_OVERWRITTEN = meanings.words("move", "argument-block") | meanings.words("move", "spoils")
 
 
 class Access(NamedTuple):
     location: Location
     mode: int
+    slot: int
+    """The operand that holds the pointer."""
+    upward: bool = False
+    """Whether it starts at the pointer, even where its size is not known."""
 
 
 class Effects(NamedTuple):
@@ -63,6 +66,8 @@ class Effects(NamedTuple):
     """How often it may run, against how often it did."""
     wall: bool = False
     """Nothing may pass it, since control or the frame changes in ways that the graph does not show."""
+    only_errno: bool = False
+    """It is a function of the C library, and `elsewhere` stands for that library's `errno`."""
 
 
 NOTHING = Effects()
@@ -72,49 +77,52 @@ _WALL = _ANYTHING._replace(wall=True)
 
 def is_debug(instruction: Instruction) -> bool:
     callee = instruction.callee
-    return instruction.op.startswith("#dbg_") or (isinstance(callee, str) and callee.startswith("@llvm.dbg."))
-
-
-def is_convergent(function: Function, index: int) -> bool:
-    """Also where the text does not tell: LLVM knows the attributes of an intrinsic that is declared with none."""
-    if function.body.instructions[index].form.call is None:
-        return False
-    site = function.site(index)
-    undeclared = bool(site.intrinsic) and not site.library and "nounwind" not in site.attributes
-    return "convergent" in site.attributes or "?" in site.attributes or undeclared
+    return instruction.op.startswith("#dbg_") or (is_intrinsic(callee) and family(str(callee)).startswith("dbg."))
 
 
 def effects_of(function: Function, aliases: Aliases, index: int) -> Effects:
-    instruction = function.body.instructions[index]
-    op, form = instruction.op, instruction.form
-    if "?" in form.flags:
+    instruction, rules = function.body.instructions[index], function.meaning(index).move
+    if REFUSE in rules or "wall" in rules:
         return _WALL
-    if op in PURE:
-        found = _computation(function, op)
-    elif op in ADDRESS_SLOT:
-        found = _access(function, aliases, index)
-    elif form.call:
-        found = _call(function, aliases, index)
-    elif op == "alloca":
-        found = Effects(reads=STACK | FUNCLET | THREAD, writes=STACK * ("inalloca" in form.flags), runs="same")
-    elif op == "fence":
-        found = _ordered(form.orderings)
-    elif op == "va_arg":
-        found = Effects((Access(aliases.location(index, 0), READ_WRITE),), READ_WRITE, visible=True, runs="same")
-    elif op in _FUNCLET_EDGES:
-        found = _ANYTHING
-    elif op in TERMINATORS or op in PADS or op == "phi":
-        found = NOTHING
-    else:
-        return _WALL
-    if len(form.labels) > 1 and op != "phi":
+    found = _by_opcode(function, aliases, index, rules)
+    if len(instruction.targets) > 1:
         found = found._replace(writes=found.writes | CONVERGENCE)
+    if "claims-live" in rules:
+        # `dereferenceable` is true at its instruction only, which so stays between an allocation and its free.
+        found = found._replace(reads=found.reads | LIVENESS | HIDDEN)
+    if "floating" in rules and _mode_varies(function):
+        found = found._replace(reads=found.reads | HIDDEN)
+    if "parallel" in rules and found.runs == "any":
+        found = found._replace(runs="no more")
     if not found.reads & THREAD and any(_is_thread_local(function, value) for value in instruction.args):
         found = found._replace(reads=found.reads | THREAD)
     if found.accesses or found.elsewhere:
-        accesses = tuple(a for a in found.accesses if a.mode != READ or not aliases.is_constant(a.location))
-        found = found._replace(accesses=accesses, reads=found.reads | THREAD)
+        constant = [a for a in found.accesses if a.mode == READ and aliases.is_constant(a.location)]
+        # What does not change can still be given away, and freed.
+        mortal = any(not is_global(a.location.address.base) and aliases.exposure(a.location) for a in constant)
+        accesses = tuple(access for access in found.accesses if access not in constant)
+        found = found._replace(accesses=accesses, reads=found.reads | THREAD | LIVENESS * mortal)
     return found
+
+
+def _by_opcode(function: Function, aliases: Aliases, index: int, rules: Rules) -> Effects:
+    if "accesses" in rules:
+        return _access(function, aliases, index, rules)
+    if "calls" in rules:
+        return _call(function, aliases, index, rules)
+    if "allocates" in rules:
+        return Effects(reads=STACK | FUNCLET | THREAD, writes=STACK * ("argument-block" in rules), runs="same")
+    if "orders" in rules:
+        return _ordered(function.body.instructions[index].form.orderings)
+    if "next-argument" in rules:
+        return Effects((Access(aliases.location(index, 0), READ_WRITE, 0),), READ_WRITE, visible=True, runs="same")
+    return _ANYTHING if "funclet-edge" in rules else _computation(function, index, rules)
+
+
+def _mode_varies(function: Function) -> bool:
+    """Whether floating-point operations depend on an environment that a call may change."""
+    rules, attributes = function.summary.meaning.move, function.attributes
+    return "strict-floats" in rules or any("dynamic" in (attributes.get(name) or "") for name in _DENORMAL_MODE)
 
 
 def _is_thread_local(function: Function, value: Value) -> bool:
@@ -134,14 +142,21 @@ def _ordered(orderings: tuple[str, ...]) -> Effects:
     )
 
 
-def _computation(function: Function, op: str) -> Effects:
-    if op in _FLOATING and "strictfp" in function.attributes:
+def _computation(function: Function, index: int, rules: Rules) -> Effects:
+    if "floating" in rules and "strict-floats" in function.summary.meaning.move:
         return Effects(reads=HIDDEN, writes=HIDDEN, visible=True, runs="same")
-    if op in ("ptrtoint", "ptrtoaddr", "inttoptr") and "gc" in function.header.words:
-        # A collector may move the object during any call.
+    if "reads-address" in rules and _objects_move(function, index):
         return Effects(reads=HIDDEN, runs="no more")
     # Each run of a freeze may choose another value, and each run of an fadd another NaN.
-    return Effects(runs="no more") if op == "freeze" or op in _ROUNDING else NOTHING
+    return Effects(runs="no more") if "chooses" in rules else NOTHING
+
+
+def _objects_move(function: Function, index: int) -> bool:
+    """A collector may move an object during any call, and a layout may say that an address space has such objects."""
+    form, layout = function.body.instructions[index].form, function.scope.definition("datalayout")
+    spaces = any(type_.scalar.kind == "ptr" and type_.scalar.size for type_ in (*form.types, form.result) if type_)
+    unstable = isinstance(layout, Directive) and any(part.startswith(("ni", "pu")) for part in layout.value.split("-"))
+    return "collected" in function.summary.meaning.move or (spaces and unstable)
 
 
 def size_of(function: Function, type_: Type) -> int | None:
@@ -149,15 +164,14 @@ def size_of(function: Function, type_: Type) -> int | None:
     return extent.size if extent and not extent.scalable else None
 
 
-def _access(function: Function, aliases: Aliases, index: int) -> Effects:
+def _access(function: Function, aliases: Aliases, index: int, rules: Rules) -> Effects:
     instruction = function.body.instructions[index]
     op, form = instruction.op, instruction.form
     location = aliases.location(index, ADDRESS_SLOT[op], size_of(function, accessed_type(form)))
-    volatile, ordered = "volatile" in form.flags, _ordered(form.orderings)
-    accesses = (Access(location, READ if op == "load" else READ_WRITE),)
+    volatile, ordered = "volatile" in rules, _ordered(form.orderings)
+    accesses = (Access(location, READ if op == "load" else READ_WRITE, ADDRESS_SLOT[op], upward=True),)
     if op == "load" and not volatile and not ordered.atomic:
-        claims = any(f"!{word}" in form.attachments for word in _DEREFERENCEABLE)
-        return Effects(accesses, reads=LIVENESS * claims, runs="no more" if form.orderings else "any")
+        return Effects(accesses, runs="no more" if form.orderings else "any")
     return ordered._replace(accesses=accesses, writes=HIDDEN * volatile, stops=not function.passes_control(index))
 
 
@@ -167,94 +181,98 @@ def _is_plain_suspend(body: Body, index: int) -> bool:
     return instruction.callee == "@llvm.coro.suspend" and instruction.args[0] in ("none", body.names[index - 1])
 
 
-def _call(function: Function, aliases: Aliases, index: int) -> Effects:
+def _call(function: Function, aliases: Aliases, index: int, rules: Rules) -> Effects:
     instruction, site = function.body.instructions[index], function.site(index)
-    name, count = site.intrinsic, len(site.parameters)
-    if name in ("coro.save", "coro.suspend") and _is_plain_suspend(function.body, index + (name == "coro.save")):
-        return _ANYTHING
-    if name.startswith(_WALLS) or "returns_twice" in site.attributes:
+    count, call = len(site.parameters), instruction.form.call
+    if "suspends" in rules:
+        return _ANYTHING if _is_plain_suspend(function.body, index + (site.intrinsic == "coro.save")) else _WALL
+    if "returns_twice" in site.attributes:
         return _WALL
-    if instruction.op != "call" or (instruction.form.call and instruction.form.call.bundles):
-        return _any_call(function, aliases, index)
-    if name.startswith("dbg.") or name == "experimental.noalias.scope.decl":
+    if instruction.op != "call" or (call and call.bundles):
+        return _any_call(function, aliases, index, rules)
+    if "annotation" in rules:
         return Effects(runs="same")
-    if name == "assume":
+    if "assumes" in rules:
         return NOTHING
-    if name.startswith(_FP_ENVIRONMENT) and not any(type_.kind == "ptr" for type_ in instruction.form.types[:count]):
+    if "fp-environment" in rules and not any(type_.kind == "ptr" for type_ in instruction.form.types[:count]):
         return Effects(reads=HIDDEN | THREAD | FUNCLET, writes=HIDDEN, visible=True, runs="same")
-    if name == "threadlocal.address":
+    if "per-thread" in rules:
         return Effects(reads=THREAD)
-    if name.startswith("lifetime.") and count:
-        return Effects((Access(aliases.location(index, count - 1), WRITE),), writes=LIVENESS, runs="same")
-    if name == "stacksave":
+    if "lifetime" in rules and count:
+        # After a longjmp, the slot is alive or dead as it was at the jump.
+        marked = Access(aliases.location(index, count - 1), WRITE, count - 1)
+        return Effects((marked,), writes=LIVENESS, visible=function.returns_twice, runs="same")
+    if "saves-stack" in rules:
         return Effects(reads=THREAD | FUNCLET, writes=STACK, runs="same")
-    if name == "stackrestore":
-        return Effects(reads=THREAD | FUNCLET, writes=STACK | LIVENESS, runs="same")
-    if name in _TRANSFERS and count == 4 and integer_value(instruction.args[3]) == 0:
-        size = integer_value(instruction.args[2])
+    if "restores-stack" in rules:
+        return Effects(reads=THREAD | FUNCLET, writes=STACK | LIVENESS, visible=function.returns_twice, runs="same")
+    if "transfers" in rules and count == 4 and not site.volatile:
+        size = integer_value(instruction.args[2], instruction.form.types[2].size)
         size = size if size is not None and size > 0 else None
-        accesses = tuple(Access(aliases.location(index, slot, size), m) for slot, m in enumerate(_TRANSFERS[name]))
-        return Effects(accesses, reads=FUNCLET | _claims(site.parameters), visible=True, runs="same")
-    return _any_call(function, aliases, index)
+        modes = (WRITE,) if site.intrinsic.startswith("memset") else (WRITE, READ)
+        accesses = tuple(Access(aliases.location(index, slot, size), m, slot, True) for slot, m in enumerate(modes))
+        return Effects(accesses, reads=FUNCLET, visible=True, runs="same")
+    return _any_call(function, aliases, index, rules)
 
 
-def _claims(positions: tuple[Attributes, ...]) -> int:
-    """`dereferenceable` is true at the call only, so even a call that touches no memory stays above a free."""
-    return LIVENESS * any(word in attributes for attributes in positions for word in _DEREFERENCEABLE)
-
-
-def _any_call(function: Function, aliases: Aliases, index: int) -> Effects:
+def _any_call(function: Function, aliases: Aliases, index: int, rules: Rules) -> Effects:
     instruction, site, behaviour = function.body.instructions[index], function.site(index), function.call(index)
-    call, callee = instruction.form.call, instruction.callee
-    assert call
-    memory, convergent = behaviour.memory, is_convergent(function, index)
-    if isinstance(callee, Const) and ("sideeffect" in callee.words or "~{memory}" in "".join(callee.words)):
+    form, callee = instruction.form, instruction.callee
+    assert form.call and form.result
+    memory, convergent = behaviour.memory, "convergent" in rules
+    if isinstance(callee, Const) and (_SIDE_EFFECT & set(callee.words) or "~{memory}" in "".join(callee.words)):
         memory = facts.ANY_MEMORY
     accesses = tuple(_arguments(function, aliases, index, memory >> facts.ARGUMENT & READ_WRITE))
-    elsewhere = (memory >> facts.OTHER | memory >> facts.ERRNO) & READ_WRITE
-    hidden = memory >> facts.INACCESSIBLE & READ_WRITE
-    floating = any(type_.scalar.kind == "float" for type_ in instruction.form.types)
-    if "strictfp" in function.attributes and (floating or not site.intrinsic):
+    other, errno = memory >> facts.OTHER & READ_WRITE, memory >> facts.ERRNO & READ_WRITE
+    hidden = (memory >> facts.INACCESSIBLE | memory >> facts.TARGET_0 | memory >> facts.TARGET_1) & READ_WRITE
+    floating = not site.intrinsic or any(type_.scalar.kind == "float" for type_ in (*form.types, form.result))
+    strict = "strict-floats" in rules or "strict-floats" in function.summary.meaning.move
+    if (strict and floating) or "hidden-state" in rules or "collected" in rules:
         hidden = READ_WRITE
+    elif floating and _mode_varies(function):
+        hidden |= READ
     # Through a lock or a barrier, a call stands for all that other threads do. An allocator's guards only the heap.
     syncs = bool(behaviour.effects & facts.SYNCS) and not site.allocator
     if syncs and (memory & facts.WRITES_ALL or convergent):
-        elsewhere = hidden = READ_WRITE
-    changes = bool((elsewhere | hidden) & WRITE) or any(access.mode & WRITE for access in accesses)
+        other = hidden = READ_WRITE
+    changes = bool((other | errno | hidden) & WRITE) or any(access.mode & WRITE for access in accesses)
     frees = changes and bool(syncs or behaviour.effects & facts.FREES)
-    stops = not function.passes_control(index)
-    bound = any(bundle.tag != "funclet" for bundle in call.bundles)
+    stops, bound = not function.passes_control(index), "bound" in rules
     visible = changes or stops or convergent or syncs
-    # A callee may hold a freeze, or an operation that gives a NaN.
-    steady = bool(site.intrinsic) and not floating
-    reads = HIDDEN * bool(hidden & READ) | _claims((site.result, *site.parameters)) | LIVENESS * bound
-    if not (site.intrinsic and "speculatable" in site.attributes) or call.bundles:
+    reads = HIDDEN * bool(hidden & READ) | LIVENESS * bound
+    if not (site.intrinsic and "speculatable" in rules) or form.call.bundles:
         # After a suspend, `pthread_self` is another thread's. In a funclet, a call needs that funclet's bundle.
         reads |= THREAD | FUNCLET
+    writes = HIDDEN * bool(hidden & WRITE) | LIVENESS * frees | CONVERGENCE * convergent
+    if "argument-block" in rules:
+        # The block must be the latest allocation on the stack, and the call may release it.
+        writes |= STACK | LIVENESS
     return Effects(
         accesses,
-        elsewhere,
+        other | errno,
         reads,
-        HIDDEN * bool(hidden & WRITE) | LIVENESS * frees | CONVERGENCE * convergent,
+        writes,
         acquires=syncs and not changes,
-        relaxed=not site.library,
+        relaxed=not site.library or (bool(site.intrinsic) and "refined" not in site.meaning.facts),
         fences=syncs,
         stops=stops,
         visible=visible,
-        runs="same" if visible or bound or "noalias" in site.result else "any" if steady else "no more",
+        # A callee may hold a freeze, or an operation that gives a NaN.
+        runs="same" if visible or bound or "noalias" in site.result else "no more" if floating else "any",
+        only_errno=site.library and not other,
     )
 
 
 def _arguments(function: Function, aliases: Aliases, index: int, allowed: int) -> Iterator[Access]:
     site, types = function.site(index), function.body.instructions[index].form.types
     for slot, argument in enumerate(function.call(index).arguments):
-        attributes = site.parameters[slot]
-        if site.frees == slot or "inalloca" in attributes or "preallocated" in attributes:
-            mode = READ_WRITE
+        attributes = site.parameters[slot].keys()
+        if attributes & _COPIED_IN:
+            mode = READ
         else:
-            mode = READ if "byval" in attributes else argument.access & allowed
+            mode = READ_WRITE if site.frees == slot or attributes & _OVERWRITTEN else argument.access & allowed
         if mode and types[slot].scalar.kind == "ptr":
-            yield Access(aliases.location(index, slot), mode)
+            yield Access(aliases.location(index, slot), mode, slot)
 
 
 def local_operands(instruction: Instruction) -> list[str]:

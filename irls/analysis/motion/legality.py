@@ -12,23 +12,23 @@ new path. Only values may be dropped, hoisted out of loops, or computed in advan
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from irls.analysis.meanings import REFUSE
 from irls.analysis.motion.dependences import Dependence, Dependences
 from irls.analysis.motion.effects import local_operands
+from irls.analysis.motion.places import Gap, Pin
 from irls.ir.cfg import Graph, reach
-from irls.ir.types import TOKEN
-from irls.ir.words import PADS, PURE, TERMINATORS
+from irls.ir.words import PURE
 from irls.lazy import cached_property
 
 Kind = (
     Dependence
+    | Pin
+    | Gap
     | Literal[
-        "phi", "pad", "terminator", "tail-call", "token", "pinned", "unreachable", "two-blocks", "inside",
-        "before-phi", "before-pad", "after-tail-call", "to-unreachable", "static-alloca",
+        "word", "function-word", "unreachable", "two-blocks", "inside", "to-unreachable", "static-alloca",
         "operand", "user", "other-path", "more-paths", "fewer-paths", "more-often", "less-often", "endless",
     ]
 )  # fmt: skip
-
-_PINNED_INTRINSICS = ("localescape", "gcroot", "stackprotector", "experimental.gc.")
 
 
 class Obstacle(NamedTuple):
@@ -38,6 +38,8 @@ class Obstacle(NamedTuple):
     other: int | None = None
     """The instruction in its way."""
     upward: bool = False
+    word: str = ""
+    """The word for which there is no rule."""
 
 
 class Motion:
@@ -48,6 +50,15 @@ class Motion:
 
     def obstacle(self, point: int) -> Obstacle | None:
         """None where the run can move to `point`."""
+        return self._named(self._obstacle(point))
+
+    def _named(self, found: Obstacle | None) -> Obstacle | None:
+        if found and found.kind == "wall" and found.other is not None:
+            word = self._function.meaning(found.other).move.get(REFUSE)
+            return found._replace(kind="word", word=word) if word else found
+        return found
+
+    def _obstacle(self, point: int) -> Obstacle | None:
         if self.pinned or point in self._run or point == self._run.stop:
             return self.pinned or Obstacle("inside", self._run.start)
         if found := self._misplaced(point):
@@ -82,37 +93,23 @@ class Motion:
             return Obstacle("two-blocks", self._body.blocks[self._home].stop - 1)
         if not self._cfg.dominators.reaches(self._home):
             return Obstacle("unreachable", self._run.start)
-        return next((Obstacle(kind, index) for index in self._run if (kind := self._pin(index))), None)
+        if word := self._function.summary.meaning.move.get(REFUSE):
+            return Obstacle("function-word", self._run.start, word=word)
+        return self._named(next(filter(None, map(self._pin, self._run)), None))
 
-    def _pin(self, index: int) -> Kind | None:
-        op, _, form, _, _ = self._body.instructions[index]
-        if op == "phi" or op in PADS or op in TERMINATORS:
-            return "phi" if op == "phi" else "terminator" if op in TERMINATORS else "pad"
-        if self._tail_call(index + 1) is not None:
-            return "tail-call"
-        if form.result is TOKEN or TOKEN in form.types[: len(form.call.parameters) if form.call else None]:
-            return "token"
-        name = self._dependences.intrinsic(index)
-        fixed = self._dependences.effects(index).wall or name.startswith(_PINNED_INTRINSICS) or "inalloca" in form.flags
-        return "pinned" if fixed else None
-
-    def _tail_call(self, point: int) -> int | None:
-        """The call above `point` that only its `ret` may follow, with at most a bitcast between."""
-        _, first, stop, _ = self._body.blocks[self._body.block_of[point]]
-        for index in range(max(first, stop - 3), point):
-            deoptimizes = self._dependences.intrinsic(index) == "experimental.deoptimize"
-            if deoptimizes or "musttail" in self._body.instructions[index].form.flags:
-                return index
-        return None
+    def _pin(self, index: int) -> Obstacle | None:
+        if pin := self._dependences.places.pin(index):
+            return Obstacle(pin[0], index, pin[1] if pin[0] == "wall" else None)
+        if REFUSE in self._function.meaning(index).move:
+            return Obstacle("wall", index, index)
+        return Obstacle("pinned", index) if self._dependences.effects(index).wall else None
 
     def _misplaced(self, point: int) -> Obstacle | None:
-        op, block = self._body.instructions[point].op, self._body.block_of[point]
-        if op == "phi" or op in PADS:
-            return Obstacle("before-phi" if op == "phi" else "before-pad", self._run.start, point)
+        block = self._body.block_of[point]
+        if gap := self._dependences.places.gap(point):
+            return Obstacle(gap[0], self._run.start, gap[1])
         if not self._cfg.dominators.reaches(block):
             return Obstacle("to-unreachable", self._run.start, point)
-        if (call := self._tail_call(point)) is not None:
-            return Obstacle("after-tail-call", self._run.start, call)
         if block and self._static_alloca is not None:
             return Obstacle("static-alloca", self._static_alloca)
         return None
@@ -207,7 +204,10 @@ class Motion:
 
     def _ends(self, source: int, target: int) -> bool:
         natural = self._cfg.dominators.dominates(target, source)
-        return "willreturn" in self._function.attributes or (natural and self._function.loop_ends(target))
+        if natural and self._function.loop_ends(target):
+            return True
+        # `willreturn` holds of the function as it stands: a wait may end only because of what is being moved.
+        return "loops-end" in self._function.summary.meaning.move and not any(map(self._dependences.signals, self._run))
 
     def _endless(self, index: int, trusting: bool = True) -> bool:
         """Whether `index` is a branch that closes a cycle which may not end. Unless `trusting`, any cycle may not."""

@@ -4,59 +4,62 @@ It follows `isSafeToSpeculativelyExecute`. It differs in that no attribute or me
 make the instruction undefined forbid it, and in that `dereferenceable` holds only until the object may have been freed.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 
+from irls.analysis import meanings
+from irls.analysis.control.ranges import Ranges
+from irls.analysis.meanings import REFUSE
 from irls.analysis.memory.alias import Aliases, Location
 from irls.analysis.memory.offsets import operation
 from irls.analysis.motion.effects import LIVENESS, NOTHING, Effects, size_of
 from irls.analysis.solve.facts import FREES, MAX_ALIGN, READS_ALL, SYNCS
 from irls.analysis.solve.function import Function
+from irls.analysis.solve.sites import Site
+from irls.ir.definitions import GlobalValue
 from irls.ir.instructions import ADDRESS_SLOT, Attributes, Instruction, accessed_type
 from irls.ir.types import Type
-from irls.ir.values import Const, Value, integer_value, is_global, leaves
+from irls.ir.values import Const, Value, integer_value, is_global, is_local, leaves
 from irls.ir.words import PURE
 from irls.lazy import cached_property
 
 MOST_OPERANDS = 32
 
-_DIVISIONS = frozenset({"udiv", "urem", "sdiv", "srem"})
-_HARMLESS_METADATA = frozenset(
-    {"!dbg", "!range", "!nonnull", "!align", "!annotation", "!prof", "!fpmath", "!nontemporal", "!nosanitize"}
-)
-_ALWAYS_DEFINED = ("dbg.", "lifetime.", "stacksave", "threadlocal.address", "experimental.noalias.scope.decl")
-_SANITIZERS = frozenset({"sanitize_address", "sanitize_hwaddress", "sanitize_thread", "sanitize_memtag"})
-_NEVER_POISON = frozenset({"icmp", "add", "sub", "mul", "and", "or", "xor", "trunc", "zext", "sext", "select"})
-_UNDEFINING = frozenset({"dereferenceable", "dereferenceable_or_null", "byval", "?"})
-_POISONING = frozenset({"nonnull", "align", "range", "nofpclass"})
+_DIVISIONS = meanings.words("move", "divides")
+_POISONING = meanings.words("move", "poisoning", "parameter")
+_ALWAYS_DEFINED = ("annotation", "lifetime", "saves-stack", "per-thread")
 
 
 class Speculation:
-    def __init__(self, function: Function, aliases: Aliases, effects: Callable[[int], Effects]) -> None:
+    def __init__(self, function: Function, aliases: Aliases, ranges: Ranges, effects: Callable[[int], Effects]) -> None:
         self._function, self._body, self._aliases, self._effects = function, function.body, aliases, effects
+        self._ranges = ranges
+
+    def _rules(self, index: int) -> Mapping[str, str]:
+        return self._function.meaning(index).move
 
     def is_safe(self, index: int, at: int) -> bool:
         """Whether instruction `index` is defined, and does nothing to be seen, if it runs just before `at`."""
-        instruction, effects = self._body.instructions[index], self._effects(index)
+        instruction, effects, rules = self._body.instructions[index], self._effects(index), self._rules(index)
         op, args = instruction.op, instruction.args
-        if any(isinstance(value, Const) and _may_trap(value) for value in args):
+        if "promise" in rules or any(isinstance(value, Const) and _may_trap(value) for value in args):
             return False
-        if op in ("load", "store", "call") and not _HARMLESS_METADATA.issuperset(instruction.form.attachments):
+        if "typed-access" in rules and not (op in ADDRESS_SLOT and self._has_its_type(index, at)):
             return False
         if op == "store":
             alive = self._is_alive(index, at) and self._is_alive(index, index)
             return alive and self.is_private_store(index, at) and self._can_access(index, at)
         if effects.visible:
             return False
-        if op in _DIVISIONS:
-            return self._can_divide(instruction)
+        if "divides" in rules:
+            return self._can_divide(instruction, at)
         if op == "load":
             readable = self._can_access(index, at) or self._was_accessed(index, at)
-            return readable and self._is_alive(index, at) and _SANITIZERS.isdisjoint(self._function.attributes)
+            return readable and self._is_alive(index, at) and "sanitized" not in self._function.summary.meaning.move
         if op == "call":
             return self._can_call(index)
         if op == "alloca":
             return self.is_static(index)
-        if op in ("br", "switch"):
+        if "branch" in rules:
             return len(args) == 1 or self._is_defined(args[0])
         return op in PURE or op in ("phi", "landingpad")
 
@@ -86,7 +89,7 @@ class Speculation:
     def _markers(self) -> dict[Value, list[int]]:
         found: dict[Value, list[int]] = {}
         for index in filter(self._is_marker, self._function.summary.sites):
-            for origin in (origin for location, _ in self._effects(index).accesses for origin in location.origins):
+            for origin in (origin for access in self._effects(index).accesses for origin in access.location.origins):
                 found.setdefault(origin.value, []).append(index)
         return found
 
@@ -104,16 +107,20 @@ class Speculation:
                 return False
         return True
 
-    def _can_divide(self, instruction: Instruction) -> bool:
-        bits = instruction.form.types[0].scalar.size
+    def _can_divide(self, instruction: Instruction, at: int) -> bool:
+        type_, divisor = instruction.form.types[0], instruction.args[1]
+        bits = type_.scalar.size
         dividends, divisors = (_lanes(value, bits) for value in instruction.args)
-        if instruction.op[0] == "s":
-            overflows = -1 in divisors and (None in dividends or -(1 << bits - 1) in dividends)
-            return not overflows and all(divisors)
-        divisor = instruction.args[1]
-        step = operation(self._body, divisor)
-        sets_a_bit = step is not None and step.op == "or" and all(_lanes(step.args[1], bits))
-        return all(divisors) or (sets_a_bit and self._is_defined(divisor))
+        may_overflow = instruction.op[0] == "s" and (None in dividends or -(1 << bits - 1) in dividends)
+        if None not in divisors:
+            return all(divisors) and not (may_overflow and -1 in divisors)
+        if type_.kind != "int":
+            step = operation(self._body, divisor)
+            sets_a_bit = step is not None and step.op == "or" and all(_lanes(step.args[1], bits))
+            return sets_a_bit and not may_overflow and self._is_defined(divisor)
+        bounds = (self._ranges.of if self._is_defined(divisor) else self._ranges.tested)(divisor, type_, at)
+        low, high = bounds or (0, 0)
+        return low > 0 and not (may_overflow and high == (1 << bits) - 1)
 
     def _is_defined(self, wanted: Value) -> bool:
         """Neither undef nor poison."""
@@ -124,9 +131,9 @@ class Speculation:
                 return False
             if value in body.defs:
                 index = body.defs[value]
-                op, _name, form, args, _ = body.instructions[index]
-                promised = "!noundef" in form.attachments or (form.call and "noundef" in self._result(index))
-                if op in _NEVER_POISON and not form.flags:
+                (op, _name, form, args, _), rules = body.instructions[index], self._rules(index)
+                promised = "noundef" in self._result(index) if form.call else "defined" in rules
+                if "total" in rules and "poisoning" not in rules:
                     stack += args
                 elif not promised and op not in ("freeze", "alloca"):
                     return False
@@ -144,21 +151,55 @@ class Speculation:
 
     def _can_call(self, index: int) -> bool:
         instruction, site, effects = self._body.instructions[index], self._function.site(index), self._effects(index)
-        if site.intrinsic.startswith(_ALWAYS_DEFINED):
-            return True
-        call, callee = instruction.form.call, self._function.scope.header(instruction.callee)
-        if not call or not callee or callee.type is not instruction.form.type or callee.convention != call.convention:
+        rules, call = self._rules(index), instruction.form.call
+        if not call or call.bundles or "undefining" in rules or "noundef" in site.result:
             return False
-        if "speculatable" not in site.attributes or call.bundles or effects.accesses or effects.elsewhere:
-            return False
-        if "noundef" in site.result or not _UNDEFINING.isdisjoint(site.result):
-            return False
-        for attributes, value in zip(site.parameters, instruction.args, strict=False):
-            if not _UNDEFINING.isdisjoint(attributes):
+        if rules.keys().isdisjoint(_ALWAYS_DEFINED):
+            if "speculatable" not in rules or effects.accesses or effects.elsewhere:
                 return False
-            if "noundef" in attributes and not (_POISONING.isdisjoint(attributes) and self._is_defined(value)):
+            if call.convention != self._convention(site):
                 return False
-        return True
+        return all(
+            _POISONING.isdisjoint(attributes) and self._is_defined(value)
+            for attributes, value in zip(site.parameters, instruction.args, strict=False)
+            if "noundef" in attributes
+        )
+
+    def _convention(self, site: Site) -> str | None:
+        """The callee's, where it is sure to be there."""
+        if callee := self._function.scope.header(site.target):
+            return callee.convention if site.intrinsic or _exists(callee) else None
+        return "ccc" if site.intrinsic else None
+
+    def _has_its_type(self, index: int, at: int) -> bool:
+        """Whether an access promises nothing new by its `!tbaa`: one that has run said the same of the same bytes."""
+        body, access = self._body, self._body.instructions[index]
+        location = self._aliases.location(index, ADDRESS_SLOT[access.op])
+        starts = [marker for origin in location.origins for marker in self._markers.get(origin.value, [])]
+        starts = [marker for marker in starts if self._function.site(marker).intrinsic == "lifetime.start"]
+        return any(
+            body.instructions[earlier].attachment("!tbaa") == access.attachment("!tbaa")
+            and all(body.instruction_dominates(start, earlier) for start in starts)
+            for earlier in self._earlier_accesses(index, at)
+        )
+
+    def _earlier_accesses(self, access: int, at: int) -> Iterator[int]:
+        """Those of the same type through the same pointer, and not volatile, that run on every path to `at`."""
+        body, wanted = self._body, self._body.instructions[access]
+        for index in self._accesses.get(wanted.address, [])[:MOST_OPERANDS]:
+            form = body.instructions[index].form
+            same = (
+                index != access and "volatile" not in form.flags and accessed_type(form) is accessed_type(wanted.form)
+            )
+            if same and body.instruction_dominates(index, at):
+                yield index
+
+    @cached_property
+    def _accesses(self) -> dict[Value | None, list[int]]:
+        found: dict[Value | None, list[int]] = {}
+        for index in self._function.summary.accesses:
+            found.setdefault(self._body.instructions[index].address, []).append(index)
+        return found
 
     def _can_access(self, index: int, at: int) -> bool:
         op, _, form, args, _ = self._body.instructions[index]
@@ -176,15 +217,11 @@ class Speculation:
 
     def _was_accessed(self, load: int, at: int) -> bool:
         """Whether the same bytes were accessed on every path to `at`, with nothing freed since."""
-        body, wanted = self._body, self._body.instructions[load].form
-        pointer = str(body.instructions[load].args[0])
-        for index, slot in body.users.get(pointer, [])[:MOST_OPERANDS]:
-            op, _, form, _, _ = body.instructions[index]
-            if ADDRESS_SLOT.get(op) != slot or "volatile" in form.flags or accessed_type(form) is not wanted.type:
-                continue
-            aligned = form.align == wanted.align or (form.align or 1) >= (wanted.align or MAX_ALIGN)
-            if aligned and body.instruction_dominates(index, at):
-                return not self._may_be_freed(pointer, at)
+        wanted = self._body.instructions[load]
+        for index in self._earlier_accesses(load, at) if is_local(wanted.args[0]) else ():
+            align = self._body.instructions[index].form.align
+            if align == wanted.form.align or (align or 1) >= (wanted.form.align or MAX_ALIGN):
+                return not self._may_be_freed(str(wanted.args[0]), at)
         return False
 
     def _object(self, location: Location, at: int) -> tuple[int, int]:
@@ -192,7 +229,7 @@ class Speculation:
         body, base = self._body, location.address.base
         if variable := self._aliases.variable(base):
             size, align = self._extent(variable.type)
-            return (0, 1) if variable.linkage == "extern_weak" else (size, variable.words.get("align") or align)
+            return (size, variable.words.get("align") or align) if _exists(variable) else (0, 1)
         if not isinstance(base, str):
             return 0, 1
         attributes: Attributes = {}
@@ -235,8 +272,9 @@ class Speculation:
         body, found = self._body, dict[int, int]()
         for index in reversed(range(len(body.instructions))):
             effects = NOTHING if self._op(index) in PURE else self._effects(index)
-            # After a release or an acquire, another thread may have freed it.
-            if (effects.writes & LIVENESS and not self._is_marker(index)) or effects.releases or effects.acquires:
+            # Once another thread may have heard from this one, it may have freed the object, `noalias` or not.
+            heard = effects.atomic or effects.acquires or "volatile" in self._rules(index)
+            if (effects.writes & LIVENESS and not self._is_marker(index)) or heard:
                 found[body.block_of[index]] = index + 1
         stack = list(found)
         while stack:
@@ -247,14 +285,18 @@ class Speculation:
         return found
 
     def _is_marker(self, index: int) -> bool:
-        return self._op(index) == "call" and self._function.site(index).intrinsic.startswith("lifetime.")
+        return self._op(index) == "call" and "lifetime" in self._rules(index) and not self._effects(index).wall
 
     def _may_be_freed(self, base: str, at: int) -> bool:
-        if (position := self._body.parameter_index.get(base)) is not None:
-            behaviour, own = self._function.as_written, "noalias" in self._body.parameters[position].attributes
-            if not behaviour.effects & (FREES | SYNCS) or (own and not behaviour.arguments[position].freed):
-                return False
+        if base in self._body.parameter_index and not self._function.written.effects & (FREES | SYNCS):
+            return False
         return at >= self._after_freeing.get(self._body.block_of[at], at + 1)
+
+
+def _exists(value: GlobalValue) -> bool:
+    """Whether the linker is sure to give it an address."""
+    rules = meanings.read([("global", value.linkage), *meanings.attribute_words("global", value.words)]).move
+    return "may-be-null" not in rules and REFUSE not in rules
 
 
 def _lanes(value: Value, bits: int) -> list[int | None]:

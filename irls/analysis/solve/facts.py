@@ -14,8 +14,9 @@ CAPTURES_ALL = EVERYTHING | EVERYTHING << RET
 
 # Memory effects: an access, shifted to its location. ERRNO is told apart from OTHER only as LLVM 21 and later do.
 READ, WRITE, READ_WRITE = 1, 2, 3
-ARGUMENT, INACCESSIBLE, ERRNO, OTHER = 0, 2, 4, 6
-READS_ALL, WRITES_ALL, ANY_MEMORY = 0b01010101, 0b10101010, 0b11111111
+ARGUMENT, INACCESSIBLE, ERRNO, OTHER, TARGET_0, TARGET_1 = 0, 2, 4, 6, 8, 10
+READS_ALL, WRITES_ALL, ANY_MEMORY = 0x555, 0xAAA, 0xFFF
+TARGET_STATE = READ_WRITE << TARGET_0 | READ_WRITE << TARGET_1
 
 # What a function may do besides. Each is the absence of the attribute in `ATTRIBUTE_OF`.
 FREES, SYNCS, UNWINDS, HANGS, RECURSES, RETURNS, CALLS_BACK = (1 << bit for bit in range(7))
@@ -23,9 +24,10 @@ ANY_EFFECT = 127
 ATTRIBUTE_OF = {FREES: "nofree", SYNCS: "nosync", UNWINDS: "nounwind", HANGS: "willreturn", RECURSES: "norecurse"}
 
 
-CAST, ATOMIC, LENT = 1, 2, 4
-"""A pointer is cast to an address space without the stack, is accessed atomically, or is given to unseen code that may
-synchronise: even a callee that keeps no copy can lend it to other threads until it returns."""
+CAST, ATOMIC, LENT, UNSEEN, REFUSED = 1, 2, 4, 8, 16
+"""A pointer is cast to an address space without the stack; is accessed atomically; is given to unseen code that may
+synchronise, since even a callee that keeps no copy can lend it to other threads until it returns; is given to unseen
+code at all; or meets a word that rules out the stack."""
 
 
 class Argument(NamedTuple):
@@ -52,6 +54,7 @@ _COMPONENTS = {"address_is_null": IS_NULL, "address": ADDRESS, "read_provenance"
 _COMPONENTS |= {"provenance": PROVENANCE, "none": 0}
 _ACCESSES = ("none", "read", "write", "readwrite")
 _LOCATIONS = {"argmem": ARGUMENT, "inaccessiblemem": INACCESSIBLE, "errnomem": ERRNO}
+_LOCATIONS |= {"target_mem0": TARGET_0, "target_mem1": TARGET_1}
 
 
 def read_components(text: str) -> int:
@@ -81,23 +84,24 @@ def spell_captures(bits: int) -> str:
 
 
 def read_memory(text: str) -> int:
-    """From the argument of `memory(...)`. An unknown location counts as inaccessible and other memory."""
+    """From the argument of `memory(...)`. An unknown location may be any but that of the arguments."""
     bits = unknown = 0
     for part in text.split(","):
         location, _, word = (piece.strip() for piece in part.rpartition(":"))
         access = _ACCESSES.index(word) if word in _ACCESSES else READ_WRITE
         if not location:
             bits = access * READS_ALL
-        elif location in _LOCATIONS:
-            bits = bits & ~(READ_WRITE << _LOCATIONS[location]) | access << _LOCATIONS[location]
+        elif location in _LOCATIONS or location == "target_mem":
+            mask = TARGET_STATE if location == "target_mem" else READ_WRITE << _LOCATIONS[location]
+            bits = bits & ~mask | access * READS_ALL & mask
         else:
-            unknown |= access << INACCESSIBLE | (0 if location.startswith("target_mem") else access << OTHER)
+            unknown |= access * READS_ALL & ~(READ_WRITE << ARGUMENT)
     return bits | unknown
 
 
 def spell_memory(bits: int) -> str:
-    """Without `errnomem`, which older LLVMs reject: errno is folded into the default."""
-    default = (bits >> OTHER | bits >> ERRNO) & READ_WRITE
+    """Without `errnomem` and `target_mem`, which older LLVMs reject: they are folded into the default."""
+    default = (bits >> OTHER | bits >> ERRNO | bits >> TARGET_0 | bits >> TARGET_1) & READ_WRITE
     accesses = {name: bits >> _LOCATIONS[name] & READ_WRITE for name in ("argmem", "inaccessiblemem")}
     parts = [f"{name}: {_ACCESSES[access]}" for name, access in accesses.items() if access != default]
     return ", ".join([_ACCESSES[default], *parts] if default or not parts else parts)

@@ -6,6 +6,8 @@ from irls.analysis.attributes.captures import Trace, capturing, earliest_capture
 from irls.analysis.attributes.deductions import Deduction, deduce
 from irls.analysis.findings import heap
 from irls.analysis.findings.heap import Allocation
+from irls.analysis.findings.refusals import meaning_at
+from irls.analysis.meanings import Meaning
 from irls.analysis.solve import facts
 from irls.analysis.solve.facts import Behaviour
 from irls.analysis.solve.sites import Site, settle
@@ -64,6 +66,9 @@ class Function:
     def site(self, index: int) -> Site:
         return self.summary.sites[index]
 
+    def meaning(self, index: int) -> Meaning:
+        return meaning_at(self.summary, index)
+
     def call(self, index: int) -> Behaviour:
         call, site = self.flow.calls[index], self.summary.sites[index]
         if any("byval" in attributes for attributes in site.parameters):
@@ -119,7 +124,12 @@ class Function:
 
     @property
     def allocations(self) -> list[Allocation]:
-        return self.summary.remember(heap.allocations, self.evaluation, self.settings.heap_limit)
+        if not any(site.allocator and site.allocator.kind == "alloc" for site in self.summary.sites.values()):
+            return []
+        reach, name = self.solution.reach, self.entity.name
+        recursive = reach.may_recurse(name) and bool(self.written.effects & facts.RECURSES)
+        inputs = self.evaluation, self.settings.heap_limit, recursive, reach.promises(name)
+        return self.summary.remember(heap.allocations, *inputs)
 
     @property
     def raisable(self) -> list[tuple[int, int]]:

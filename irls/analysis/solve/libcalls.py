@@ -8,13 +8,12 @@ A signature is the result's letter, a colon, and a letter for each parameter:
     f            a pointer that is freed
 
 A library function counts only where its declaration fits the signature. Deliberately not LLVM's table, which calls
-`fclose` and `qsort` nofree.
+`fclose` and `qsort` nofree, and stdio nounwind.
 """
 
-import re
-from functools import lru_cache
 from typing import NamedTuple
 
+from irls.analysis import meanings
 from irls.analysis.solve import facts
 from irls.analysis.solve.facts import CALLS_BACK, FREES, HANGS, RECURSES, RETURNS, SYNCS, UNWINDS, Argument, Behaviour
 from irls.ir.types import Type
@@ -92,15 +91,18 @@ LIBRARY = {
         f"d:d {_precisions(_MATH)}  d:dd {_precisions('pow fmod atan2 hypot')}  d:di {_precisions('ldexp scalbn')}",
     ),
     **_entries(RETURNS, "argmem: write", f"d:dw {_precisions('frexp modf')}"),
-    # A stream can block, takes a lock, and can run a program's own callbacks.
+    # A stream can block, takes a lock and can run a program's own callbacks. It frees the buffer of a memory stream as
+    # that grows, and unwinds when its thread is cancelled.
     **_entries(
-        _OUTSIDE,
+        facts.ANY_EFFECT,
         "readwrite",
-        """i:r puts  v:r perror  i:i putchar  i: getchar  i:r. printf scanf  i:mr. fprintf fscanf sprintf
-        i:wir. snprintf  i:rr. sscanf  i:m fgetc getc feof ferror ftell fflush fileno  v:m rewind clearerr
-        i:im fputc putc ungetc  i:rm fputs  p:Wim fgets  i:wiim fread  i:riim fwrite  i:mii fseek  p:rr fopen""",
+        """i:r puts  v:r perror  i:i putchar  i: getchar  i:r. printf scanf  i:mr. fprintf fscanf
+        i:m fgetc getc ftell fflush  v:m rewind  i:im fputc putc ungetc  i:rm fputs  p:Wim fgets  i:wiim fread
+        i:riim fwrite  i:mii fseek  p:rr fopen  i:f fclose""",
     ),
-    **_entries(_OUTSIDE | FREES, "readwrite", "i:f fclose"),
+    **_entries(
+        _OUTSIDE, "readwrite", "i:mr. sprintf  i:wir. snprintf  i:rr. sscanf  i:m feof ferror fileno  v:m clearerr"
+    ),
     **_entries(facts.ANY_EFFECT & ~RETURNS, "readwrite", "v: abort  v:i exit _Exit"),
     **_entries(
         RETURNS,
@@ -140,46 +142,30 @@ _allocators(_REPLACEABLE, "readwrite", "p:ii __rust_alloc_zeroed", _RUST._replac
 _allocators(_REPLACEABLE, "readwrite", "p:piii __rust_realloc", Allocator("realloc", _RUST.family, (3,), 2, 0))
 _allocators(_REPLACEABLE, "readwrite", "v:pii __rust_dealloc", Allocator("free", _RUST.family, frees=0))
 FAMILIES = frozenset(known.allocator.family for known in LIBRARY.values() if known.allocator)
+IRREPLACEABLE = ("malloc", "__kmpc_alloc_shared")
+"""The families whose results are `noalias` without saying so. A program's own `new` may keep a copy."""
 
-ARITHMETIC_INTRINSICS = frozenset(
-    """abs smax smin umax umin scmp ucmp ctpop ctlz cttz bswap bitreverse fshl fshr sadd.with.overflow
-    uadd.with.overflow ssub.with.overflow usub.with.overflow smul.with.overflow umul.with.overflow sadd.sat uadd.sat
-    ssub.sat usub.sat fabs sqrt sin cos tan pow powi exp exp2 exp10 log log2 log10 fma fmuladd floor ceil trunc rint
-    nearbyint round roundeven copysign minnum maxnum minimum maximum ldexp frexp is.fpclass fptosi.sat fptoui.sat
-    vector.reduce.add vector.reduce.mul vector.reduce.and vector.reduce.or vector.reduce.xor vector.reduce.smax
-    vector.reduce.smin vector.reduce.umax vector.reduce.umin vector.reduce.fadd vector.reduce.fmul""".split()
+RETURNING_TWICE = frozenset(
+    "setjmp _setjmp __setjmp _setjmp3 _setjmpex sigsetjmp __sigsetjmp vfork getcontext savectx".split()
 )
+"""C compilers know these by name, so hand-written IR often leaves the attribute out."""
+
 INTRINSICS = {
-    **_entries(
-        RETURNS,
-        "none",
-        f"""?: {" ".join(sorted(ARITHMETIC_INTRINSICS))} expect expect.with.probability donothing dbg.value dbg.declare
-        dbg.label dbg.assign eh.typeid.for  ?:n objectsize  ?:N ptrmask strip.invariant.group threadlocal.address""",
-    ),
+    **_entries(RETURNS, "none", "?:n objectsize  ?:N ptrmask strip.invariant.group threadlocal.address"),
     **_entries(
         RETURNS,
         "argmem: readwrite",
-        """?:wr memcpy memmove memcpy.inline  ?:w memset memset.inline  ?:mm lifetime.start lifetime.end
-        ?:?m invariant.start  ?:??m invariant.end  ?:r masked.load  ?:?w masked.store""",
+        "?:wr memcpy memmove memcpy.inline  ?:w memset memset.inline  ?:mm lifetime.start lifetime.end",
     ),
     **_entries(RETURNS, "readwrite", "?:m va_start va_end  ?:mm va_copy  ?: stacksave stackrestore"),
-    **_entries(RETURNS, "inaccessiblemem: write", "?: assume"),
-    **_entries(RETURNS, "inaccessiblemem: readwrite", "?: sideeffect experimental.noalias.scope.decl"),
     **_entries(RETURNS, "inaccessiblemem: readwrite", "?:N launder.invariant.group"),
     **_entries(RETURNS, "argmem: read, inaccessiblemem: readwrite", "?:r prefetch"),
     **_entries(HANGS, "inaccessiblemem: write", "?: trap ubsantrap"),
 }
-MEMORY_INTRINSICS = frozenset({"memcpy", "memmove", "memcpy.inline", "memset", "memset.inline"})
+"""Those of which the LangRef says more than their attributes do."""
+MEMORY_INTRINSICS = meanings.words("facts", "transfers")
 VOLATILE_SLOT = dict.fromkeys((*MEMORY_INTRINSICS, "experimental.memset.pattern"), -1)
 VOLATILE_SLOT |= {"matrix.column.major.load": 2, "matrix.column.major.store": 3}
-
-_TYPE_SUFFIX = re.compile(r"\.(?:(?:nx)?v\d+|[pifa]\d|bf16|ppcf128|s_|sl_).*")
-
-
-@lru_cache(maxsize=4096)
-def intrinsic_name(name: str) -> str:
-    """`memcpy` for `llvm.memcpy.p0.p0.i64`, and "" for a name that is no intrinsic."""
-    return _TYPE_SUFFIX.sub("", name)[5:] if name.startswith("llvm.") else ""
 
 
 def library_function(name: str, type_: Type) -> Known | None:

@@ -1,23 +1,27 @@
 """What the text alone says about a function or a call: its attributes, its callee's, its bundles, and its name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from irls.analysis import meanings
+from irls.analysis.meanings import REFUSE, Meaning, Word
 from irls.analysis.solve import facts, libcalls
 from irls.analysis.solve.facts import ADDRESS, READ, READ_WRITE, READS_ALL, RET, WRITES_ALL, Argument, Behaviour
 from irls.analysis.solve.libcalls import Allocator
-from irls.ir.definitions import Header
-from irls.ir.instructions import Attributes, Form
+from irls.ir import intrinsics
+from irls.ir.definitions import Header, Variable
+from irls.ir.instructions import Attributes, Form, Instruction
 from irls.ir.scope import Lookup, Scope
 from irls.ir.types import Type
-from irls.ir.values import bare
+from irls.ir.values import Const, bare, integer_value, is_global, leaves
 
-HARMLESS_BUNDLES = frozenset({"funclet", "ptrauth", "kcfi", "convergencectrl"})
-BY_COPY = ("byval", "byref", "inalloca", "preallocated")
+HARMLESS_BUNDLES = meanings.words("facts", "inert-bundle")
+BY_COPY = meanings.words("facts", "by-copy")
 """On such a parameter `align` is part of the ABI."""
 
+_MOST_ALIASES = 8
 _EFFECT_OF = {name: bit for bit, name in facts.ATTRIBUTE_OF.items()} | {"noreturn": facts.RETURNS}
 _ACCESS_OF = {"readnone": 0, "readonly": READ, "writeonly": facts.WRITE}
 OLD_MEMORY = {name: access * READS_ALL for name, access in _ACCESS_OF.items()} | {
@@ -34,6 +38,10 @@ class Traits(NamedTuple):
     convergent: bool = False
     added_effects: int = 0
     added_memory: int = 0
+    forwards: bool = False
+    """Whether it passes on its caller's variadic arguments, which no operand shows."""
+    known: bool = False
+    """Whether it is a library function or an intrinsic."""
 
 
 class Site(NamedTuple):
@@ -44,6 +52,8 @@ class Site(NamedTuple):
     parameters: tuple[Attributes, ...]
     written: Behaviour
     traits: Traits
+    meaning: Meaning
+    """Of every word of the call, and of its callee's header."""
     target: str | None = None
     intrinsic: str = ""
     allocator: Allocator | None = None
@@ -58,12 +68,6 @@ class Site(NamedTuple):
     @property
     def returned(self) -> int | None:
         return next((slot for slot, attributes in enumerate(self.parameters) if "returned" in attributes), None)
-
-
-def function_attributes(scope: Lookup, written: Attributes) -> Attributes:
-    """A group that is not in view, as in a pass dump, may hold anything."""
-    merged = scope.attributes(written)
-    return merged if all(map(scope.definition, written.get("#", ()))) else {**merged, "?": ("#",)}
 
 
 def _argument(attributes: Attributes, type_: Type) -> Argument:
@@ -92,10 +96,25 @@ def meet(one: Behaviour, other: Behaviour) -> Behaviour:
     return Behaviour(one.effects & other.effects, one.memory & other.memory, arguments, one.fresh or other.fresh)
 
 
+def _uncontradicted(written: Behaviour, deduced: Behaviour) -> Behaviour:
+    """`deduced`, less what it denies of the text. `readonly` and a body that only writes do not make `readnone`."""
+
+    def agreed(said: int, found: int) -> int:
+        return said | found if said | found == READ_WRITE and found and not said & found else found
+
+    shifts = range(0, facts.ANY_MEMORY.bit_length(), 2)
+    memory = sum(agreed(written.memory >> at & READ_WRITE, deduced.memory >> at & READ_WRITE) << at for at in shifts)
+    pairs = zip(written.arguments, deduced.arguments, strict=False)
+    arguments = tuple(found._replace(access=agreed(said.access, found.access)) for said, found in pairs)
+    return deduced._replace(memory=memory, arguments=arguments)
+
+
 @lru_cache(maxsize=50_000)
 def settle(written: Behaviour, deduced: Behaviour | None, traits: Traits) -> Behaviour:
     """Both together, with all that follows from them."""
-    effects, memory, arguments, fresh = meet(written, deduced) if deduced else written
+    effects, memory, arguments, fresh = meet(written, _uncontradicted(written, deduced)) if deduced else written
+    if traits.forwards:
+        memory |= (memory >> facts.ARGUMENT & READ_WRITE) << facts.OTHER
     if not memory & WRITES_ALL:
         effects &= ~facts.FREES
     # Not from a deduced `memory(none)`: the body may hold a convergent call without being marked convergent.
@@ -111,6 +130,7 @@ def settle(written: Behaviour, deduced: Behaviour | None, traits: Traits) -> Beh
         access = (access & memory >> facts.ARGUMENT | traits.added_memory >> facts.ARGUMENT) & READ_WRITE
         freed = bool(traits.added_effects & facts.FREES or (freed and effects & facts.FREES and access & facts.WRITE))
         hazards |= facts.LENT if effects & facts.SYNCS and not deduced else 0
+        hazards |= 0 if deduced or traits.known else facts.UNSEEN
         settled.append(Argument(captures & escapes, access, freed, hazards, stated))
     return Behaviour(effects, memory, tuple(settled), fresh)
 
@@ -147,57 +167,100 @@ def _merged(callee: Attributes, call: Attributes) -> Attributes:
     return merged
 
 
-def call_site(scope: Scope, form: Form, callee: str | None, volatile: bool, no_builtins: frozenset[str]) -> Site:
-    """A query. `no_builtins` holds the caller's attributes that begin with `"no-builtin`."""
-    call, signature = form.call, form.type
-    assert call and signature
-    header = scope.header(callee)
-    name = bare(header.name if header else callee or "@")
-    intrinsic = libcalls.intrinsic_name(name)
-    if header and header.type is not signature:
-        header = None
-    attributes = function_attributes(scope, call.attributes)
-    result, parameters = call.result, call.parameters
-    written = read_behaviour(attributes, parameters, form.types)
-    if header:
-        theirs = function_attributes(scope, header.attributes)
-        written = meet(written, declared(header, theirs)[0])
-        attributes, result = {**theirs, **attributes}, _merged(header.result, result)
-        fixed = [_merged(formal.attributes, own) for formal, own in zip(header.parameters, parameters, strict=False)]
-        parameters = (*fixed, *parameters[len(fixed) :])
-    unknown = Behaviour(arguments=(Argument(),) * len(parameters))
-    # A pointer behind a type alias, as in `%P = type ptr`, is no pointer to the rules that follow.
-    aliased = any(type_.kind == "named" and scope.resolve(type_).scalar.kind == "ptr" for type_ in form.types)
-    if aliased or "?" in form.flags or any("?" in each for each in (attributes, result, *parameters)):
-        return Site({"?": ()}, {}, ({},) * len(parameters), unknown, Traits("?"))
+def site_of(scope: Lookup, call: Instruction, no_builtins: frozenset[str]) -> Site:
+    """`no_builtins` holds the caller's attributes that begin with `"no-builtin`."""
+    callee, arguments = call.callee, call.arguments
+    if isinstance(callee, Const) and callee.op == "bitcast":
+        callee = callee.operands[0].value
+    name = callee if type(callee) is str and callee[0] == "@" else None
+    flag = libcalls.VOLATILE_SLOT.get(intrinsics.family(name)) if name and intrinsics.is_intrinsic(name) else None
+    volatile = flag is not None and (max(flag, 0) >= len(arguments) or integer_value(arguments[flag]) != 0)
+    return scope.ask(_site, call.form, name, volatile, no_builtins)
 
+
+def _behind(scope: Scope, name: str | None) -> Header | None:
+    """The function that a name stands for, through aliases."""
+    for _ in range(_MOST_ALIASES):
+        found = scope.definition(name) if name else None
+        if not isinstance(found, Variable) or found.kind != "alias" or found.initializer is None:
+            return found if isinstance(found, Header) else None
+        name = next(filter(is_global, leaves(found.initializer)), None)
+    return None
+
+
+def _callee_attributes(scope: Scope, form: Form, callee: str | None, intrinsic: str) -> list[Attributes]:
+    """Those of the callee itself, of its result, and of each parameter."""
+    assert form.type
+    if known := intrinsics.intrinsic(intrinsic):
+        return [known.attributes, *(known.positions.get(position, {}) for position in range(len(form.type.parts)))]
+    header = _behind(scope, callee)
+    own = scope.attributes(header.attributes) if header else {}
+    if bare(header.name if header else callee or "@") in libcalls.RETURNING_TWICE:
+        own = {**own, "returns_twice": None}
+    if header and header.name == callee and header.type is form.type:
+        return [own, header.result, *(parameter.attributes for parameter in header.parameters)]
+    # A promise need not hold under another name or type, but a warning does.
+    return [{name: own[name] for name in ("returns_twice", "convergent", "?") if name in own}, {}]
+
+
+def _words(form: Form, intrinsic: str, attributes: Attributes, positions: Sequence[Attributes]) -> Iterator[Word]:
+    assert form.call
+    yield from meanings.attribute_words("call", attributes)
+    yield from meanings.attribute_words("parameter", *positions)
+    yield from meanings.form_words(form)
+    yield "convention", form.call.convention
+    yield from (("assumption" if intrinsic == "assume" else "bundle", bundle.tag) for bundle in form.call.bundles)
+    if intrinsic:
+        yield "intrinsic", intrinsic
+
+
+def _added(meaning: Meaning, volatile: bool) -> tuple[int, int]:
+    """The effects and the memory that a call has whatever its callee says."""
+    effects, memory = 0, READS_ALL * ("reading-bundle" in meaning.facts)
+    if "other-bundle" in meaning.facts:
+        effects, memory = facts.FREES | facts.SYNCS | facts.CALLS_BACK | facts.RECURSES, facts.ANY_MEMORY
+    if volatile:
+        effects, memory = effects | facts.SYNCS | facts.HANGS, memory | READ_WRITE << facts.INACCESSIBLE
+    return effects | facts.HANGS * ("returns-twice" in meaning.facts), memory
+
+
+def _site(scope: Scope, form: Form, callee: str | None, volatile: bool, no_builtins: frozenset[str]) -> Site:
+    """A query."""
+    call, signature, name = form.call, form.type, bare(callee or "@")
+    assert call and signature
+    intrinsic = intrinsics.family(callee) if callee and intrinsics.is_intrinsic(callee) else ""
+    own = scope.attributes(call.attributes)
+    theirs, their_result, *formals = _callee_attributes(scope, form, callee, intrinsic)
+    attributes, result = {**theirs, **own}, _merged(their_result, call.result)
+    parameters = (*map(_merged, formals, call.parameters), *call.parameters[len(formals) :])
+    meaning = meanings.read(_words(form, intrinsic, attributes, (result, *parameters)))
+    if REFUSE in meaning.facts:
+        worst = {"?": (meaning.facts[REFUSE],), "returns_twice": None, "convergent": None}
+        unknown = Behaviour(arguments=(Argument(),) * len(parameters))
+        return Site(worst, {}, ({},) * len(parameters), unknown, Traits("?"), meaning)
+
+    written = meet(read_behaviour(own, call.parameters, form.types), read_behaviour(theirs, formals, form.types))
+    header = scope.header(callee)
+    header = header if header and header.type is signature else None
     builtin = "builtin" in attributes or not (
         "nobuiltin" in attributes or no_builtins & {'"no-builtins"', f'"no-builtin-{name}"'}
     )
-    known = libcalls.INTRINSICS.get(intrinsic)
+    known = libcalls.INTRINSICS[intrinsic] if "refined" in meaning.facts else None
     if header and builtin and not header.is_definition and not intrinsic:
         known = libcalls.library_function(name, signature)
     allocator = (_allocator(attributes, parameters) or (known.allocator if known else None)) if builtin else None
     if known:
         written = meet(written, known.behaviour)
+        if known.allocator and known.allocator.family in libcalls.IRREPLACEABLE and signature.parts[0].kind == "ptr":
+            result = {**result, "noalias": None}
     if intrinsic and "nocallback" in attributes:
         written = written._replace(effects=written.effects & ~facts.CALLS_BACK)
-    if intrinsic in libcalls.ARITHMETIC_INTRINSICS or intrinsic == "ptrmask":
-        attributes = {**attributes, "speculatable": None}
     written = written._replace(fresh=allocator is not None and allocator.kind != "free")
-
-    effects = memory = 0
-    for bundle in call.bundles if intrinsic != "assume" else ():
-        if bundle.tag == "deopt":
-            memory |= READS_ALL
-        elif bundle.tag not in HARMLESS_BUNDLES:
-            effects, memory = facts.FREES | facts.SYNCS | facts.CALLS_BACK | facts.RECURSES, facts.ANY_MEMORY
-    if volatile:
-        effects, memory = effects | facts.SYNCS | facts.HANGS, memory | READ_WRITE << facts.INACCESSIBLE
-    if intrinsic == "eh.sjlj.setjmp":
-        attributes = {**attributes, "returns_twice": None}
-    if "returns_twice" in attributes:
-        effects |= facts.HANGS
-    traits = Traits(signature.parts[0].kind, "convergent" in attributes, effects, memory)
+    if "returns-twice" in meaning.facts:
+        attributes["returns_twice"] = None
+    library, convergent = bool(known or intrinsic), "convergent" in meaning.facts
+    traits = Traits(signature.parts[0].kind, convergent, *_added(meaning, volatile), call.forwards_varargs, library)
     target = header.name if header else None
-    return Site(attributes, result, parameters, written, traits, target, intrinsic, allocator, bool(known), volatile)
+    return Site(
+        attributes, result, parameters, written, traits, meaning, target, intrinsic, allocator, library, volatile
+    )

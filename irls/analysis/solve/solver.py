@@ -19,6 +19,7 @@ from irls.analysis.attributes.effects import Evaluation
 from irls.analysis.control.constants import Constants, literal
 from irls.analysis.solve import facts
 from irls.analysis.solve.facts import MAX_ALIGN, Argument, Behaviour
+from irls.analysis.solve.reach import Reach
 from irls.analysis.solve.sites import settle
 from irls.analysis.solve.summary import Summary
 from irls.document import Module
@@ -27,6 +28,7 @@ from irls.grammar.lexer import COMMENT, NAME
 from irls.ir.cfg import components
 from irls.ir.scope import Lookup
 from irls.ir.values import canonical
+from irls.lazy import cached_property
 
 T = TypeVar("T")
 _GLOBAL = re.compile(rf'(@{NAME})|"[^"]*+"|{COMMENT}')
@@ -118,6 +120,7 @@ class Solution:
         """A function without a summary is opaque, and an unknown caller of every name in its text."""
         self._checkpoint = checkpoint
         self.nodes: dict[str, Node] = {}
+        self._mentioned: set[str] = set()
         for entity, summary in summaries.items():
             exact = ((whole_program and module.closed) or summary.final) and not summary.opaque
             self.nodes[entity.name] = Node(entity, summary, exact)
@@ -134,9 +137,13 @@ class Solution:
                     for caller, _ in cycle[0].callers
                 )
 
+    @cached_property
+    def reach(self) -> Reach:
+        return Reach({name: node.summary for name, node in self.nodes.items()}, self._mentioned)
+
     def _link(self, module: Module, summaries: dict[Entity, Summary]) -> list[list[Node]]:
         """Gives the cycles of the call graph, callees first."""
-        nodes, mentioned = list(self.nodes.values()), set[str]()
+        nodes, mentioned = list(self.nodes.values()), self._mentioned
         for entity in module.entities:
             summary = summaries.get(entity)
             mentioned |= (

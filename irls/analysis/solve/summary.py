@@ -7,21 +7,23 @@ lookups do. Later steps are pure functions of a summary and their inputs, and ar
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+from irls.analysis import meanings
 from irls.analysis.control.loops import counted_loops
+from irls.analysis.meanings import REFUSE
 from irls.analysis.memory.pointers import Pointers
-from irls.analysis.solve import facts, libcalls, sites
+from irls.analysis.solve import facts, sites
 from irls.analysis.solve.sites import Site
 from irls.grammar.entity import Entity
 from irls.ir.definitions import Header, Variable
 from irls.ir.instructions import ADDRESS_SLOT, Instruction, accessed_type
 from irls.ir.scope import Lookup, Scope
-from irls.ir.values import Const, Value, bare, integer_value, is_global, leaves, unquote
-from irls.ir.words import CALLS
+from irls.ir.values import Const, Value, integer_value, is_global, leaves, unquote
 from irls.lazy import cached_property
 
 T = TypeVar("T")
-EXACT_LINKAGES = ("external", "internal", "private")
+EXACT_LINKAGES = meanings.words("facts", "exact")
 _MOST_REMEMBERED = 24
+_CALLS = meanings.words("facts", "calls")
 _TELLING = frozenset({"!captures", "!align", "!llvm.loop"})
 _GPUS = ("nvptx", "amdgcn", "r600", "spir")
 
@@ -62,11 +64,11 @@ class Summary:
         self.attributes = scope.attributes(header.attributes)
         self.written, self.traits = sites.declared(header, self.attributes)
         self.on_gpu, self.stack_space = scope.triple.startswith(_GPUS), scope.layout.spaces["A"]
-        self.opaque = next((name for name in ("naked", "presplitcoroutine", "?") if name in self.attributes), "")
-        """The attribute because of which the body is not the whole story, or `?` for an unknown word."""
-        if any("?" in each for each in (header.result, *(parameter.attributes for parameter in header.parameters))):
-            self.opaque = "?"
-        local = header.is_local or bool({"dso_local", "hidden", "protected"} & header.words.keys())
+        self.layout_known = scope.layout.known
+        self.meaning = meanings.of_function(header, self.attributes)
+        self.opaque = self.meaning.facts.get(REFUSE, "")
+        """The word because of which the body is not the whole story."""
+        local = header.is_local or "not-preemptable" in self.meaning.facts
         self.final = header.linkage in EXACT_LINKAGES and (local or not scope.ask(_interposes))
         """Whether no other body can take this one's place."""
         self.sites: dict[int, Site] = {}
@@ -99,8 +101,8 @@ class Summary:
         no_builtins = frozenset(name for name in self.attributes if name.startswith('"no-builtin'))
         for index, instruction in enumerate(self.body.instructions):
             op, _, form, args, metadata = instruction
-            if op in CALLS:
-                site = self.sites[index] = self._site(scope, instruction, no_builtins)
+            if op in _CALLS:
+                site = self.sites[index] = sites.site_of(scope, instruction, no_builtins)
                 if site.target:
                     args = args[: len(site.parameters)] + args[len(site.parameters) + 1 :]
             elif op in ADDRESS_SLOT:
@@ -111,9 +113,10 @@ class Summary:
                 self.aligned[self.body.names[index] or ""] = form.align or (extent.align if extent else 1)
             if metadata and not _TELLING.isdisjoint(form.attachments):
                 self._read_metadata(scope, index, instruction)
-            if form.flags and "?" in form.flags:
-                self.opaque = "?"
             operands += args
+        for form in dict.fromkeys([each.form for each in self.body.instructions]):
+            if not form.call and not self.opaque:
+                self.opaque = meanings.of_form(form).facts.get(REFUSE, "")
         for value in dict.fromkeys(operands):
             if type(value) is not str:
                 mentions.update(filter(is_global, leaves(value)))
@@ -122,16 +125,6 @@ class Summary:
             elif value[0] == "@":
                 mentions.add(value)
         return constants
-
-    def _site(self, scope: Lookup, call: Instruction, no_builtins: frozenset[str]) -> Site:
-        callee = call.callee
-        if isinstance(callee, Const) and callee.op == "bitcast":
-            callee = callee.operands[0].value
-        name = callee if type(callee) is str and callee[0] == "@" else None
-        flag = libcalls.VOLATILE_SLOT.get(libcalls.intrinsic_name(bare(name))) if name and "llvm." in name else None
-        arguments = call.args[: len(call.form.call.parameters)] if call.form.call else ()
-        volatile = flag is not None and (max(flag, 0) >= len(arguments) or integer_value(arguments[flag]) != 0)
-        return scope.ask(sites.call_site, call.form, name, volatile, no_builtins)
 
     def _read_metadata(self, scope: Lookup, index: int, instruction: Instruction) -> None:
         for kind, reference in zip(instruction.form.attachments, instruction.metadata, strict=True):

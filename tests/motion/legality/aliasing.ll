@@ -118,7 +118,7 @@ define void @restrict_copied(ptr noalias %p) {
   ret void
 }
 
-; B before A: yes
+; B before A: lifetime
 ; C before A: memory
 define void @frozen(ptr noalias readonly dereferenceable(1) %p, ptr readonly dereferenceable(1) %q) {
   call void @use(ptr %p)

@@ -171,13 +171,17 @@ define void @jumps(ptr %buffer, i32 %n) {
 }
 
 ; A before B: yes
-; A before C: wall
+; A before C: suspended
 ; G before B: thread
 define void @saves(ptr %frame, i32 %n) presplitcoroutine {
   %m = add i32 %n, 1 ; <A>
   %g = getelementptr i8, ptr @own, i64 1 ; <G>
   %one = call token @llvm.coro.save(ptr %frame)
   %s = call i8 @llvm.coro.suspend(token %one, i1 false)
+  switch i8 %s, label %out [ i8 0, label %resumed ]
+out:
+  ret void
+resumed:
   %two = call token @llvm.coro.save(ptr %frame) ; <B>
   call void @use(ptr %frame)
   %t = call i8 @llvm.coro.suspend(token %two, i1 false) ; <C>
@@ -188,11 +192,17 @@ define void @saves(ptr %frame, i32 %n) presplitcoroutine {
 ; B before E: thread
 ; C before E: yes
 ; D before E: memory
+; C before S: suspended
+; C before O: suspended
 define void @suspends(i32 %n) presplitcoroutine {
   %p = call ptr @llvm.threadlocal.address.p0(ptr @own) ; <A>
   %t = call i64 @thread_id() ; <B>
   %m = add i32 %n, 1 ; <C>
   %v = load i32, ptr @a ; <D>
   %s = call i8 @llvm.coro.suspend(token none, i1 false)
+  switch i8 %s, label %out [ i8 0, label %resumed ] ; <S>
+out:
+  ret void ; <O>
+resumed:
   ret void ; <E>
 }
