@@ -71,7 +71,7 @@ def _has_unknown_operand(module: Module, entity: Entity) -> bool:
 
 
 def _dialect(module: Module) -> Dialect:
-    return dialect_of(entity.text for entity in module.entities)
+    return dialect_of((entity.text for entity in module.entities), module.release)
 
 
 def analyse(document: Document, settings: Settings, checkpoint: Callable[[], None] = lambda: None) -> Analysis:

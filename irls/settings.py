@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+OLDEST_LLVM, NEWEST_LLVM = 13, 23
+
 
 def _setting(key: str, default: Any, accepts: Callable[[Any], bool], expected: str) -> Any:
     return field(default=default, metadata={"key": key, "accepts": accepts, "expected": expected})
@@ -16,6 +18,10 @@ def _switch(key: str, default: bool = True) -> Any:
 
 def _is_count(value: object) -> bool:
     return type(value) is int and value >= 0
+
+
+def _is_release(value: object) -> bool:
+    return value is None or (type(value) is int and OLDEST_LLVM <= value <= NEWEST_LLVM)
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,7 @@ class Settings:
         "fragment", "auto", lambda value: value in ("auto", "always", "never"), '"auto", "always" or "never"'
     )
     llvm_version: int | None = _setting(
-        "llvmVersion", None, lambda value: value is None or _is_count(value), "the number of a release, or null"
+        "llvmVersion", None, _is_release, f"a number from {OLDEST_LLVM} to {NEWEST_LLVM}, or null"
     )
 
 

@@ -54,11 +54,15 @@ class Problem:
     severity: Severity = "error"
     notes: tuple[Note, ...] = ()
     fixes: tuple[Fix, ...] = ()
+    accepted: frozenset[int] | None = None
+    """The releases of LLVM that have nothing against it, until `verify.releases` has settled which one is meant."""
 
     def shifted(self, by: int) -> "Problem":
         notes = tuple([n if n.symbol else Note(n.message, n.start + by, n.end + by) for n in self.notes])
         fixes = tuple([Fix(fix.title, tuple(edit.shifted(by) for edit in fix.edits)) for fix in self.fixes])
-        return Problem(self.start + by, self.end + by, self.code, self.message, self.severity, notes, fixes)
+        return Problem(
+            self.start + by, self.end + by, self.code, self.message, self.severity, notes, fixes, self.accepted
+        )
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:

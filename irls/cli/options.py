@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from irls.cli import files, rewriting
-from irls.settings import Settings
+from irls.settings import NEWEST_LLVM, OLDEST_LLVM, Settings
 
 Command = Callable[..., None]
 
@@ -47,9 +47,20 @@ def analysis_settings(command: Command) -> Command:
     )
     @click.option("--whole-program", is_flag=True, help="Assume that this file is the whole program.")
     @fragment_option
+    @click.option(
+        "--llvm-version",
+        type=click.IntRange(OLDEST_LLVM, NEWEST_LLVM),
+        metavar="N",
+        help="The release of LLVM that the text is meant for: what it rejects is an error.  [default: as it shows]",
+    )
     @wraps(command)
-    def with_settings(heap_limit: int | None, whole_program: bool, fragment: str, **others: Any) -> None:
-        command(settings=Settings(heap_limit=heap_limit, whole_program=whole_program, fragment=fragment), **others)
+    def with_settings(
+        heap_limit: int | None, whole_program: bool, fragment: str, llvm_version: int | None, **others: Any
+    ) -> None:
+        settings = Settings(
+            heap_limit=heap_limit, whole_program=whole_program, fragment=fragment, llvm_version=llvm_version
+        )
+        command(settings=settings, **others)
 
     return with_settings
 

@@ -19,26 +19,29 @@ from irls.features import kinds, markup
 from irls.features.context import Context
 from irls.features.cursor import Cursor, Frame, cursor_at
 from irls.features.signature import called
-from irls.ir import types, words
+from irls.ir import floats, types, words
 from irls.ir.body import Body
 
 TRIGGERS = ["%", "@", "!", "#", "$"]
 Kind = lsp.CompletionItemKind
 
 _MOST, _LONGEST_PREFIX = 300, 1000
-_PREFIX = re.compile(r'(?:[%@$]"[^"]*|[%@$!#]?[-\w$.]*)\Z')
-_TYPES = ["i1", "i8", "i16", "i32", "i64", "i128", "ptr", *types.PRIMITIVES]
-_STARTS_TYPE = re.compile(rf"(?:i[0-9]+|{'|'.join(_TYPES)})\Z|[%\[{{<]")
+_PREFIX = re.compile(r'(?:[%@$]"[^"]*|[%@$!#+]?[-\w$.]*)\Z')
+_TYPES = ["i1", "i8", "i16", "i32", "i64", "i128", "ptr", *types.PRIMITIVES, "b8", "b16", "b32", "b64"]
+_STARTS_TYPE = re.compile(rf"(?:[ib][0-9]+|{'|'.join(_TYPES)})\Z|[%\[{{<]")
 _TOP_LEVEL = ["define", "declare", "attributes", "target datalayout", "target triple", "source_filename", "module asm"]
 _SAME_TYPE = words.INTEGER_BINARY | words.FLOAT_BINARY | {"icmp", "fcmp"}
 _ARGUMENTS = {
     "captures": "none address address_is_null provenance read_provenance ret:",
-    "memory": "none read write readwrite argmem: inaccessiblemem: errnomem:",
+    "memory": "none read write readwrite argmem: inaccessiblemem: errnomem: target_mem:",
+    "denormal_fpenv": "ieee preservesign positivezero dynamic float:",
+    "asm": "target_cpu: target_features:",
     "nofpclass": "nan snan qnan inf ninf pinf zero nzero pzero sub nsub psub norm nnorm pnorm all",
     "uwtable": "sync async",
     "thread_local": "localdynamic initialexec localexec",
 }
 _CONSTANTS = {"i1": ["true", "false"], "ptr": ["null"], "token": ["none"]}
+_CONSTANTS |= {name: ["+inf", "-inf", "+qnan"] for name in floats.FORMATS}
 
 
 class Candidate(NamedTuple):
@@ -217,7 +220,9 @@ def _top_level(cursor: Cursor, frame: Frame) -> Iterator[Candidate]:
     elif first[0] in ("define", "declare"):
         if rest and _has_value(rest):
             yield from _function_attributes(cursor)
-            yield from _words(["unnamed_addr", "local_unnamed_addr", "section", "comdat", "gc", "personality"], 2)
+            yield from _words(
+                ["unnamed_addr", "local_unnamed_addr", "section", "comdat", "prefalign", "gc", "personality"], 2
+            )
             yield from _globals(cursor, 0, 3) if "personality" in rest else ()
         elif not type_:
             yield from _types(cursor)

@@ -79,7 +79,7 @@ def _replace(document: Document, occurrence: Occurrence, new: str) -> Edit:
 def _mixes_addresses(module: Module, old: str, addressed: set[str]) -> bool:
     """LLVM 14 silently reads `blockaddress(@f, %a), blockaddress(@f, %1)` as one block twice, and so for functions."""
     numbered = set(filter(is_numbered, addressed))
-    return {old} < numbered and not dialect_of(entity.text for entity in module.entities).captures
+    return {old} < numbered and not dialect_of((entity.text for entity in module.entities), module.release).captures
 
 
 def _local(document: Document, module: Module, function: Entity, old: str, new: str) -> Sequence[Edit] | Refusal:

@@ -1,4 +1,4 @@
-"""The verifier. An error means that no LLVM from 13 to 22 accepts the text; what is legal but suspect is a warning."""
+"""The verifier. An error means that no LLVM from 13 to 23 that may be meant accepts the text."""
 
 from irls.verify.documents import check
 from irls.verify.entities import check_entity

@@ -25,7 +25,7 @@ def _mismatch(wanted: Type, found: str, word: str = "", see: str = "") -> Fault:
 
 
 def _float_faults(literal: str, type_: Type) -> Faults:
-    """Of what no release accepts. `releases.py` has what only some do."""
+    """Of what no release accepts. `releases/` has what only some do."""
     if type_.kind != "float":
         yield _mismatch(type_, f"the floating-point constant {quote(literal)}", literal)
     elif not (verdict := judge(literal, type_)).releases:

@@ -11,6 +11,7 @@ from irls.verify.bodies import check_body
 from irls.verify.faults import Report, first_line
 from irls.verify.globals import definition_faults
 from irls.verify.nodes import check_references, check_run
+from irls.verify.releases.verdicts import settle
 
 _log = logging.getLogger(__name__)
 
@@ -32,7 +33,7 @@ def check_entity(module: Module, entity: Entity) -> Sequence[Problem]:
     if not module.checked:
         return ()
     try:
-        problems = entity.cached(module.scope, _check)
+        problems = settle(module, entity, entity.cached(module.scope, _check))
         if module.partial:
             return [problem for problem in problems if problem.code != "undefined-symbol"]
         missing = entity.cached(module.scope, check_references) if "!" in entity.text else None
@@ -40,4 +41,4 @@ def check_entity(module: Module, entity: Entity) -> Sequence[Problem]:
         _log.exception("Could not verify %s", entity)
         span = first_line(entity.text, (0, len(entity.text)))
         return [Problem(*span, "internal-error", f"irls could not check this: {fault!r}")]
-    return problems + missing if missing else problems
+    return [*problems, *missing] if missing else problems

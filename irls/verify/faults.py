@@ -9,8 +9,8 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from irls.grammar.lexer import scan
-from irls.ir.dialect import until
 from irls.ir.instructions import Form
+from irls.ir.releases import Releases, until
 from irls.ir.values import Value, canonical, is_numbered
 from irls.text import LINE_END, Edit, Fix, Note, Problem, Severity, Span
 
@@ -31,7 +31,7 @@ class Fault(NamedTuple):
     """A top-level name whose definition is involved."""
     replacement: str = ""
     """What a quick fix puts in place of `word`."""
-    accepted: range | None = None
+    accepted: Releases | None = None
     """The releases that do not have this rule."""
 
 
@@ -57,9 +57,8 @@ def counted(count: int, noun: str) -> str:
 
 
 def lately(fault: Fault, since: int = 22) -> Fault:
-    """A rule that the releases before `since` lack is only a warning, unless the release is set."""
-    message = f"{fault.message}; LLVM {since} rejects this, though some earlier releases do not"
-    return fault._replace(message=message, severity="warning", accepted=until(since - 1))
+    """A rule that the releases before `since` lack is only a warning, unless a later one is known to be meant."""
+    return fault._replace(severity="warning", accepted=until(since - 1))
 
 
 def undefined(name: str) -> Fault:
@@ -132,7 +131,7 @@ class Report:
             notes = (*notes, Note(f"{quote(fault.see)} is defined here", 0, 0, fault.see))
         if fault.replacement:
             fixes += (change_to(fault.replacement, [span]),)
-        self.problems.append(Problem(*span, fault.code, fault.message, fault.severity, notes, fixes))
+        self.problems.append(Problem(*span, fault.code, fault.message, fault.severity, notes, fixes, fault.accepted))
 
     def add_all(self, faults: Iterable[Fault], statement: Span, form: Form | None = None) -> None:
         for fault in faults:

@@ -9,17 +9,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from irls.ir import floats
-from irls.ir.dialect import EVERY_RELEASE, since, until
+from irls.ir.releases import EVERY_RELEASE, NO_RELEASE, Releases, since, until
 from irls.ir.types import PRIMITIVES, Type
 from irls.verify.faults import quote
 
 ROUNDING = since(23)
-_NONE = range(0)
 _MANTISSA_OF_NAN = (1 << floats.DOUBLE.fraction) - 1
 
 
 class Verdict(NamedTuple):
-    releases: range = EVERY_RELEASE
+    releases: Releases = EVERY_RELEASE
     objection: str = ""
     """What the other releases have against it."""
     replacement: str = ""
@@ -27,7 +26,7 @@ class Verdict(NamedTuple):
     code: str = "invalid-constant"
 
 
-def _inexact(literal: str, type_: Type, releases: range, rounded: Fraction | None) -> Verdict:
+def _inexact(literal: str, type_: Type, releases: Releases, rounded: Fraction | None) -> Verdict:
     if rounded is None:
         return Verdict(releases, f"{quote(literal)} is too large for {quote(type_)}")
     bits = floats.spell_bits(rounded, type_.text)
@@ -41,14 +40,14 @@ def _needs_letter(type_: Type) -> str:
 
 def _double_bits(literal: str, type_: Type) -> Verdict:
     if type_.size > 64:
-        return Verdict(_NONE, _needs_letter(type_))
+        return Verdict(NO_RELEASE, _needs_letter(type_))
     format_, bits = floats.FORMATS[type_.text], int(literal, 16)
     negative, size = floats.decode(bits, floats.DOUBLE)
     if isinstance(size, str):
         lost = bits & _MANTISSA_OF_NAN >> format_.fraction
-        return Verdict(_NONE, f"{quote(type_)} cannot hold the payload of {quote(literal)}") if lost else Verdict()
+        return Verdict(NO_RELEASE, f"{quote(type_)} cannot hold the payload of {quote(literal)}") if lost else Verdict()
     rounded = floats.nearest(value := -size if negative else size, format_)
-    return Verdict() if rounded == value else _inexact(literal, type_, _NONE, rounded)
+    return Verdict() if rounded == value else _inexact(literal, type_, NO_RELEASE, rounded)
 
 
 def _number(literal: str, value: Fraction, type_: Type) -> Verdict:
@@ -60,7 +59,9 @@ def _number(literal: str, value: Fraction, type_: Type) -> Verdict:
         if as_double is None or floats.nearest(as_double, format_) == as_double:
             return Verdict() if fits else Verdict(until(22), f"{quote(literal)} is out of the range of {quote(type_)}")
     if rounded is None or not fits:
-        return Verdict(_NONE, f"{quote(literal)} is too {'large' if rounded is None else 'small'} for {quote(type_)}")
+        return Verdict(
+            NO_RELEASE, f"{quote(literal)} is too {'large' if rounded is None else 'small'} for {quote(type_)}"
+        )
     if "x" in literal:
         return Verdict()
     if type_.size > 64:
@@ -74,7 +75,9 @@ def judge(literal: str, type_: Type) -> Verdict:
     if (value := floats.number(literal)) is not None:
         return _number(literal, value, type_)
     if literal.startswith("f0x") and (found := len(literal) - 3) != type_.size // 4:
-        return Verdict(_NONE, f"The bits of {quote(type_)} take {type_.size // 4} digits after `f0x`, found {found}")
+        return Verdict(
+            NO_RELEASE, f"The bits of {quote(type_)} take {type_.size // 4} digits after `f0x`, found {found}"
+        )
     if not literal.startswith("0x"):
         return Verdict()
     own = floats.TYPE_OF_LETTER.get(literal[2])
@@ -82,7 +85,7 @@ def judge(literal: str, type_: Type) -> Verdict:
         return _double_bits(literal, type_)
     if own == type_.text:
         return Verdict()
-    releases = ROUNDING if PRIMITIVES[own].size == type_.size else _NONE
+    releases = ROUNDING if PRIMITIVES[own].size == type_.size else NO_RELEASE
     return Verdict(
         releases, f"Expected {quote(type_)}, found the `{own}` constant {quote(literal)}", code="type-mismatch"
     )

@@ -162,3 +162,9 @@ def test_the_fragment_flags_overrule_the_text(irls, folder):
 def test_many_colour_codes_are_no_binary_data(irls, folder):
     (folder / "bright.ll").write_text("\x1b[1mdeclare\x1b[0m \x1b[33mvoid\x1b[0m @f()\n" * 9)
     assert [each["code"] for each in listed(irls("check", "--format", "json", "bright.ll"))] == ["pasted-text"]
+
+
+def test_the_llvm_version_decides_what_releases_disagree_about(irls, folder):
+    (folder / "tenth.ll").write_text("@tenth = global float 0.1\n")
+    calls = [[], ["--llvm-version", "23"], ["--llvm-version", "22"], ["--llvm-version", "12"]]
+    assert [irls("check", *call, "tenth.ll").exit_code for call in calls] == [0, 0, 1, 2]
