@@ -181,9 +181,10 @@ def label_holders(module: Module) -> list[Entity]:
     return [*module.address_takers, *(entity for entity in module.entities if entity.name == "uselistorder_bb")]
 
 
-def block_addresses(module: Module) -> set[tuple[str, str]]:
+def block_addresses(module: Module, besides: Entity | None = None) -> set[tuple[str, str]]:
     """The function and the label of each `blockaddress`."""
-    matches = (match for entity in module.address_takers for match in _WRITTEN.finditer(entity.text))
+    takers = (entity for entity in module.address_takers if entity is not besides)
+    matches = (match for entity in takers for match in _WRITTEN.finditer(entity.text))
     return {(canonical(m["function"]), canonical(m["block"])) for m in matches if m[0].startswith("blockaddress")}
 
 

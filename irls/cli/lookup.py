@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from difflib import get_close_matches
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
@@ -14,6 +15,19 @@ if TYPE_CHECKING:
 
     from irls.document import Document
     from irls.grammar.entity import Entity
+
+
+class Lines(NamedTuple):
+    typed: str
+    first: int
+    last: int
+
+
+def read_lines(typed: str) -> Lines:
+    match = re.fullmatch(r"([0-9]+)(?:-([0-9]+))?", typed)
+    if not match or not 0 < int(match[1]) <= int(match[2] or match[1]):
+        raise ValueError(f"{typed!r} is neither a line, such as 12, nor a range, such as 12-14.")
+    return Lines(typed, int(match[1]), int(match[2] or match[1]))
 
 
 def known_name(sigil: str, typed: str, names: Collection[str], missing: str) -> str:
@@ -28,8 +42,9 @@ def known_name(sigil: str, typed: str, names: Collection[str], missing: str) -> 
     raise click.UsageError(printable(f"{missing} {sigil}{word}.{hint}"))
 
 
-def find_function(document: Document, typed: str, section: int | None) -> Entity:
-    functions = [entity for module in document.modules for entity in module.functions]
+def find_function(document: Document, typed: str, section: int | None, *, declared: bool = False) -> Entity:
+    kinds = ("function", "declaration") if declared else ("function",)
+    functions = [entity for module in document.modules for entity in module.entities if entity.kind in kinds]
     name = known_name("@", typed, {entity.name for entity in functions}, "The file defines no function")
     found = [entity for entity in functions if entity.name == name]
     if section and section > len(found):
@@ -43,3 +58,19 @@ def find_instruction(document: Document, line: int) -> tuple[Entity, int]:
     if found := instruction_at(document, line - 1):
         return found
     raise click.UsageError(f"Line {line} holds no instruction.")
+
+
+def line_of(document: Document, entity: Entity, index: int) -> int:
+    return document.position(document.start_of(entity) + entity.body.starts[index])[0] + 1
+
+
+def find_run(document: Document, lines: Lines) -> tuple[Entity, range]:
+    """A line means its first instruction, and a range every instruction that starts in it."""
+    entity, first = find_instruction(document, lines.first)
+    owner, last = find_instruction(document, lines.last)
+    if owner is not entity:
+        raise click.UsageError(f"Lines {lines.first} and {lines.last} are in different functions.")
+    count = len(entity.body.starts)
+    while "-" in lines.typed and last + 1 < count and line_of(document, entity, last + 1) <= lines.last:
+        last += 1
+    return entity, range(first, last + 1)

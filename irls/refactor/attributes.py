@@ -21,7 +21,7 @@ from irls.grammar.lexer import Token
 from irls.ir.values import canonical
 from irls.lazy import cached_property
 from irls.refactor.result import Change, Refusal, checked
-from irls.refactor.statements import closer, item_start, line_after, outermost, without
+from irls.refactor.statements import attribute_runs, closer, item_start, line_after, without
 from irls.text import Edit
 
 _GROUP = re.compile(rf'"[^"]*+"|{lexer.COMMENT}|#(\d++)')
@@ -40,12 +40,7 @@ def _planned(function: Function, only: Position | None) -> dict[Position, tuple[
 
 def _runs(tokens: Sequence[Token], place: range, names: Collection[str]) -> Iterator[range]:
     """The tokens of each attribute in `place` that has one of these names."""
-    for at in outermost(tokens, place.start, place.stop):
-        if tokens[at].text in names:
-            if at + 1 < place.stop and tokens[at + 1].text == "(":
-                yield range(at, closer(tokens, at + 1) + 1)
-            else:
-                yield range(at, at + 1 + (tokens[at].text == "align"))
+    return attribute_runs(tokens, place, lambda token: token.text in names)
 
 
 def _removed(text: str, tokens: Sequence[Token], place: range, names: Collection[str]) -> list[Edit]:

@@ -31,8 +31,10 @@ from irls.refactor.statements import (
     inserted,
     item_start,
     label_before,
+    list_items,
     outermost_edits,
     replaced,
+    with_item,
     without_items,
     without_lines,
 )
@@ -140,7 +142,7 @@ class FunctionEditor:
         self._rewritten += [((start, end), (text,)) for start, end, text in edits]
 
     def retarget(self, block: int, targets: Sequence[str], edits: Sequence[Edit]) -> None:
-        """`edits` take labels out of the block's terminator, and leave it with `targets`."""
+        """`edits` take labels out of the block's terminator. It is left with `targets`, all of which it had before."""
         self._retargeted[block] = targets
         self.rewrite(edits)
 
@@ -221,14 +223,19 @@ class FunctionEditor:
             wanted[entry.source] -= 1
             lost += [number] if wanted[entry.source] < 0 else []
         if gained := list(wanted.elements()):
-            through = next(number for number in lost if entries[number].source in self._bypassed)
-            lost.remove(through)
+            bypassed = next((number for number in lost if entries[number].source in self._bypassed), None)
+            own = {entry.source: number for number, entry in enumerate(entries)}
             parts = list[Part]()
             for source in gained:
-                item = items[next((n for n, each in enumerate(entries) if each.source == source), through)]
+                item = items[own.get(source, bypassed or 0)]
                 value = self.quote(tokens[item.start + 1].start, tokens[item.stop - 4].end)
-                parts += [", [ " if parts else "[ ", *value, ", ", Local(source), " ]"]
-            self._rewritten.append(((tokens[items[through].start].start, tokens[items[through][-1]].end), parts))
+                parts += [", [ ", *value, ", ", Local(source), " ]"]
+            if bypassed is None:
+                self._rewritten.append(((tokens[items[-1][-1]].end,) * 2, parts))
+            else:
+                lost.remove(bypassed)
+                span = tokens[items[bypassed].start].start, tokens[items[bypassed][-1]].end
+                self._rewritten.append((span, ["[ ", *parts[1:]]))
         self.rewrite(without_items(self.text, tokens, items, lost))
 
     def _order(self) -> Iterator[str]:
@@ -278,16 +285,11 @@ class FunctionEditor:
     def _parameter_edits(self) -> Iterator[Edit]:
         if not self._deleted_parameters and not self._added_parameters:
             return
-        assert self.entity.header
-        tokens, header = self.header_tokens(), self.entity.header
-        items = [range(each.first_token, each.token + each.named) for each in header.parameters]
+        tokens = self.header_tokens()
         opener = next(at for at, token in enumerate(tokens) if token.start == self.entity.name_span[0]) + 1
         if added := ", ".join(f"{type_} {self._name(name)}" for type_, name in self._added_parameters):
-            at = tokens[items[-1][-1] if items else opener].end
-            yield Edit(at, at, f", {added}" if items else added + ", " * header.type.flag)
-        if header.type.flag and items:
-            items.append(range(items[-1].stop + 1, items[-1].stop + 2))
-        yield from without_items(self.text, tokens, items, self._deleted_parameters)
+            yield with_item(tokens, opener, len(self.body.parameters), added)
+        yield from without_items(self.text, tokens, list_items(tokens, opener), self._deleted_parameters)
 
     def _statement_edits(self) -> Iterator[Edit]:
         body, newline = self.body, self.document.newline

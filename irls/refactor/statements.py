@@ -1,12 +1,14 @@
 """Edits to single statements and the words in them, in any layout. Only `without_lines` loses a comment."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from irls.document import Document
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token, scan
 from irls.ir.body import Body
+from irls.ir.instructions import Instruction
 from irls.text import LINE_END, Edit, Span
 
 _NESTING = {"(": 1, "[": 1, "{": 1, "<": 1, ")": -1, "]": -1, "}": -1, ">": -1}
@@ -38,6 +40,52 @@ def item_start(tokens: Sequence[Token], inside: int) -> int:
         if depth < 0 or (depth == 0 and tokens[at].text == ","):
             return at + 1
     return 0
+
+
+def list_items(tokens: Sequence[Token], opener: int) -> list[range]:
+    """The tokens of each item between the bracket at `opener` and its closer."""
+    stop = closer(tokens, opener)
+    commas = [at for at in outermost(tokens, opener + 1, stop) if tokens[at].text == ","]
+    return [range(a + 1, b) for a, b in pairwise([opener, *commas, stop]) if b > a + 1]
+
+
+def with_item(tokens: Sequence[Token], opener: int, position: int, item: str) -> Edit:
+    """Adds to a list, so that `position` items come before."""
+    items = list_items(tokens, opener)
+    at = tokens[items[position - 1][-1] if position else opener].end
+    return Edit(at, at, f", {item}" if position else item + ", " * bool(items))
+
+
+def arguments_opener(tokens: Sequence[Token], call: Instruction) -> int:
+    """The index of the `(` before a call's arguments."""
+    if call.arguments:
+        return item_start(tokens, call.form.tokens[0]) - 1
+    openers = (at for at in outermost(tokens, call.form.tokens[0]) if tokens[at].text == "(")
+    return next(at for at in openers if tokens[at + 1].text in (")", "..."))
+
+
+def attachments(tokens: Sequence[Token]) -> Iterator[tuple[str, range]]:
+    """The kind of each, and its tokens with any comma before them."""
+    stop = 0
+    for at in outermost(tokens):
+        if at >= stop and tokens[at].kind == "metadata_name":
+            if tokens[at + 1].kind == "metadata":
+                stop = at + 2
+            else:
+                stop = closer(tokens, next(each for each in range(at, len(tokens)) if tokens[each].text in "({")) + 1
+            yield tokens[at].text, range(at - (tokens[at - 1].text == ","), stop)
+
+
+def attribute_runs(tokens: Sequence[Token], place: range, wanted: Callable[[Token], bool]) -> Iterator[range]:
+    """The tokens of each attribute in `place` whose first token is `wanted`."""
+    for at in outermost(tokens, place.start, place.stop):
+        is_value = tokens[at].kind == "string" and tokens[at - 1].text == "="
+        if not is_value and wanted(tokens[at]):
+            following = tokens[at + 1].text if at + 1 < place.stop else ""
+            if following == "(":
+                yield range(at, closer(tokens, at + 1) + 1)
+            else:
+                yield range(at, at + (3 if following == "=" else 2 if tokens[at].text == "align" else 1))
 
 
 def without(text: str, tokens: Sequence[Token], run: range) -> list[Edit]:
@@ -142,7 +190,7 @@ def _indentation(text: str, start: int) -> str | None:
     first = start
     while first and text[first - 1] in " \t":
         first -= 1
-    return text[first:start] if text[first - 1 : first] in "\r\n" else None
+    return text[first:start] if text[first - 1 : first] in "\r\n\ufeff" else None
 
 
 def inserted(text: str, start: int, statements: Sequence[str], newline: str) -> Edit:

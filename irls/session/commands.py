@@ -11,6 +11,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from irls.engine import Analysis
 from irls.features.actions import menu, moves
+from irls.features.actions.cuts import build_cut
 from irls.features.actions.offer import Offer
 from irls.features.context import Context, Json, Picked
 from irls.features.show.flow import flow_graph
@@ -59,6 +60,7 @@ class Commands:
         if (
             selection
             and menu.is_explicit(params)
+            and not menu.wants_only_cuts(params)
             and not await self._answer(lambda: menu.has_errors(context, selection))
         ):
             fresh = await buffer.analysis(context)
@@ -66,6 +68,7 @@ class Commands:
         def find() -> list[tuple[Offer, Json]]:
             found = menu.fix_offers(context, params, errors)
             found += menu.offers(context, params, selection, fresh) if selection else []
+            found += menu.cuts(context, params, selection)
             return [(offer, menu.data_of(context, selection, offer)) for offer in found]
 
         listed = [await self._as_action(context, params, offer, data) for offer, data in await self._answer(find)]
@@ -84,6 +87,9 @@ class Commands:
         if offer.refusal:
             action.disabled = lsp.CodeActionDisabled(offer.refusal)
         elif offer.action in ("pick-up", "put-down", "explain"):
+            action.command = command
+        elif offer.action == "cut" and can_apply:
+            # A cut is judged only once it is chosen, and editors show no reason for a resolve that fails.
             action.command = command
         elif offer.action != "fix" and menu.resolves_edits(context):
             action.data = data
@@ -116,11 +122,13 @@ class Commands:
         context, action, arguments = buffer.context, _field(data, "action", str), _field(data, "arguments", list)
         if action == "fix":
             return Change("Quick fix", tuple(Edit(*edit) for edit in arguments))
-        entity = _function(context, data)
-        if action in menu.FROM_TEXT:
+        if action == "cut":
+            change = await self._answer(lambda: build_cut(context.document, *arguments))
+        elif action in menu.FROM_TEXT:
+            entity = _function(context, data)
             change = await self._answer(lambda: menu.FROM_TEXT[action](context.document, entity))
         elif action in menu.FROM_FACTS:
-            analysis = await buffer.analysis(context)
+            entity, analysis = _function(context, data), await buffer.analysis(context)
             change = await self._answer(lambda: menu.FROM_FACTS[action](analysis, entity, *arguments))
         else:
             raise JsonRpcInvalidParams(f"There is no action {action!r}.")

@@ -106,6 +106,22 @@ def test_saving_renews_the_hints(window):
     expect(header).to_contain_text("captures(none)")
 
 
+def test_cuts_by_code_action_and_by_command(window):
+    window.click("%scale = mul", "%scale")
+    window.act("Cut (changes behaviour): Replace %scale with a new parameter")
+    expect(window.line("%scale = mul")).to_have_count(0)
+    window.click("%term = mul", "%term")
+    window.run("irls: Cut Down")
+    rows = window.page.locator(".action-widget:visible .monaco-list-row.action")
+    expect(rows.first).to_contain_text("Cut (changes behaviour): Delete %term")
+    expect(rows.filter(has_not_text="changes behaviour")).to_have_count(0)
+    rows.filter(has_text="Keep only @scaled_mean").hover(force=True)
+    rows.filter(has_text="Keep only @scaled_mean").click()
+    expect(window.line("@last = global")).to_have_count(0)
+    headers = [line for line in window.save() if line.startswith(("define", "declare"))]
+    assert headers == ["define i64 @scaled_mean(ptr %values, i64 %n, i64 %k, i64 %scale) {"]
+
+
 def test_moves_by_pick_up_by_picker_and_by_key(window):
     window.click("%next = add", "%next")
     window.act("Pick up")

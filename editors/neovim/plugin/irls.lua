@@ -71,6 +71,12 @@ end, {
   desc = 'Move the instruction at the cursor: to a place from a list, in a direction, or before a line',
 })
 
+vim.api.nvim_create_user_command('IrlsCut', function(command)
+  local last = { command.line2, math.max(#vim.fn.getline(command.line2) - 1, 0) }
+  local lines = { start = { command.line1, 0 }, ['end'] = last }
+  vim.lsp.buf.code_action({ context = { only = { 'cut' } }, range = command.range > 0 and lines or nil })
+end, { range = true, desc = 'Make the test smaller, by an edit that changes behaviour' })
+
 vim.api.nvim_create_user_command('IrlsWhy', function()
   require('irls.causes').show()
 end, { desc = 'Put the causes of the remarks on this line in the location list' })

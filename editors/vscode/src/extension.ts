@@ -37,6 +37,9 @@ export function activate(context: vscode.ExtensionContext): void {
     editorCommand("irls.moveDown", (editor) => moveStep(server, editor, "down")),
     editorCommand("irls.moveEarliest", (editor) => moveStep(server, editor, "earliest")),
     editorCommand("irls.moveLatest", (editor) => moveStep(server, editor, "latest")),
+    editorCommand("irls.cut", () => {
+      void vscode.commands.executeCommand("editor.action.codeAction", { kind: "cut", apply: "never" });
+    }),
     editorCommand("irls.showGraph", (editor) => {
       graph?.reveal();
       graph ??= new GraphPanel(server, dist, editor, () => (graph = undefined));

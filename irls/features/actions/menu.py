@@ -13,8 +13,9 @@ from lsprotocol import types as lsp
 from irls import verify
 from irls.document import Document
 from irls.engine import Analysis
+from irls.features.actions.cuts import cut_offers
 from irls.features.actions.moves import move_offers
-from irls.features.actions.offer import MOVE, QUICK_FIX, REWRITE, Offer, Selection
+from irls.features.actions.offer import CUT, MOVE, QUICK_FIX, REWRITE, Offer, Selection
 from irls.features.actions.rewrites import rewrite_offers
 from irls.features.context import Context, Json, capability
 from irls.features.show.diagnostics import errors_at
@@ -29,7 +30,7 @@ from irls.refactor.result import Change, Refusal
 from irls.refactor.retype import retyping_fixes
 from irls.text import Fix, Problem
 
-KINDS = [QUICK_FIX, MOVE, REWRITE]
+KINDS = [QUICK_FIX, MOVE, REWRITE, CUT]
 RUN_ACTION = "irls.runAction"
 JUDGED_UNASKED = 300
 """In a function of more instructions, moves are judged only on an explicit request, not at each cursor move."""
@@ -142,6 +143,18 @@ def offers(context: Context, params: lsp.CodeActionParams, selection: Selection,
         found.append(Offer("Why can't this move?", MOVE, "explain", (" ".join(reasons),)))
     shows_refusals = context.supports("text_document.code_action.disabled_support")
     return [offer for offer in found if is_wanted(params, offer.kind) and (shows_refusals or not offer.refusal)]
+
+
+def wants_only_cuts(params: lsp.CodeActionParams) -> bool:
+    return list(params.context.only or ()) == [CUT]
+
+
+def cuts(context: Context, params: lsp.CodeActionParams, selection: Selection | None) -> list[Offer]:
+    """Never unasked: nearly every line has some, and a light bulb on each would say nothing."""
+    if not is_explicit(params) or not is_wanted(params, CUT):
+        return []
+    offset = min(map(context.offset, (params.range.start, params.range.end)))
+    return cut_offers(context.document, offset, selection, everything=wants_only_cuts(params))
 
 
 def data_of(context: Context, selection: Selection | None, offer: Offer) -> Json:

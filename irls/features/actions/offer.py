@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 from irls.grammar.entity import Entity
 
 MOVE, REWRITE, QUICK_FIX = "refactor.move", "refactor.rewrite", "quickfix"
+CUT = "cut"
+"""Not under `refactor`, which promises to keep behaviour, nor under `source`, which editors run on save."""
 
 
 class Offer(NamedTuple):
