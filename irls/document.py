@@ -110,6 +110,14 @@ def _same_outside_bodies(one: Section, other: Section) -> bool:
     return all(map(_look_alike, one.entities, other.entities))
 
 
+def _share_equal_entities(sections: list[Section]) -> None:
+    """A dump prints the same function again after each pass that left it alone."""
+    first: dict[str, Entity] = {}
+    for section in sections:
+        for entity in section.entities if section.is_dump and section.checked else ():
+            entity.share_with(first.setdefault(entity.text, entity))
+
+
 class Document:
     """Offsets count code points from the start of the text. Lines and columns start at 0."""
 
@@ -222,6 +230,7 @@ class Document:
     @cached_property
     def modules(self) -> list[Module]:
         sections, earlier = sections_of(self._arranged, self._settings), self._newest_modules
+        _share_equal_entities(sections)
         by_first = {module.entities[0]: module for module in earlier if module.entities}
         modules = []
         for number, section in enumerate(sections):

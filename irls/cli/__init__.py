@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from irls.cli import cfg, check, cut, explain, facts, fix, move, streams
+from irls.cli import cfg, check, cut, explain, facts, fix, history, move, streams
 
 INTERRUPTED, PIPE_CLOSED = 130, 141
 """What a shell reports for SIGINT and SIGPIPE. click would use 1, which here means errors in the IR."""
@@ -37,7 +37,17 @@ class _QuietGroup(click.Group):
 
 @click.group(
     cls=_QuietGroup,
-    commands=[check.check, facts.facts, explain.explain, move.move, fix.fix, cut.cut, cfg.cfg],
+    commands=[
+        check.check,
+        facts.facts,
+        explain.explain,
+        move.move,
+        fix.fix,
+        cut.cut,
+        cfg.cfg,
+        history.history,
+        history.dump,
+    ],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -1,6 +1,7 @@
 """A top-level entity: its own text, parsed on demand, and the results cached on it.
 
 An entity never learns where it stands, and refers to others by name only, so an edit elsewhere leaves it untouched.
+For the same reason entities with equal text, which fill a pass dump, can share all that is worked out about them.
 """
 
 import re
@@ -25,6 +26,8 @@ _MARK = re.compile(
     rf'{lexer.COMMENT}|"[^"\r\n]*+"|(@{lexer.NAME}|[#!]\d++|!dbg\b|%(?="?(?:struct|class|union)\.){lexer.NAME}'
     r"|(?<= )(?:dso_local|local_unnamed_addr|noundef|comdat)(?=[ (]))"
 )
+_MOST_VARIANTS = 8
+"""How many results of one computation equal entities keep, for surroundings that give different answers."""
 
 
 class Entity:
@@ -38,18 +41,32 @@ class Entity:
         self.kind, self.name, self.name_span, self.text = kind, name, name_span, text
         self._parsed: Parsed | None = None
         self._results: dict[Hashable, tuple[int, dict[Question, Any], Any]] = {}
+        self._original: Entity | None = None
+        self._variants: dict[Hashable, list[tuple[dict[Question, Any], Any]]] | None = None
+        """The results of all the entities that share an original, the newest first."""
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.name}>"
 
+    def share_with(self, equal: "Entity") -> None:
+        """From now on, what is parsed or cached for one of the two serves both. They must have the same text."""
+        original = equal._original or equal
+        if original is not self and self._variants is None:
+            if original._variants is None:
+                original._variants = {key: [known[1:]] for key, known in original._results.copy().items()}
+            self._original, self._variants = original, original._variants
+
     @property
     def _whole(self) -> Parsed:
         if self._parsed is None:
-            self._parsed = toplevel.parse_entity(self.text, self.name, self._head)
+            original = self._original
+            self._parsed = original._whole if original else toplevel.parse_entity(self.text, self.name, self._head)
         return self._parsed
 
     @cached_property
     def _head(self) -> Parsed:
+        if self._original:
+            return self._original._head
         if self.kind in ("function", "declaration"):
             return toplevel.parse_function_head(self.text, self.name, self.name_span)
         return toplevel.parse_head(self.text, self.name)
@@ -78,6 +95,8 @@ class Entity:
     @cached_property
     def marks(self) -> frozenset[str]:
         """The globals, groups, nodes and clang's types that it names, and words that only compilers tend to write."""
+        if self._original:
+            return self._original.marks
         return frozenset(map(canonical, filter(None, _MARK.findall(self.text))))
 
     def built(self, scope: Lookup) -> tuple[Header, Body]:
@@ -100,6 +119,8 @@ class Entity:
     @cached_property
     def nodes(self) -> dict[str, Span]:
         """For a run of metadata, the span of each `!n = ...` up to the next, found without parsing."""
+        if self._original:
+            return self._original.nodes
         return metadata.index(self.text) if self.kind == "metadata" else {}
 
     def find(self, name: str) -> Definition | None:
@@ -116,7 +137,8 @@ class Entity:
     def cached(self, scope: Scope, compute: Callable[..., T], *arguments: Hashable) -> T:
         """`compute(view, self, *arguments)`, kept for as long as what it asked the view stays the same.
 
-        The result must not hold the view: that would keep every earlier version of the document alive.
+        The result must not hold the view: that would keep every earlier version of the document alive. Nor may it
+        hold the entity, since it also serves equal ones.
         """
         key = (compute, *arguments)
         result: T
@@ -125,7 +147,13 @@ class Entity:
             if serial == scope.serial:
                 return result
         if not known or not scope.agrees_with(asked):
-            view = View(scope)
-            result, asked = compute(view, self, *arguments), view.asked
+            variants = self._variants.get(key, []) if self._variants else []
+            if shared := next((each for each in variants if scope.agrees_with(each[0])), None):
+                asked, result = shared
+            else:
+                view = View(scope)
+                result, asked = compute(view, self, *arguments), view.asked
+                if self._variants is not None:
+                    self._variants[key] = [(asked, result), *variants[: _MOST_VARIANTS - 1]]
         self._results[key] = scope.serial, asked, result
         return result

@@ -1,0 +1,44 @@
+"""Makes a dump with the user's `opt`: `-print-changed`, with as much around each change as is affordable."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from irls import llvm_tools
+
+SECONDS = 120
+MOST_FOR_WHOLE_MODULES = 1_000_000
+"""Of the size of a module times its number of functions, each of which some twenty passes change."""
+_LEVEL = re.compile(r"-?(O[0-3sz])")
+
+
+def make_dump(
+    text: str,
+    pipeline: str,
+    functions: Sequence[str] = (),
+    llvm_bin: str = "",
+    checkpoint: Callable[[], object] = lambda: None,
+) -> tuple[str, str]:
+    """The dump, and what to tell the user if `opt` failed on the way. Raises `ToolError` where there is no dump."""
+    opt, pipeline = llvm_tools.find("opt", llvm_bin), pipeline.strip()
+    pipeline = re.sub(r"\A--?(?:passes|p)[= ]", "", pipeline).strip("'\"")
+    if level := _LEVEL.fullmatch(pipeline):
+        pipeline = f"default<{level[1]}>"
+    command = [opt, f"-passes={pipeline}", "-disable-output", "-print-changed"]
+    if functions:
+        command.append(f"-filter-print-funcs={','.join(functions)}")
+    if not functions and len(text) * text.count("\ndefine ") <= MOST_FOR_WHOLE_MODULES:
+        command.append("-print-module-scope")
+    elif (
+        b"print-loop-func-scope"
+        in llvm_tools.run([opt, "--help-hidden"], seconds=SECONDS, checkpoint=checkpoint).stdout
+    ):
+        command.append("-print-loop-func-scope")
+    source = text.removeprefix("\ufeff").encode("utf-8", "surrogateescape")
+    ran = llvm_tools.run(command, source, seconds=SECONDS, checkpoint=checkpoint)
+    dump = ran.stderr.decode("utf-8", "surrogateescape")
+    if "*** IR Dump" not in dump:
+        raise llvm_tools.ToolError("\n".join(dump.strip().splitlines()[:3]) or "The pipeline ran no pass.")
+    if not ran.returncode:
+        return dump, ""
+    said = re.search(r"(?m)^(?:LLVM ERROR|error|\S*opt\S*): .*", dump)
+    return dump, f"opt failed, so the dump ends early. {said[0] if said else f'Its status was {ran.returncode}.'}"
