@@ -17,7 +17,7 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from irls.features import actions
+from irls.features.actions import menu
 from irls.features.context import Context
 from irls.features.requests import REQUESTS
 from irls.scheduler import Scheduler
@@ -62,7 +62,7 @@ class Server(LanguageServer):
             self.feature(method)(partial(receive))  # pygls sets attributes on a handler, which a method cannot take.
         for method, options, feature in REQUESTS:
             self._answer(method, partial(self._read, feature), options)
-        action_options = lsp.CodeActionOptions(actions.KINDS, resolve_provider=True)
+        action_options = lsp.CodeActionOptions(menu.KINDS, resolve_provider=True)
         self._answer(lsp.TEXT_DOCUMENT_CODE_ACTION, commands.list_actions, action_options)
         self._answer(lsp.CODE_ACTION_RESOLVE, commands.resolve_action)
         self._answer(lsp.WORKSPACE_EXECUTE_COMMAND, self._execute)

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 from lsprotocol import types as lsp
 
-from irls.features import completion, signature
 from irls.features.actions import formatting, rename
 from irls.features.context import Context
 from irls.features.navigate import calls, navigation, structure, symbols
-from irls.features.show import hints, hover, tokens
+from irls.features.show import completion, hints, hover, signature, tokens
 
 
 class Request(NamedTuple):

@@ -91,6 +91,12 @@ async def test_an_item_replaces_what_was_typed_with_its_sigil(editor):
     assert items[0].detail == "i32"
 
 
+async def test_what_is_typed_in_full_comes_first(editor):
+    buffer = editor.open("define void @f() {\n  br label %loop\nloop.end:\n  ret void\nloop:\n  ret void\n}\n")
+    items = (await buffer.ask("completion", position=buffer.at("%loop|"))).items
+    assert [item.label for item in sorted(items, key=lambda item: item.sort_text)] == ["%loop", "%loop.end"]
+
+
 async def test_an_empty_document_offers_the_top_level(editor):
     buffer = editor.open("")
     assert "define" in [item.label for item in (await buffer.ask("completion", position=buffer.position(0))).items]
@@ -109,5 +115,6 @@ async def test_signature_help_follows_the_argument(editor):
         found = await buffer.ask("signatureHelp", position=position)
         assert (found and found.active_parameter) == active, typed
         if found:
+            assert found.signatures[0].active_parameter == active
             assert found.signatures[0].label == "i32 @put(ptr noundef %where, i64, ...)"
             assert [each.label for each in found.signatures[0].parameters] == ["ptr noundef %where", "i64", "..."]

@@ -18,7 +18,7 @@ from irls.explain.graph import block_span
 from irls.features import kinds, markup
 from irls.features.context import Context
 from irls.features.cursor import Cursor, Frame, cursor_at
-from irls.features.signature import called
+from irls.features.show.signature import called
 from irls.ir import floats, types, words
 from irls.ir.body import Body
 
@@ -297,7 +297,7 @@ def complete(context: Context, params: lsp.CompletionParams, _: Sequence[Context
     start = cursor.offset - len(prefix)
     frames = cursor.frames_before(start)
     candidates = _candidates(cursor, frames, prefix)
-    ranked = sorted(candidates, key=lambda each: (not each.text.startswith(prefix), each.rank))
+    ranked = sorted(candidates, key=lambda each: (each.text != prefix, not each.text.startswith(prefix), each.rank))
     distinct: dict[str, Candidate] = {}
     for candidate in ranked:
         distinct.setdefault(candidate.text, candidate)
