@@ -77,3 +77,28 @@ async def test_the_call_hierarchy_has_one_version_of_each_function(editor):
     [item] = await dump.ask("prepareCallHierarchy", position=dump.at("@leaf(%T poison) ; main 2"))
     calls = await editor.request(lsp.CALL_HIERARCHY_INCOMING_CALLS, lsp.CallHierarchyIncomingCallsParams(item))
     assert marks(editor, [item, *(call.from_ for call in calls)]) == ["leaf 3", "other 2", "main 1"]
+
+
+async def test_a_hover_shows_the_version_that_definition_leads_to(editor):
+    versions = (f"define void @leaf(ptr %{name}) {{\n  ret void\n}}\n" for name in ("early", "latest", "later"))
+    early, latest, later = map(section, versions)
+    caller = section("define void @main() {\n  call void @leaf(ptr null)\n  call void @absent()\n  ret void\n}\n")
+    dump = editor.open(early + latest + caller + later)
+    shown = (await dump.ask("hover", position=dump.at("@leaf(ptr null)"))).contents.value
+    assert "define void @leaf(ptr %latest)" in shown
+    assert f"#L{dump.at('%latest').line + 1}" in shown.splitlines()[0]
+    assert "As of" not in (await dump.ask("hover", position=dump.at("@leaf(ptr %later)"))).contents.value
+    assert await dump.ask("hover", position=dump.at("@absent")) is None
+
+
+async def test_a_remark_that_each_pass_repeats_is_listed_once(editor):
+    module = """source_filename = "a.c"
+declare ptr @malloc(i64)
+define void @f() {{
+  %p = call ptr @malloc(i64 {})
+  ret void
+}}
+"""
+    dump = editor.open("".join(section(module.format(size)) for size in (8, 8, 16)))
+    found = [each.severity.name for each in await dump.analysed() if each.code == "heap-to-stack"]
+    assert found == ["Hint", "Information", "Information"]

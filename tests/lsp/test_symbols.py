@@ -32,7 +32,7 @@ async def test_the_outline_is_demangled_and_leaves_out_comments(editor):
 
 
 async def test_sections_hold_their_symbols(editor):
-    buffer = editor.open(";--- a.ll\n@a = global i8 0\n;--- b.ll\n@b = global i8 0\n")
+    buffer = editor.open("; RUN: split-file %s %t\n;--- a.ll\n@a = global i8 0\n;--- b.ll\n@b = global i8 0\n")
     found = await buffer.ask("documentSymbol")
     assert [(each.name, [child.name for child in each.children]) for each in found] == [
         ("a.ll", ["@a"]),

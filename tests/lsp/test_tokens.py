@@ -52,3 +52,9 @@ async def test_an_edit_elsewhere_changes_the_colour_of_a_name(editor):
     assert decoded(buffer, await buffer.ask("semanticTokens/full"))[1].endswith("@g variable")
     buffer.replace("@g = global i8 0", "declare void @g()")
     assert decoded(buffer, await buffer.ask("semanticTokens/full"))[1].endswith("@g function")
+
+
+async def test_a_callee_is_a_function_without_a_declaration(editor):
+    buffer = editor.open("define void @f() {\n  call void @g(ptr @h)\n  ret void\n}\n")
+    line = decoded(buffer, await buffer.ask("semanticTokens/full"))[1]
+    assert line == "call keyword | void type | @g function | ptr type | @h variable"

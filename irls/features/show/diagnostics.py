@@ -68,12 +68,23 @@ def errors_but_metadata(document: Document, old: Errors | None, checkpoint: Call
     return _merged(document, fresh, _carried(old, document, lambda entity: entity.kind == "metadata"))
 
 
-def _severities(problems: Sequence[Problem]) -> Iterator[lsp.DiagnosticSeverity]:
+def _worth_listing(document: Document, problems: Sequence[Problem]) -> set[int]:
+    """Their indices. A dump repeats a remark after each pass, and only the last of those counts."""
+    latest: dict[str | int, int] = {}
+    for index, problem in enumerate(problems):
+        if problem.code in _WORTH_LISTING:
+            entity, _ = document.entity_at(problem.start) or (None, 0)
+            latest[problem.message if entity and document.module_of(entity).is_dump else index] = index
+    return set(latest.values())
+
+
+def _severities(document: Document, problems: Sequence[Problem]) -> Iterator[lsp.DiagnosticSeverity]:
     room = MOST_LISTED - sum(problem.severity != "remark" for problem in problems)
-    for problem in problems:
+    listed = _worth_listing(document, problems)
+    for index, problem in enumerate(problems):
         if problem.severity != "remark":
             yield lsp.DiagnosticSeverity.Error if problem.severity == "error" else lsp.DiagnosticSeverity.Warning
-        elif problem.code == "error-limit" or (problem.code in _WORTH_LISTING and room > 0):
+        elif problem.code == "error-limit" or (index in listed and room > 0):
             room -= 1
             yield lsp.DiagnosticSeverity.Information
         else:
@@ -114,4 +125,5 @@ def render(context: Context, errors: Sequence[Problem], remarks: Remarks) -> lis
         )
         problems.append(Problem(0, 0, "remark-limit", message, "remark"))
     links = context.supports("text_document.publish_diagnostics.related_information")
-    return [_diagnostic(context, *each, links) for each in zip(problems, _severities(problems), strict=True)]
+    severities = _severities(context.document, problems)
+    return [_diagnostic(context, *each, links) for each in zip(problems, severities, strict=True)]

@@ -4,6 +4,7 @@ It reads the entity under the cursor and those that it names, and uses whichever
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from lsprotocol import types as lsp
 
@@ -13,6 +14,7 @@ from irls.features import markup, source
 from irls.features.context import Context
 from irls.features.cursor import Cursor, cursor_at
 from irls.features.markup import Bullets, Listing, Section
+from irls.features.navigate import dumps
 from irls.features.show.findings import findings
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token
@@ -79,6 +81,17 @@ def _top_level(cursor: Cursor, name: str, definition: Definition | None) -> Iter
         yield from documentation(entry)
     if (entity := cursor.module.find(name)) and entity.kind == "function":
         yield from findings(cursor.context, entity)
+
+
+def _named(cursor: Cursor, name: str) -> Iterator[Section]:
+    """What a section of a dump only uses is shown as the section that go to definition leads to has it."""
+    document, module = cursor.context.document, cursor.module
+    printed = dumps.version(document, module, name) if module.is_dump and not module.find(name) else None
+    if printed:
+        module = document.module_of(printed)
+        line = document.position(document.start_of(printed) + printed.name_span[0])[0] + 1
+        yield say("As of {}:", link(module.title or f"line {line}", f"{cursor.context.uri}#L{line}"))
+    yield from _top_level(replace(cursor, module=module), name, module.scope.definition(name))
 
 
 def _link(cursor: Cursor, function: Entity, name: str) -> str:
@@ -181,10 +194,7 @@ def hover(context: Context, params: lsp.HoverParams, _: Sequence[Context]) -> ls
         return None
     if found := cursor.name:
         (name, function), span = found.symbol, (found.start, found.end)
-        if function:
-            sections = _local(cursor, function, name)
-        else:
-            sections = _top_level(cursor, name, cursor.module.scope.definition(name))
+        sections = _local(cursor, function, name) if function else _named(cursor, name)
     elif token := cursor.token:
         sections, span = _token(cursor, token), (token.start, token.end)
     else:

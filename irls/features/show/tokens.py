@@ -68,7 +68,8 @@ def _type_of(lookup: Lookup, entity: Entity, token: Token) -> str | None:
             return "namespace"
         return "parameter" if name in entity.body.parameter_index or entity.kind == "declaration" else "variable"
     if kind == "global":
-        return "function" if lookup.header(canonical(text)) else "variable"
+        is_called = entity.text.startswith("(", token.end)  # A dump or a fragment does not declare its callees.
+        return "function" if is_called or lookup.header(canonical(text)) else "variable"
     if kind == "label":
         is_block = entity.kind == "function" and site_at(entity, start).start == start
         return "namespace" if is_block else "property"
