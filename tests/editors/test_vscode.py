@@ -14,7 +14,7 @@ import pytest
 if not os.environ.get("CI"):
     pytest.importorskip("playwright")
 
-from editors.workbench import PROJECT, TOUR, Workbench, browse, build_vsix, serve
+from editors.workbench import PROJECT, TOUR, Workbench, browse, build_vsix, serve, wait_until, words
 from playwright.sync_api import expect
 
 
@@ -166,34 +166,154 @@ def test_the_graph_follows_the_cursor_and_the_edits_and_leads_to_blocks(window):
     expect(window.graph.locator(".node.remark, .node.capture")).to_have_count(1)
 
 
-def test_settings_apply_at_once_and_a_wrong_path_says_what_to_do(window):
-    tour = window.path
+def test_a_large_graph_starts_at_its_entry_and_survives_zooming_out_and_a_narrow_window(window):
+    cases = range(40)
+    arms = "".join(f"arm{n}:\n  %v{n} = add i32 %selector, {n}\n  br label %done\n" for n in cases)
+    targets = " ".join(f"i32 {n}, label %arm{n}" for n in cases)
+    body = f"entry:\n  switch i32 %selector, label %done [ {targets} ]\n{arms}done:\n  ret void\n"
+    window.path.write_text(f"define void @_ZN5space4wideEi(i32 %selector) {{\n{body}}}\n")
+    window.click("define void @_ZN5space", "define")
+    window.run("irls: Show Control-Flow Graph")
+    expect(window.graph.locator("#name")).to_have_text("space::wide(int)")
+    entry, arm = (window.graph.get_by_role("link", name=name, exact=True) for name in ("%entry", "%arm3"))
+    expect(entry).to_be_in_viewport(ratio=0.9)
+
+    window.graph.locator("#fit").click()
+    expect(window.graph.locator(".outline .node")).to_have_count(42)
+    expect(arm).to_be_in_viewport(ratio=1)
+    expect(arm.locator("polygon")).to_have_css("vector-effect", "non-scaling-stroke")
+    expect(arm.locator("text").first).to_be_hidden()
+    entry.click()
+    expect(entry.locator("text").first).to_be_visible()
+
+    window.click("%v3 = add", "add")
+    expect(arm).to_have_class(re.compile("cursor"))
+    size = window.page.viewport_size
+    window.page.set_viewport_size({"width": 760, "height": 700})
+    wait_until(lambda: window.graph.locator("main").evaluate("main => main.clientWidth") < 380, "the narrow panel")
+    expect(arm).to_be_in_viewport(ratio=0.7)
+    for part in ("#name", "#zoom-out", "#fit"):
+        expect(window.graph.locator(part)).to_be_in_viewport(ratio=1)
+    assert window.graph.locator("#name").evaluate("name => name.scrollWidth <= name.clientWidth")
+    window.page.set_viewport_size(size)
+
+
+def test_a_function_is_typed_from_nothing(window):
+    window.run("File: New Untitled Text File")
+    window.run("Change Language Mode")
+    window.choose("LLVM IR")
+    window.wait_for_status("up to date")
+    suggestions, type_ = window.page.locator(".suggest-widget.visible"), window.page.keyboard.type
+    type_("define void @f(ptr %pointer, i32 %v) {\nentry:\nbr label %loop.end\nloop.end:\nbr label %loop", delay=20)
+    expect(suggestions).to_contain_text("%loop.end")
+    type_("\nloop:\n%w = add i64 %v, 1\nstore i64 %w, ptr %poi", delay=20)
+    expect(suggestions).to_contain_text("%pointer")
+    type_("\t\ncall void @f(ptr null, ", delay=20)
+    expect(window.page.locator(".parameter-hints-widget .parameter.active")).to_have_text("i32 %v")
+    type_("i32 0)\nret voi", delay=20)
+    expect(suggestions).to_contain_text("void")
+    type_("d\n; end", delay=20)
+    expect(window.page.locator(".squiggly-error")).to_have_count(1)
+    window.click("%w = add", "%v")
+    window.act("sext")
+    expect(window.line("define void @f")).to_contain_text("captures(none)")
+    window.wait_for_status("up to date")
+    assert window.drawn()[1:] == [
+        "entry:",
+        "  br label %loop.end",
+        "loop.end:",
+        "  br label %loop",
+        "loop:",
+        "  %v.i64 = sext i32 %v to i64",
+        "  %w = add i64 %v.i64, 1",
+        "  store i64 %w, ptr %pointer",
+        "  call void @f(ptr null, i32 0)",
+        "  ret void",
+        "  ; end",
+        "}",
+    ]
+
+
+def test_a_clean_tab_is_current_and_few_remarks_are_problems(window):
+    header = window.line("define internal void @remember")
+    expect(window.page.locator("#status\\.problems")).to_have_attribute("aria-label", "Infos: 1")
+    for back in ("Undo", "File: Revert File"):
+        window.click("store ptr %p, ptr @last", "store")
+        window.press("Control+/")
+        expect(header).to_contain_text(words("save to analyse"))
+        window.run(back)
+        expect(header).to_contain_text("nofree")
+        window.wait_for_status("up to date")
+    window.path.write_text(TOUR.read_text().replace("store ptr %p, ptr @last", "store ptr null, ptr @last"))
+    expect(header).to_contain_text("captures(none)")
+    window.wait_for_status("up to date")
+    header.get_by_text("captures(none)").hover()
+    expect(window.page.locator(".monaco-hover:visible")).to_contain_text(re.compile("deduced: .*escape", re.DOTALL))
+
+
+def test_a_callee_in_a_dump_leads_to_its_latest_version(window):
+    dump = Path(shutil.copy(Path(__file__).with_name("passes.ll"), window.path.parent))
+    window.path.write_text("define void @sum(ptr %input) {\n  ret void\n}\n")
+    expect(window.line("%input")).to_be_visible()
+    window.run("View: Keep Editor")
+    window.open(dump)
+    window.click("call void @sum", "@sum")
+    window.press("F12")
+    window.expect_cursor_on(number(dump.read_text().splitlines(), "define void @sum(ptr %latest"))
+    expect(window.page.locator(".tab.active")).to_contain_text(dump.name)
+
+
+def write_program(path, script):
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+
+
+def test_settings_apply_at_once_and_a_wrong_path_says_why_until_it_is_mended(window):
+    tour, toasts = window.path, window.notices.locator(".notification-toast")
     header = window.line("define internal void @fill")
+    window.run("Notifications: Clear All Notifications")
     expect(header).to_contain_text("captures(none)")
     configure(tour, {"irls.hints.captures": False})
     expect(header).not_to_contain_text("captures(none)")
     expect(header).to_contain_text("nofree")
 
-    configure(tour, {"irls.path": "missing/irls"})
-    expect(window.notices).to_contain_text("Correct the setting irls.path")
-    window.wait_for_status("not running")
+    write_program(tour.with_name("right"), f"PYTHONPATH='{PROJECT}' exec '{sys.executable}' -m irls \"$@\"")
+    write_program(tour.with_name("as"), "echo '<stdin>:6:1: error: not today' >&2; exit 1")
+    configure(tour, {"irls.path": "./right", "irls.llvmAs": "./as"})
+    expect(header).to_contain_text("captures(none)")
+    expect(toasts).to_have_count(0)
+    window.click("store i64 7", "store")
+    window.press("Control+/")
+    window.save()
+    expect(window.page.locator("#status\\.problems")).to_have_attribute("aria-label", re.compile("Errors: 1"))
 
-    window.run("Notifications: Clear All Notifications")
-    broken = tour.with_name("broken")
-    broken.write_text('#!/bin/sh\n[ "$1" = --version ]\n')
-    broken.chmod(0o755)
-    configure(tour, {"irls.path": "./broken"})
-    expect(window.notices.locator(".notification-toast")).to_have_text([re.compile("stopped as it started")])
+    write_program(tour.with_name("failing"), "echo no such module >&2; exit 3")
+    write_program(tour.with_name("broken"), '[ "$1" = --version ]')
+    for path, cause in {
+        "missing/irls": "does not exist. Correct the setting irls.path",
+        "./.vscode": "it is a folder",
+        f"./{tour.name}": "it is not executable",
+        "no-such-irls": "no such program on PATH",
+        "./failing": "no such module",
+        "./broken": "stopped as it started",
+    }.items():
+        configure(tour, {"irls.path": path})
+        expect(toasts).to_have_text([re.compile(cause)])
+        window.wait_for_status("not running")
+    toasts.get_by_text("Open Settings").click()
+    expect(window.page.locator('.setting-item-contents[data-key="irls.path"] input')).to_have_value("./broken")
+    window.press("Control+w")
 
     configure(tour, {})
-    expect(header).to_contain_text("captures(none)")
+    window.wait_for_status("up to date")
+    window.run("Notifications: Show Notifications")
+    expect(window.page.locator(".notifications-center")).to_contain_text("No new notifications", ignore_case=True)
 
 
 def test_a_workspace_names_programs_only_once_trusted(tool, vsix, browser, tmp_path, tmp_path_factory):
     tour = Path(shutil.copy(TOUR, tmp_path_factory.mktemp("untrusted")))
     program, trace = tmp_path / "program", tmp_path / "ran"
-    program.write_text(f"#!/bin/sh\ntouch '{trace}'\nexit 1\n")
-    program.chmod(0o755)
+    write_program(program, f"touch '{trace}'; exit 1")
     programs = {"path": str(program), "llvmAs": str(program)}
     configure(tour, {"irls": programs} | {f"irls.{key}": value for key, value in programs.items()})
     with serve(tool("code-server"), vsix, tmp_path / "profile", trusting=False) as port:
@@ -204,4 +324,13 @@ def test_a_workspace_names_programs_only_once_trusted(tool, vsix, browser, tmp_p
         window.page.get_by_role("button", name=re.compile(r"^Trust\b")).first.click()
         expect(window.notices).to_contain_text("Cannot run")
         assert trace.exists()
+
+        # With no value in the workspace, the page that has the setting is the remote machine's.
+        configure(tour, {})
+        expect(window.notices.locator(".notification-toast")).to_have_count(0)
+        window.run("Preferences: Open Remote Settings (JSON)")
+        expect(window.page.locator(".tab", has_text="settings.json")).to_be_visible()
+        (tmp_path / "profile/data/Machine/settings.json").write_text(json.dumps({"irls.path": "/missing/irls"}))
+        window.notices.get_by_text("Open Settings").click()
+        expect(window.page.locator('.setting-item-contents[data-key="irls.path"] input')).to_have_value("/missing/irls")
         window.page.close()

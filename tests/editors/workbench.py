@@ -28,6 +28,8 @@ QUIET = {
     "chat.disableAIFeatures": True,
     "files.autoSave": "off",
     "files.hotExit": "off",
+    # VS Code indents no line that its background tokenizer has yet to reach, which on a busy machine is most.
+    "editor.experimental.asyncTokenization": False,
     "editor.minimap.enabled": False,
     "security.workspace.trust.startupPrompt": "never",
 }
@@ -135,10 +137,23 @@ class Workbench:
         self.run("View: Revert and Close Editor")
         self.run("View: Close All Editors")
         expect(self.status).to_be_hidden()
+        self.open(path)
+
+    def open(self, path):
         self.press("Control+p")
         self.picker.locator("input").fill(str(path))
         self.picker.locator(".monaco-list-row", has_text=path.name).first.click()
         self.path = path
+
+    def choose(self, item):
+        self.picker.locator("input").fill(item)
+        self.picker.locator(".monaco-list-row", has_text=item).first.click()
+
+    def drawn(self):
+        """The lines in view, in their order, with their hints."""
+        placed = "lines => lines.map(line => [line.offsetTop, line.textContent])"
+        lines = self.page.locator(".editor-instance .view-line").evaluate_all(placed)
+        return [text.replace("\xa0", " ") for _, text in sorted(lines)]
 
     def hover(self):
         self.page.mouse.move(0, 0)
