@@ -56,5 +56,10 @@ def test_a_function_of_a_dump_becomes_a_file_of_its_own(irls):
     assert ("InstCombine" in result.stdout, result.stdout.count("define")) == (False, 1)
 
 
+def test_a_dump_that_lacks_what_the_function_needs_is_refused(irls):
+    result = irls("cut", "extract", "-", "f", "--section", "1", stdin=DUMP.replace("add i32 %n, 0", "call i32 @g()"))
+    assert (result.exit_code, "lacks `@g`. Make the dump with `-print-module-scope`" in result.stderr) == (1, True)
+
+
 def test_fix_makes_no_cut(irls):
     assert irls("fix", "sample.ll", "--only", "cut").exit_code == 2

@@ -10,9 +10,10 @@ from irls.ir.definitions import Variable
 from irls.ir.values import leaves
 from irls.ir.words import LINKAGES
 from irls.names import block_addresses
+from irls.refactor.cut import comments
 from irls.refactor.cut.result import absolute
 from irls.refactor.result import Change, Refusal
-from irls.refactor.statements import closer, outermost, without
+from irls.refactor.statements import closer, outermost, without, without_lines
 from irls.text import Edit
 
 _DATA = ("prefix", "prologue", "personality")
@@ -25,8 +26,8 @@ def aliased(entity: Entity) -> list[str]:
     return list(leaves(found.initializer or "")) if isinstance(found, Variable) and is_alias else []
 
 
-def body_edits(entity: Entity) -> list[Edit]:
-    """Offsets are relative. What only a definition may have stands last in its header, but for linkage and comdat."""
+def body_edits(document: Document, entity: Entity) -> list[Edit]:
+    """Offsets are absolute. What only a definition may have stands last in its header, but for linkage and comdat."""
     tokens = lexer.tokens(entity.text, entity.statements[0][1:])
     edits, stop = [Edit(tokens[0].start, tokens[0].end, "declare")], len(tokens)
     for at in outermost(tokens):
@@ -36,7 +37,9 @@ def body_edits(entity: Entity) -> list[Edit]:
         if tokens[at].text in LINKAGES or tokens[at].text == "comdat":
             is_named = tokens[at].text == "comdat" and at + 1 < len(tokens) and tokens[at + 1].text == "("
             edits += without(entity.text, tokens, range(at, (closer(tokens, at + 1) if is_named else at) + 1))
-    return [*edits, Edit(tokens[stop - 1].end, entity.body.closing + 1, "")]
+    edits.append(Edit(tokens[stop - 1].end, entity.body.closing + 1, ""))
+    checks = comments.checks(document, entity)
+    return absolute(document, entity, edits) + (without_lines(document.text, checks) if checks else [])
 
 
 def alias_edits(entity: Entity, convention: str) -> list[Edit]:
@@ -60,4 +63,4 @@ def delete_body(document: Document, entity: Entity) -> Change | Refusal:
         return Refusal(f"A `blockaddress` elsewhere names a block of `{entity.name}`.")
     if any(each.name[:1] == "^" and "function:" in each.text for each in module.entities):
         return Refusal("The module's summary describes its function bodies. Extract a function to drop that.")
-    return Change(f"Turn {entity.name} into a declaration", tuple(absolute(document, entity, body_edits(entity))))
+    return Change(f"Turn {entity.name} into a declaration", tuple(body_edits(document, entity)))

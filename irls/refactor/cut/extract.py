@@ -40,7 +40,7 @@ def _needs(document: Document, module: Module, function: Entity, bodies: set[Ent
         if entity is function:
             edits = _linkage_edits(entity)
         elif entity.kind == "function" and entity not in bodies:
-            edits = body_edits(entity)
+            return body_edits(document, entity)
         elif entity not in bodies and _is_declarable_alias(entity):
             target = module.scope.header(aliased(entity)[0])
             edits = alias_edits(entity, target.convention if target else "ccc")
@@ -69,6 +69,9 @@ def extract_function(document: Document, function: Entity) -> Change | Refusal:
         if wanted <= bodies:
             break
         bodies |= wanted
+    # To LLVM an undefined attribute group is empty.
+    if module.is_dump and (missing := sorted(name for name in needs.missing if name[0] != "#")):
+        return Refusal(f"This section of the dump lacks `{missing[-1]}`. Make the dump with `-print-module-scope`.")
     if isinstance(edits := needs.edits(), Refusal):
         return edits
     edits += _other_sections(document, module) if module.is_dump else ()

@@ -1,6 +1,5 @@
 """What a module still needs once some of its text is cut, and the edits that delete all else."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -9,15 +8,11 @@ from irls.grammar import lexer
 from irls.grammar.entity import Entity
 from irls.ir.definitions import GlobalValue
 from irls.names import written_names
+from irls.refactor.cut import comments
 from irls.refactor.numbering import close_global_gaps, numbered_globals
 from irls.refactor.result import Refusal
 from irls.refactor.statements import outermost_edits, without_lines
 from irls.text import Edit, Span
-
-_COMMENT_LINE = re.compile(
-    r"[ \t\ufeff]*;(?!.*\b(?:RUN|REQUIRES|UNSUPPORTED|XFAIL|NOTE):|--- |.*\*\*\* IR |\s*ModuleID)"
-)
-"""One that may belong to the function below it. What belongs to the whole test does not."""
 
 
 class Needs:
@@ -27,6 +22,8 @@ class Needs:
         self.document, self.module, self._cuts_of = document, module, cuts_of
         self.entities: set[Entity] = set()
         self.nodes: set[str] = set()
+        self.missing: set[str] = set()
+        """The names that are needed, and that the module does not define."""
         self.block_owners: set[Entity] = set()
         """The functions whose blocks some other needed entity names."""
         self._cuts: dict[Entity, Sequence[Edit]] = {}
@@ -46,6 +43,8 @@ class Needs:
             elif isinstance(top, str) and top not in self.nodes and (run := self.module.nodes.get(top)):
                 self.nodes.add(top)
                 pending += self._uses(run, run.nodes[top])
+            elif isinstance(top, str) and top not in self.nodes:
+                self.missing.add(top)
 
     def _is_cut(self, entity: Entity, offset: int) -> bool:
         if entity not in self._cuts:
@@ -68,15 +67,6 @@ class Needs:
             if any(word.text == "comdat" and not self._is_cut(entity, word.start) for word in words):
                 yield from self._definitions.get(definition.words["comdat"], ())
 
-    def _with_comments_above(self, start: int) -> int:
-        line = self.document.position(start)[0]
-        if self.document.slice(self.document.offset(line), start).strip(" \t\ufeff"):
-            return start
-        while line and _COMMENT_LINE.match(self.document.line(line - 1)):
-            line -= 1
-            start = self.document.offset(line) + self.document.line(line).index(";")
-        return start
-
     def _unneeded(self, entity: Entity) -> Iterator[Span]:
         base = self.document.start_of(entity)
         for name, (start, end) in entity.nodes.items():
@@ -86,11 +76,9 @@ class Needs:
                 yield base + start, base + start + length
         if entity.kind not in ("metadata", "text") and entity not in self.entities:
             _, start, end = entity.statements[0]
+            yield base + start, base + (entity.body.closing + 1 if entity.kind == "function" else end)
             if entity.kind in ("function", "declaration"):
-                end = entity.body.closing + 1 if entity.kind == "function" else end
-                yield self._with_comments_above(base + start), base + end
-            else:
-                yield base + start, base + end
+                yield from {*comments.adjoining(self.document, entity), *comments.checks(self.document, entity)}
 
     def edits(self) -> list[Edit] | Refusal:
         """The cuts of what stays, and the deletion of the rest."""

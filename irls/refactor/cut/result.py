@@ -51,6 +51,5 @@ def perform(cut: Cut, document: Document, subject: Entity | Module, *arguments: 
     # Only an extraction from a dump changes the number of sections, and it leaves one.
     left = after.modules[min(document.modules.index(module), len(after.modules) - 1)]
     if error := _first_error(after, left):
-        hint = " The dump leaves definitions out: make it with `-print-module-scope`." * (module.partial > left.partial)
-        return Refusal(f"The result would not be valid IR: {error.message.rstrip('.')}.{hint}")
+        return Refusal(f"The result would not be valid IR: {error.message.rstrip('.')}.")
     return Change(change.title, edits)
