@@ -8,6 +8,7 @@ import logging
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 
+from irls.analysis.motion.legality import LastMotion
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.solver import Solution, StepError
 from irls.analysis.solve.summary import Summary
@@ -25,6 +26,7 @@ class Analysis:
     def __init__(self, document: Document, settings: Settings) -> None:
         self.document, self.settings = document, settings
         self.faults: list[Problem] = []
+        self.last_motion = LastMotion()
         self._functions: dict[Entity, Function] = {}
 
     def function(self, entity: Entity) -> Function | None:

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from irls.analysis.motion.legality import Kind, Obstacle
+from irls.analysis.motion.obstacles import Kind, MoveObstacle
 from irls.ir.body import Body
-from irls.ir.instructions import ADDRESS_SLOT
 from irls.prose import code, say, sentence
 
 # `first` and `second` are the moved instruction and the other one, in the order in which they run now.
@@ -59,12 +58,12 @@ def name_of(body: Body, index: int) -> str:
         return say("the {} {} `{}`", op, "to" if op == "call" else "of", callee)
     if name := body.names[index]:
         return code(name)
-    if op in ADDRESS_SLOT and isinstance(address := instruction.args[ADDRESS_SLOT[op]], str):
-        return say("the {} to `{}`", op, address)
+    if isinstance(instruction.address, str):
+        return say("the {} to `{}`", op, instruction.address)
     return say("the `{}`", op)
 
 
-def reason(body: Body, obstacle: Obstacle, line_of: Callable[[int], int]) -> str:
+def reason(body: Body, obstacle: MoveObstacle, line_of: Callable[[int], int]) -> str:
     """One sentence. `line_of` gives the line to print for an instruction."""
     moved = name_of(body, obstacle.moved)
     other = "" if obstacle.other is None else name_of(body, obstacle.other) + f" (line {line_of(obstacle.other)})"

@@ -176,6 +176,10 @@ class Instruction(NamedTuple):
         """The labels of a phi's entries."""
         return [str(self.args[slot]) for slot in self.form.labels] if self.op == "phi" else []
 
+    def source_of(self, slot: int) -> str | None:
+        """The block at whose end a phi uses the value in `slot`."""
+        return str(self.args[slot + 1]) if self.op == "phi" else None
+
     def incoming(self, source: str) -> Value | None:
         """What a phi gives when control comes from the block `source`."""
         return next((entry.value for entry in self.entries if entry.source == source), None)

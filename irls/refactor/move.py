@@ -4,12 +4,10 @@
 """
 
 from bisect import bisect_right
-from functools import lru_cache
 from typing import NamedTuple
 
-from irls.analysis.motion.dependences import Dependences
-from irls.analysis.motion.legality import Motion, Obstacle
-from irls.analysis.solve.function import Function
+from irls.analysis.motion.legality import Motion
+from irls.analysis.motion.obstacles import MoveObstacle
 from irls.document import Document
 from irls.engine import Analysis
 from irls.explain.motion import name_of, reason
@@ -48,26 +46,17 @@ def instruction_at(document: Document, line: int) -> tuple[Entity, int] | None:
     return None
 
 
-# An editor asks about one function again and again, and about one run several times in a row.
-_dependences = lru_cache(maxsize=2)(Dependences)
-
-
-@lru_cache(maxsize=2)
-def _motion_in(function: Function, run: range) -> Motion:
-    return Motion(_dependences(function), run)
-
-
 def _motion(analysis: Analysis, entity: Entity, run: range) -> Motion | Refusal:
     function = analysis.function(entity)
     if function is None:
         return Refusal(f"`{entity.name}` has errors, so nothing in it can be shown safe to move.")
     if not 0 <= run.start < run.stop <= len(entity.body.instructions):
         return Refusal("There is no instruction to move.")
-    motion = _motion_in(function, run)
+    motion = analysis.last_motion.of(function, run)
     return _refusal(analysis.document, entity, motion.pinned) if motion.pinned else motion
 
 
-def _refusal(document: Document, entity: Entity, obstacle: Obstacle) -> Refusal:
+def _refusal(document: Document, entity: Entity, obstacle: MoveObstacle) -> Refusal:
     body, start = entity.body, document.start_of(entity)
     text = reason(body, obstacle, lambda index: document.position(start + body.starts[index])[0] + 1)
     if obstacle.other is None:
@@ -89,7 +78,7 @@ def move(analysis: Analysis, entity: Entity, run: range, before: int) -> Change 
     return checked(analysis.document, Change(title, move_edits(analysis.document, entity, run, before)))
 
 
-def _reach(motion: Motion, upward: bool, nearest: bool = False) -> tuple[int | None, Obstacle | None]:
+def _reach(motion: Motion, upward: bool, nearest: bool = False) -> tuple[int | None, MoveObstacle | None]:
     """The farthest legal point in one direction, or the nearest, and the first obstacle past it."""
     found, barrier = None, None
     for point in motion.above() if upward else motion.below():

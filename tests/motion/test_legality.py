@@ -8,13 +8,16 @@ import re
 import subprocess
 from functools import cache
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from irls.analysis.motion.dependences import Dependences
 from irls.analysis.motion.legality import Motion
+from irls.analysis.motion.obstacles import Kind, MoveObstacle
 from irls.document import Document
 from irls.engine import analyse
+from irls.explain.motion import reason
 from irls.refactor.move import destinations, instruction_at, move, step
 from irls.refactor.result import Change, Refusal
 from irls.settings import Settings
@@ -130,3 +133,30 @@ def test_an_escape_is_still_seen_in_a_function_too_large_for_exact_reachability(
     assert refusals
     for values in refusals:
         test_claim(*values)
+
+
+def test_every_kind_of_obstacle_has_its_sentence():
+    body = next(analysed(STEPS).functions()).body
+    kinds = {kind for group in get_args(Kind) for kind in get_args(group)}
+    sentences = {reason(body, MoveObstacle(kind, 1, 0, word="novel"), int) for kind in kinds}
+    assert len(sentences) == len(kinds) > 30
+
+
+@pytest.mark.parametrize(
+    ("word", "old", "new"),
+    [
+        ("llvm.novel", "@unknown", "@llvm.novel"),
+        ("novel", "call void @unknown()\n  %a", "call void @unknown() novel\n  %a"),
+        ("cc99", "call void", "call cc 99 void"),
+        ("!novel", "call void @unknown()\n  %a", "call void @unknown(), !novel !{}\n  %a"),
+        ("novel", "i1 %c) {", "i1 %c) novel {"),
+    ],
+)
+def test_a_word_without_a_rule_is_named_in_the_refusal(word, old, new):
+    def hoisted(text):
+        analysis = analysed(text)
+        entity, index = instruction_at(analysis.document, 4)
+        return move(analysis, entity, range(index, index + 1), 0)
+
+    assert isinstance(hoisted(STEPS), Change)
+    assert f"`{word}`" in hoisted(STEPS.replace(old, new)).reason

@@ -7,7 +7,6 @@ import random
 
 import pytest
 
-from irls.analysis.motion.legality import Motion
 from irls.document import Document
 from irls.engine import analyse
 from irls.ir.cfg import Graph
@@ -109,7 +108,10 @@ def test_no_offered_move_changes_a_run(seed):
     assert next(miscompiles(seed), None) is None
 
 
-@pytest.mark.parametrize("guard", ["_leaving_up", "_hoisted_over", "_sunk_past", "_repeats"])
+@pytest.mark.parametrize(
+    "guard",
+    ["hoisting.Hoisting._leaving", "hoisting.Hoisting._passing", "sinking.Sinking._passing", "paths.Paths.repeats"],
+)
 def test_the_runs_notice_a_missing_guard(guard, monkeypatch):
-    monkeypatch.setattr(Motion, guard, lambda *_: None)
+    monkeypatch.setattr(f"irls.analysis.motion.{guard}", lambda *_: None)
     assert any(next(miscompiles(seed), None) for seed in range(110, 150))

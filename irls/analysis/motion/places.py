@@ -67,21 +67,27 @@ class Places:
                 found |= dict.fromkeys([index, *after[:1]], ("wall", index))
             if "suspends" in rules:
                 self._close_suspended(index, found)
-            if "tail-position" in rules and self._reuses_frame(index, after):
-                found |= dict.fromkeys(after, ("after-tail-call", index))
+            if "tail-position" in rules and (way_out := self._after_frame_reuse(index, after)):
+                found |= dict.fromkeys(way_out, ("after-tail-call", index))
             elif "comes-last" in rules:
                 returns = self._body.instructions[block[-1]].op == "ret"
                 found |= dict.fromkeys(after, ("after-tail-call" if returns else "after-last", index))
         return found
 
-    def _reuses_frame(self, call: int, after: range) -> bool:
-        """Under some conventions a `tail` call is as sure as `musttail`, where only markers and values follow it."""
-        if "musttail" in self._body.instructions[call].form.flags:
-            return True
-        if "guaranteed-tail" not in self._rules(call) or not after or self._body.instructions[after[-1]].op != "ret":
-            return False
-        sites = self._function.summary.sites
-        return all(sites[index].intrinsic for index in after if index in sites)
+    def _after_frame_reuse(self, call: int, after: range) -> list[int]:
+        """The way from a call that reuses the frame to its `ret`, which may be in the one block that follows.
+
+        Under some conventions a `tail` call is as sure as `musttail`, where only markers and values follow it.
+        """
+        body, sites, way = self._body, self._function.summary.sites, list(after)
+        if "musttail" in body.instructions[call].form.flags:
+            return way
+        if "guaranteed-tail" not in self._rules(call) or not way:
+            return []
+        if len(targets := body.instructions[way[-1]].targets) == 1:
+            way += self._block(body.blocks[body.labels[targets[0]]].first)
+        returns = body.instructions[way[-1]].op == "ret"
+        return way if returns and all(sites[index].intrinsic for index in way if index in sites) else []
 
     def _close_suspended(self, start: int, found: dict[int, tuple[Gap, int]]) -> None:
         """From a `coro.save` until the coroutine has resumed or left, its frame may be another thread's, or gone."""

@@ -32,3 +32,18 @@ define void @entered() convergent {
 }
 
 declare token @llvm.experimental.convergence.anchor()
+
+@count = global i32 0
+
+declare tailcc i32 @next(i32) nounwind willreturn memory(none)
+
+; MOVE @shared_return A B no -- the call could no longer reuse the frame
+; MOVE @shared_return A C no -- nor if its `ret` had a store before it
+define tailcc i32 @shared_return(i32 %n) {
+entry:
+  store i32 %n, ptr @count ; <A>
+  %r = tail call tailcc i32 @next(i32 %n)
+  br label %out ; <B>
+out:
+  ret i32 %r ; <C>
+}
