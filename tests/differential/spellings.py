@@ -37,7 +37,7 @@ def comment_headings(chance, text):
     """They look like the headings of a file that holds several modules."""
     heading = chance.choice([";--- part", ";--- Helpers.", "; ModuleID = 'part'"])
     starts = [found.start() for found in re.finditer(r"(?m)^define", text)]
-    at = chance.choice(starts)
+    at = chance.choice([starts[-1], chance.choice(starts)])
     return f"{text[:at]}{heading}\n{text[at:]}"
 
 
