@@ -27,12 +27,12 @@ class Call(NamedTuple):
         return Call(self.type, self.callee)._replace(**changes)
 
 
-def outlined(w, type_, p, q, write):
+def outlined(w, type_, p, q, write, n=None):
     """`write` gets the new function's writer, and returns the result."""
     inner = w.helper()
     callee = inner.define(w.program.name("step"), type_, write(inner))
     with w.scope():
-        return REACH(w, Call(type_, callee, p, q, w.number()))
+        return REACH(w, Call(type_, callee, p, q, n or w.number()))
 
 
 def _decoy(w, call):
@@ -102,7 +102,7 @@ def vtable(w, call):
     if w.maybe():
         result = dispatch(w, call._replace(p=this))
     else:
-        result = outlined(w, call.type, this, call.q, lambda inner: dispatch(inner, call.forwarded()))
+        result = outlined(w, call.type, this, call.q, lambda inner: dispatch(inner, call.forwarded()), call.n)
     if not on_stack:
         w.do(f"call void @_ZdlPv(ptr {this})")
     return result
@@ -115,7 +115,7 @@ def closure(w, call):
         return directly(inner, call.forwarded(callee=callee, p=p))
 
     record = _stored(w, w.alloca("{ ptr, ptr }"), f"ptr {call.p}", f"ptr {call.callee}")
-    return outlined(w, call.type, record, call.q, run)
+    return outlined(w, call.type, record, call.q, run, call.n)
 
 
 @REACH.add()

@@ -148,3 +148,21 @@ def outlive_by_unwinding(w):
     w.do(f"store [4 x ptr] zeroinitializer, ptr {(base := w.alloca('[4 x ptr]'))}")
     call = Call("ptr", callee, w.pointer().name, base, w.number())
     _use(w, catching(w, call, lambda pointer: pointer if thrown else GET(w, base, 0)))
+
+
+@STATEMENT.add(2, nests=True)
+def returned_and_sent(w):
+    """The caller gets one new object in two ways, so the result is not `noalias`."""
+    with record(w) as (base, offset):
+        store_pointer(w, "null", base, offset)
+        send, find = w.chance.choice([by_callers_record, by_global, by_record_behind_record])(w, base, offset)
+
+        def produce(inner):
+            send(inner, TRAVEL(inner, name := allocate(inner).name))
+            return name
+
+        result = outlined(w, "ptr", w.pointer().name, base, produce)
+        other = find(result)
+    w.do(f"store i32 -1, ptr {result}")
+    w.do(f"store i32 {w.number()}, ptr {other}")
+    w.numbers.append(w.value(f"load i32, ptr {result}"))

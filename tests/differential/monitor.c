@@ -4,7 +4,10 @@
  * no address is used twice, so a late access always shows.
  *
  * A pointer parameter gets a tag in its top 16 bits, which names the tag that it had before. The tag goes wherever the
- * bits go, through integers and byte copies too, so each access knows all the parameters that it is based on.
+ * bits go, through integers and byte copies too, so each access knows all the parameters that it is based on. A result
+ * that is said to be noalias gets a tag as well, which each later access to its object must have.
+ *
+ * A value whose bytes are all GARBAGE is undefined: new memory holds these, and watch.py puts them for undef and poison.
  */
 #include <setjmp.h>
 #include <stdarg.h>
@@ -29,12 +32,12 @@ typedef struct {
   char *start;
   long size, frame; /* The frame whose slot it is, or to which it is said to be local. */
   const char *name;
-  int slot, freed, written, frozen;
+  int slot, freed, written, frozen, sole_tag;
 } Object;
 
 typedef struct {
   long frame;
-  int parent, position, may;
+  int parent, position, may; /* For a result `frame` is 0, which never ends, and `position` is the frame. */
 } Tag;
 
 static Frame frames[1 << 20];
@@ -54,6 +57,14 @@ static void require(int holds, long frame, const char *format, ...) {
 static int tag_of(const void *pointer) { return (uintptr_t)pointer >> TAG_SHIFT; }
 char *watch_bare(const void *pointer) { return (char *)((uintptr_t)pointer & ((1ul << TAG_SHIFT) - 1)); }
 static char *tagged(const void *pointer, long tag) { return (char *)((uintptr_t)watch_bare(pointer) | tag << TAG_SHIFT); }
+
+static int is_undefined(const void *pointer) { return (uintptr_t)pointer == ~0ul / 0xff * GARBAGE; }
+
+static int has_tag(const void *pointer, int wanted) {
+  int tag = tag_of(pointer);
+  while (tag && tag != wanted) tag = tags[tag].parent;
+  return tag == wanted;
+}
 
 static int tag_in(const void *pointer, long frame) {
   int tag = tag_of(pointer);
@@ -78,7 +89,7 @@ long watch_enter(const char *function, int may, int argument_memory, int other_m
 }
 
 void *watch_parameter(void *pointer, int position, int may) {
-  if (!pointer || tag_count == TAGS) return pointer;
+  if (!pointer || is_undefined(pointer) || tag_count == TAGS) return pointer;
   tags[tag_count] = (Tag){top, tag_of(pointer), position, may};
   return tagged(pointer, tag_count++);
 }
@@ -89,7 +100,7 @@ void watch_call(long frame, int how) {
 }
 
 void *watch_return(long frame, void *result) {
-  int tag = tag_in(result, frame);
+  int tag = is_undefined(result) ? 0 : tag_in(result, frame);
   resume(frame);
   frames[frame].ended = 1;
   top = frames[frame].caller;
@@ -150,6 +161,14 @@ void watch_local(long frame, const char *name, void *pointer) {
   if (object && !object->frame) object->frame = frame, object->name = name;
 }
 
+void *watch_noalias(long frame, void *result) {
+  Object *object = object_at(result);
+  if (!object || object->freed || tag_count == TAGS) return result;
+  require(!is_older(object, frame), frame, "returns an older object, against noalias");
+  tags[object->sole_tag = tag_count++] = (Tag){0, tag_of(result), frame, ~0};
+  return tagged(result, object->sole_tag);
+}
+
 void watch_lifetime(void *pointer) {
   Object *object = object_at(pointer);
   memset(object->start, GARBAGE, object->size);
@@ -181,6 +200,8 @@ static char *use(const void *pointer, long size, int how) {
   Object *object = object_at(pointer);
   if (!object) return watch_bare(pointer);
   check_object(object, watch_bare(pointer), size, how);
+  require(has_tag(pointer, object->sole_tag), tags[object->sole_tag].position,
+          "the result is reached in another way, against noalias");
   for (long frame = top; frame && is_older(object, frame); frame = frames[frame].caller) {
     int may = tag_in(pointer, frame) ? frames[frame].argument_memory : frames[frame].other_memory;
     require(!(how & (READ | WRITE) & ~may), frame, "%s memory, against memory(...)", verb(how & ~may));
@@ -189,17 +210,25 @@ static char *use(const void *pointer, long size, int how) {
   return watch_bare(pointer);
 }
 
-void watch_promise(long frame, void *pointer, long align, int nonnull, long dereferenceable) {
+void watch_defined(long frame, unsigned number) {
+  require(number != ~0u / 0xff * GARBAGE, frame, "a number is undefined, against noundef");
+}
+
+void watch_promise(long frame, void *pointer, long align, int nonnull, int noundef, long dereferenceable) {
+  if (is_undefined(pointer)) return require(!noundef && !dereferenceable, frame, "a pointer is undefined, against noundef");
   require((uintptr_t)pointer % align == 0, frame, "a pointer is not aligned to %ld", align);
   require(pointer || !(nonnull || dereferenceable), frame, "a pointer is null, against a promise");
   Object *object = dereferenceable ? object_at(pointer) : 0;
-  require(!object || (!object->freed && watch_bare(pointer) + dereferenceable <= object->start + object->size), frame,
-          "%ld bytes are not dereferenceable", dereferenceable);
+  if (!object) return;
+  long offset = watch_bare(pointer) - object->start;
+  int alive = !object->freed && !(object->slot && frames[object->frame].ended);
+  require(alive && offset >= 0 && offset + dereferenceable <= object->size, frame, "%ld bytes are not dereferenceable",
+          dereferenceable);
 }
 
 void *watch_access(long frame, void *pointer, long size, long align, int how) {
   resume(frame);
-  watch_promise(frame, pointer, align, 0, 0);
+  watch_promise(frame, pointer, align, 0, 1, 0);
   return use(pointer, size, how);
 }
 
@@ -227,7 +256,7 @@ static char *text(const char *pointer, size_t most) {
   return use(pointer, length + (length < most), READ);
 }
 
-void *library_malloc(long size) { return create(size, 16)->start; }
+void *library_malloc(long size) { return size >> 32 ? 0 : create(size, 16)->start; }
 void *library_aligned_alloc(long align, long size) { return create(size, align)->start; }
 void *library_calloc(long count, long size) { return memset(library_malloc(count * size), 0, count * size); }
 char *library_strdup(char *from) { return strcpy(library_malloc(strlen(text(from, -1)) + 1), watch_bare(from)); }

@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from differential import escapes  # noqa: F401  It imports the other features.
+from differential import escapes, unusable  # noqa: F401  They import the other features.
 from differential.spellings import SPELLINGS
 from differential.writer import OBJECT_SIZE, Program, Writer, sample
 

@@ -9,7 +9,11 @@
 @stash = internal global ptr @second
 @kept = internal global ptr null
 @seen = global ptr null
+@absent.variable = extern_weak global i64
 @_ZTIPv = external constant ptr
+declare extern_weak i32 @absent.function(i32) speculatable nounwind willreturn nosync memory(none)
+declare ptr @mmap(ptr, i64, i32, i32, i32, i64)
+declare i32 @mprotect(ptr, i64, i32)
 declare i32 @printf(ptr, ...)
 declare i32 @snprintf(ptr, i64, ptr, ...)
 declare void @exit(i32)
@@ -65,6 +69,17 @@ define internal i32 @poke(i32 %n) noinline {
 define weak void @touch(ptr captures(none) nofree %p, i32 %n) nounwind willreturn {
   store i32 %n, ptr %p, align 1
   ret void
+}
+
+define weak void @ignore(ptr %p) nounwind willreturn {
+  ret void
+}
+
+define weak ptr @mapping_end() {
+  %pages = call ptr @mmap(ptr null, i64 8192, i32 3, i32 34, i32 -1, i64 0)
+  %end = getelementptr i8, ptr %pages, i64 4096
+  %r = call i32 @mprotect(ptr %end, i64 4096, i32 0)
+  ret ptr %end
 }
 
 define internal ptr @pick(ptr %p, ptr %q, i1 %c) noinline {

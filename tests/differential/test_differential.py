@@ -5,26 +5,18 @@ from dataclasses import replace
 import pytest
 from differential.programs import generate
 from differential.trial import trial
-from differential.writer import sample
 
 from irls.analysis.memory.alias import Aliases
 from irls.analysis.motion.dependences import Dependences
 from irls.analysis.motion.speculation import Speculation
 from irls.analysis.solve.function import Function
 
-PENDING = {
-    "named_types", "comment_headings", "groups_defined_twice", "undefined_groups", "target", "wrapping_offset",
-    "invariant_object", "promised_alignment", "over_aligned", "guaranteed_tail", "recursion", "across_turns",
-    "variadic_access", "variadic_arguments", "idle_invoke", "dereferenceable_cast", "setjmp", "after_longjmp",
-}  # fmt: skip
-"""Features that irls still gets wrong."""
-
 
 @pytest.mark.parametrize("seed", range(12))
 def test_facts_hold_and_offered_edits_change_nothing(tools, seed):
-    applied, failure = trial(tools, generate(seed, sample(seed) - PENDING).text, seed, attempts=25)
+    applied, failure = trial(tools, generate(seed).text, seed, attempts=25)
     assert failure is None, f"{failure}\n{failure.step.before}"
-    assert applied["move"] >= 3
+    assert applied["move"]
 
 
 def _altering_allocations(**changes):

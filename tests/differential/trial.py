@@ -23,6 +23,8 @@ from irls.settings import Settings
 
 SECONDS = 10
 NORMAL_ENDS = (0, 3)
+LATE_READS_SHOW = {"MALLOC_PERTURB_": "165", "MALLOC_MMAP_THRESHOLD_": str(1 << 19)}
+"""glibc overwrites a small object when it is freed, and unmaps a large one."""
 WORTH_MOVING = {"load", "store", "call", "atomicrmw", "udiv", "sdiv", "urem", "srem"}
 
 
@@ -57,8 +59,7 @@ class Failure(NamedTuple):
 
 def observe(tools, text, *, optimised=False, facts=(), seconds=SECONDS):
     """The exit status and the output, or what LLVM or the monitor has against the text."""
-    # glibc then overwrites freed memory, so that a late read shows.
-    environment = {**os.environ, "MALLOC_PERTURB_": "165", "LLVM_DISABLE_SYMBOLIZATION": "1"}
+    environment = {**os.environ, **LATE_READS_SHOW, "LLVM_DISABLE_SYMBOLIZATION": "1"}
     options = {"capture_output": True, "encoding": "latin-1", "env": environment}
     try:
         built = subprocess.run([tools.opt, "-S", *["-O2"] * optimised], input=text, timeout=6 * seconds, **options)
@@ -121,14 +122,14 @@ def _fix(text):
     return [Step("fix", "irls fix", text, fixed)] if fixed != text else []
 
 
-def trial(tools, text, seed, attempts, kinds=(*EDITS, "fix")):
+def trial(tools, text, seed, attempts, kinds=(*EDITS, "fix"), false_errors=True):
     """The count of edits of each kind, and the first `Failure` or None."""
     expected = observe(tools, text, facts=irls.facts(text))
     if expected[0] not in NORMAL_ENDS:
         alone = observe(tools, text)
         assert alone[0] in NORMAL_ENDS, f"the program itself does not run: {alone}"
         return Counter(), Failure(Step("facts", "A fact is wrong", text, text), expected[1])
-    if errors := [each.message for each in irls.check(text, remarks=False) if each.severity == "error"]:
+    if false_errors and (errors := [d.message for d in irls.check(text, remarks=False) if d.severity == "error"]):
         return Counter(), Failure(Step("facts", "An error is false", text, text), errors[0])
     steps = random_steps(text, random.Random(seed), attempts, [kind for kind in kinds if kind in EDITS])
     if "fix" in kinds:

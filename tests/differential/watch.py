@@ -27,6 +27,7 @@ REPLACED = {name.removeprefix("library_"): name for name in ENTRY_POINTS if name
     "llvm.lifetime.start.p0": "watch_lifetime",
     "llvm.lifetime.end.p0": "watch_lifetime",
 }
+GARBAGE = {"ptr": "inttoptr (i64 u0xA5A5A5A5A5A5A5A5 to ptr)", "i32": "u0xA5A5A5A5"}
 FUNCTION = re.compile(r"(?ms)^(define [^@]*@([\w.]+)\()([^\n]*)\n(.*?)^}")
 
 
@@ -52,6 +53,12 @@ def _leading_type(text):
 def _size(type_, number="i64 1"):
     number = number.split()[1]
     return f"i64 ptrtoint (ptr getelementptr ({type_}, ptr null, i64 {number}) to i64)"
+
+
+def _with_garbage(line):
+    if phi := re.search(r"= phi (ptr|i32) ", line):
+        return re.sub(r"(?<=\[ )(undef|poison)\b", GARBAGE[phi[1]], line)
+    return re.sub(r"\b(ptr|i32) (undef|poison)\b(?![^<]*>)", lambda found: f"{found[1]} {GARBAGE[found[1]]}", line)
 
 
 def _parameter_may(facts, can_follow_result):
@@ -86,8 +93,13 @@ class _Function:
     def frame_hook(self, name, *arguments, result=None):
         return self.hook(name, "ptr %watch.frame", *arguments, result=result)
 
-    def promise(self, pointer, align=1, nonnull=False, dereferenceable=0, **_):
-        self.frame_hook("promise", pointer, f"i64 {align}", f"i32 {int(nonnull)}", f"i64 {dereferenceable}")
+    def promise(self, pointer, align=1, nonnull=False, noundef=False, dereferenceable=0, **_):
+        flags = f"i32 {nonnull:d}", f"i32 {noundef:d}"
+        self.frame_hook("promise", pointer, f"i64 {align}", *flags, f"i64 {dereferenceable}")
+
+    def promise_of_number(self, number, noundef=False, **_):
+        if noundef and number.startswith("i32 "):
+            self.frame_hook("defined", f"i32 {number.split()[-1]}")
 
     def enter(self, name, parameters, body):
         """Returns the parameters under new names: their tagged copies take the old ones."""
@@ -100,10 +112,12 @@ class _Function:
         self.hook("enter", label, f"i32 {may}", f"i32 {argument}", f"i32 {other}", result="%watch.frame")
         can_follow_result = "ret ptr" in body and not re.search("musttail|tailcc", body)
         for position, parameter in enumerate(parameters):
+            promised = dict(enumerate(self.facts["parameters"])).get(position, {})
+            self.promise_of_number(parameter, **promised)
             if parameter.startswith("ptr ") and "byval" not in parameter:
                 old = parameter.split()[-1]
                 known = facts["parameters"][position] if facts["parameters"] else UNKNOWN_PARAMETER
-                self.promise(f"ptr {old}.bare", **(self.facts["parameters"][position] if facts["parameters"] else {}))
+                self.promise(f"ptr {old}.bare", **promised)
                 may = _parameter_may(known, can_follow_result)
                 self.hook("parameter", f"ptr {old}.bare", f"i32 {position}", f"i32 {may}", result=old)
                 parameter += ".bare"
@@ -163,15 +177,17 @@ class _Function:
 
     def leave(self, line, items):
         if not items[0].startswith("ptr "):
+            self.promise_of_number(items[0], **self.facts["return"])
             self.frame_hook("return", "ptr null")
             self.lines.append(line)
             return
         self.promise(items[0], **self.facts["return"])
-        self.lines.append(f"  ret ptr {self.frame_hook('return', items[0])}")
+        result = f"ptr {self.frame_hook('noalias', items[0])}" if self.facts["return"].get("noalias") else items[0]
+        self.lines.append(f"  ret ptr {self.frame_hook('return', result)}")
 
     def body(self, lines):
         arrived, after_tail = None, False
-        for line, following in pairwise([*lines, ""]):
+        for line, following in pairwise([*map(_with_garbage, lines), ""]):
             if label := re.match(r"([\w.]+):", line):
                 self.lines.append(line)
                 arrived = self.on_arrival.get(label[1])
@@ -202,7 +218,7 @@ class _Function:
 def watched(text, facts):
     """`facts` is what `irls.facts` says of the same module."""
     known, strings = {function["name"]: function for function in facts}, []
-    variables = re.findall(r"(?m)^(@[\w.]+) = (?:\w+ )*global (.*)", text)
+    variables = re.findall(r"(?m)^(@[\w.]+) = (?:(?!extern)\w+ )*global (.*)", text)
 
     def rewrite(found):
         opening, name, header, body = found.groups()
