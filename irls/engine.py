@@ -76,10 +76,12 @@ def _dialect(module: Module) -> Dialect:
     return dialect_of((entity.text for entity in module.entities), module.release)
 
 
-def analyse(document: Document, settings: Settings, checkpoint: Callable[[], None] = lambda: None) -> Analysis:
+def analyse(
+    document: Document, settings: Settings, checkpoint: Callable[[], None] = lambda: None, *, only: Module | None = None
+) -> Analysis:
     """`checkpoint` is called between functions, and may raise to cancel."""
     analysis = Analysis(document, settings)
-    for module in document.modules:
+    for module in [only] if only else document.modules:
         if module.checked:
             analysis._add(module, checkpoint)
     return analysis

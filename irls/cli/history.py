@@ -28,8 +28,8 @@ def _diff(timeline: Timeline, step: Step) -> str:
 
     if (found := sides(timeline.track_of(step), step)) is None:
         return ""
-    names = (f"{step.function} {when} {wording.title(step)}" for when in ("before", "after"))
-    return "".join(unified_diff(found.before.splitlines(True), found.after.splitlines(True), *names))
+    old, new = (f"{step.function} {when} {wording.title(step)}" for when in ("before", "after"))
+    return "".join(unified_diff(found.before.splitlines(True), found.after.splitlines(True), old, new))
 
 
 class _Writer:

@@ -37,8 +37,9 @@ def make_dump(
     ran = llvm_tools.run(command, source, seconds=SECONDS, checkpoint=checkpoint)
     dump = ran.stderr.decode("utf-8", "surrogateescape")
     if "*** IR Dump" not in dump:
-        raise llvm_tools.ToolError("\n".join(dump.strip().splitlines()[:3]) or "The pipeline ran no pass.")
+        said = "\n".join(dump.strip().splitlines()[:3]) or "The pipeline ran no pass."
+        raise llvm_tools.ToolError(f"{said}\nThis was {opt}. To use another, set irls.llvmBin or pass --llvm-bin.")
     if not ran.returncode:
         return dump, ""
-    said = re.search(r"(?m)^(?:LLVM ERROR|error|\S*opt\S*): .*", dump)
-    return dump, f"opt failed, so the dump ends early. {said[0] if said else f'Its status was {ran.returncode}.'}"
+    error = re.search(r"(?m)^(?:LLVM ERROR|error|\S*opt\S*): .*", dump)
+    return dump, f"opt failed, so the dump ends early. {error[0] if error else f'Its status was {ran.returncode}.'}"

@@ -25,7 +25,8 @@ class Item:
 
 class _Side:
     def __init__(self, items: Sequence[Item]) -> None:
-        self.items, self.by_identity = items, {item.identity: item for item in items}
+        self.items = items
+        self.by_identity: dict[Operand, Item] = {item.identity: item for item in items}
         self.users: dict[Operand, list[str]] = {}
         self.around: dict[Item, tuple[str, str]] = {}
         shapes = ["", *(item.statement.shape for item in items), ""]
@@ -42,10 +43,10 @@ class _Matcher:
     def __init__(self, old: Sequence[Item], new: Sequence[Item]) -> None:
         self.old, self.new = _Side(old), _Side(new)
         self.same: dict[int, int] = {
-            operand: operand
+            each: each
             for item in new
-            for operand in item.operands
-            if operand in self.old.by_identity  # type: ignore[misc]
+            for each in item.operands
+            if isinstance(each, int) and each in self.old.by_identity
         }
         """The old identity of each statement that has a partner, on either side."""
         self._anchors: dict[Item, list[int | None]] = {}
@@ -83,10 +84,11 @@ class _Matcher:
             old, new = self._fresh.pop()
             if old.statement.shape == new.statement.shape:
                 for first, second in zip(old.operands, new.operands, strict=False):
-                    one, other = self.old.by_identity.get(first), self.new.by_identity.get(second)  # type: ignore[arg-type]
-                    if one and other and one.statement.op != "label" and one.statement.shape == other.statement.shape:
-                        if one.statement.op == other.statement.op and self._agrees(one, other):
-                            self._pair(one, other)
+                    one, other = self.old.by_identity.get(first), self.new.by_identity.get(second)
+                    if not one or not other or not one.statement.op == other.statement.op != "label":
+                        continue
+                    if one.statement.shape == other.statement.shape and self._agrees(one, other):
+                        self._pair(one, other)
 
     def _forwards(self) -> None:
         """Follows chains of uses in one sweep."""

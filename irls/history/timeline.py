@@ -87,9 +87,9 @@ def _announces(stages: list[Stage]) -> bool:
             if not stage.heading.unit or ";" in stage.module.heading[:6]:
                 return False
             for shown in stage.prints:
-                if shown.function in stage.heading.functions and stage.heading.unit == "function":
-                    if seen.get(shown.function) == shown.text:
-                        return False
+                is_own = stage.heading.unit == "function" and shown.function in stage.heading.functions
+                if is_own and seen.get(shown.function) == shown.text:
+                    return False
                 seen[shown.function] = shown.text
     return True
 
@@ -277,6 +277,8 @@ class Timeline:
             kind = self._compare_blocks(track, last, shown)
         else:
             kind = "changed" if self._differs(stage, track, last, shown) else None
+        if kind == "changed" and by is None and _EMPTIED.search(shown.text):
+            by = self._unseen_inliner(track)
         if kind == "changed" and by is None:
             kind = "revealed"
         step = kind and Step(track.name, kind, by, stage, last, shown, suspects, kind != "revealed" and by is not None)
@@ -332,7 +334,7 @@ class Timeline:
         ran_elsewhere = by and by.heading.time == "before" and track.last and self._forms.blocks(track.last) != blocks
         if by and (changed or ran_elsewhere):
             self._suspect(track, by)
-        track.blocks = blocks if changed else track.blocks | blocks
+        track.blocks = blocks if changed or ran_elsewhere else track.blocks | blocks
         track.shapes.update(block.shape for block in blocks.values())
 
     def _record(self, track: Track, step: Step) -> None:
@@ -352,16 +354,18 @@ class Timeline:
         if stage.heading.unit == "module":
             self._unlinked = {}
 
+    def _unseen_inliner(self, track: Track) -> Stage | None:
+        """The inliner empties and drops a function that it has taken the last call from, but prints only the caller."""
+        return None if self._previous and self._previous.is_whole else self._unlinked.get(track.name)
+
     def _delete(self, stage: Stage, track: Track) -> None:
-        """The inliner drops a function that it has taken the last call from, but prints only the caller."""
         by, last = self._culprit(stage, track), track.last
         step = Step(track.name, "deleted", by, stage, last, None, (), by is not None)
         emptied = track.steps[-1].by if track.steps and last and _EMPTIED.search(last.text) else None
         if emptied and emptied.heading.unit == "scc":
             step.by, step.certain = emptied, True
-        elif (inliner := self._unlinked.get(track.name)) and inliner is not by:
-            if not (self._previous and self._previous.is_whole):
-                step.by, step.suspects, step.certain = inliner, (by,) if by else (), False
+        elif (inliner := self._unseen_inliner(track)) and inliner is not by:
+            step.by, step.suspects, step.certain = inliner, (by,) if by else (), False
         self._record(track, step)
         track.sightings.append(Sighting(stage, None, step))
         del self._live[track.name]
