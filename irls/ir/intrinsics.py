@@ -74,5 +74,5 @@ def family(name: str) -> str:
 
 
 def intrinsic(name: str) -> Intrinsic | None:
-    """By its family. None for one that LLVM 22 does not have."""
+    """By its family. None for one that neither LLVM 22 nor 23 has."""
     return _table().get(name)

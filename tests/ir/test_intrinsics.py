@@ -1,4 +1,3 @@
-import os
 import runpy
 from importlib.resources import files
 from pathlib import Path
@@ -33,8 +32,16 @@ def test_attributes():
     assert intrinsic("memcpy.novel") is None
 
 
-def test_the_table_is_llvms():
+def test_the_table_has_what_either_release_has_and_only_what_both_promise():
+    assert intrinsic("pdep")
+    assert intrinsic("convert.to.fp16")
+    assert "nosync" not in intrinsic("memcpy").attributes
+    assert "convergent" in intrinsic("dx.resource.getpointer").attributes
+    assert intrinsic("ppc.lwarx").attributes["memory"] == "none, argmem: readwrite, inaccessiblemem: readwrite"
+
+
+def test_the_table_is_llvms(tool):
     printer = runpy.run_path(str(Path(__file__).with_name("intrinsic_table.py")))
-    if not printer["SOURCE"].exists() and not os.environ.get("CI"):
-        pytest.skip("llvm-22-dev is not installed")
+    for compiler in printer["COMPILERS"]:
+        tool(compiler)
     assert printer["table"]().split("\n") == files("irls.ir").joinpath("intrinsics.txt").read_text().split("\n")
