@@ -20,7 +20,7 @@ from irls.ir.words import FLAGS
 _PREFIX = r"(?:__imp_|__real_|__wrap_|__emutls_[vt]\.)?(?:\.L|L\.\.|L#|[Ll$])?[_@#]?"
 """What object formats and linkers put before a name. `seed` is `_seed` on Mach-O, and `.Lseed` if private on ELF."""
 _SUFFIX = r"(?:@.*|\$(?:local|stub|non_lazy_ptr))?"
-_DECORATED = re.compile(r"\x01|__imp_|__real_|__wrap_|__emutls_|\.L|.+@")
+_DECORATED = re.compile(r"\x01|#|__imp_|__real_|__wrap_|__emutls_|\.L|.+@")
 _MACRO, _PASTING = re.compile(r"\.(?:macro|irpc?)\b"), re.compile(r"\w\\\w|\\\(\)|\\\w+\\|\.altmacro")
 _FOLLOWING_ATTRIBUTES = ('"alloc-variant-zeroed"',)
 _NAMELESS_ATTRIBUTES = re.compile(
@@ -84,12 +84,16 @@ class _Search:
         # On AIX a function's code is `.name`. Elsewhere that is a directive.
         entry = r"\.?" * ("aix" in module.scope.triple)
         self.word = re.compile(rf"(?<![\w.]){entry}{_PREFIX}(?:{words})(?!\w)")
+        # The name of a vector variant ends in that of the scalar function, and LLVM uses it only for that function.
+        self.scalar = re.compile(rf"(?:^|,)_ZGV(?:_LLVM_)?[^_]+_{re.escape(self.name)}(?:[(,]|$)")
         self.looked_up = _looked_up_strings(module)
         self.finds_by_name = any(map(module.find, _FINDERS))
 
     def _holder(self, entity: Entity, tokens: list[Token], at: int) -> tuple[str, bool] | None:
         """What the string at `at` is, where it may name the symbol, and whether it follows a rename."""
         text, before = unquote(tokens[at].text), tokens[at - 1].text
+        if before == "=" and self.is_global and self.scalar.search(text):
+            return f"the attribute `{tokens[at - 2].text}`", False
         if not self.word.search(text) and not self.word.search(text.replace("$$", "$")):
             return None
         if _is_assembly(tokens, at):
@@ -121,6 +125,9 @@ class _Search:
 
 
 def _is_assembly(tokens: list[Token], string: int) -> bool:
+    if [token.text for token in tokens[:2]] == ["module", "asm"]:
+        # Since LLVM 23 it can have several strings, after properties such as `target_cpu: "x86-64"`.
+        return not tokens[string - 1].text.endswith(":")
     at = string - 1
     while at > 0 and tokens[at].text in FLAGS["asm"]:
         at -= 1

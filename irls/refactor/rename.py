@@ -23,6 +23,7 @@ from irls.text import Edit, Note
 
 _NUMBER = re.compile(r"[0-9]+")
 _LONGEST_LOCAL, _LARGEST_NUMBER = 1024, 2**32 - 1
+_GLOBAL_ENTRY = re.compile(r"=\s*gv\s*:")
 _COFF = re.compile(r"-(?:windows|win32|mingw|cygwin|uefi)(?!.*-(?:elf|macho)$)|coff$(?<!xcoff)")
 
 
@@ -33,6 +34,8 @@ def fixed_name(module: Module, symbol: Symbol) -> Refusal | None:
         return Refusal(f"`{name}` is no name: LLVM gives this global the next number. Write that number first.")
     if definition_of(module, symbol) is None and is_numbered(name):
         return Refusal(f"`{name}` is not defined.")
+    if name[0] == "^" and (entry := module.find(name)) and _GLOBAL_ENTRY.search(entry.text):
+        return Refusal(f"`{name}` is a place in LLVM's table of summaries, and LLVM 14 crashes on a gap in it.")
     if symbol.function is None and (found := meaning(name, module.scope.definition(name))):
         return Refusal(f"`{name}` has a meaning to {found} that another name would not have.")
     return None

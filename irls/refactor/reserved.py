@@ -39,8 +39,14 @@ _LIBC = """
 _FUNCTIONS = frozenset([*LIBRARY, *_LIBC, *(name + suffix for name in _MATH for suffix in ("", "f", "l", "f128"))])
 _RUNTIME = re.compile(
     r"_Z(?:n[wa][jm]|d[la]Pv|St9terminatev)|\?\?(?:[23]|_[UV])@|_Unwind_|objc_|omp_[gsi]|_except_handler[34]$"
+    r"|_Qp?_|_a(?:ll|ull)(?:div|mul|rem)$|\.(?:u?div|u?rem|umul)$|@@[A-Z0-9@]+B$|hexagon_memcpy_|llvm_gc(?:da|ov)_"
+    r"|(?:emscripten_longjmp|emscripten_return_address|llvm_eh_typeid_for)$"
     r"|(?:rust_eh_personality|ProcessCLRException|gc\.safepoint_poll|llvm_gc_root_chain)$"
 )
+_VECTOR_MATH = re.compile(rf"_ZGV[a-z][MN]|Sleef_|_simd_|amd_vr[ds]|armpl_s?v|v(?:{'|'.join(_MATH)})f$")
+"""A vectorizer that is given such a library calls these. It knows nothing of the calls that are there already."""
+_LABELS = re.compile(r"\.L|(?:CPI|JTI)[0-9]+_[0-9]+$")
+"""What an assembler keeps to itself, and the labels of constant pools and jump tables, less the private prefix."""
 _STREAMS = ("stdin", "stdout", "stderr", "errno", "environ")
 _ENTRIES = ("main", "wmain", "WinMain", "wWinMain", "DllMain", "_start", "_init", "_fini")
 _LINKER = re.compile(r"__|section\$|segment\$|(?:_GLOBAL_OFFSET_TABLE_|_DYNAMIC|_etext|_edata|_end)$")
@@ -56,6 +62,10 @@ def _symbol_meaning(name: str, definition: Definition | None, arriving: bool) ->
     is_data = isinstance(definition, Variable) and definition.kind in ("global", "constant")
     if (name in _FUNCTIONS or _RUNTIME.match(name)) and (arriving or not is_data):
         return "LLVM and the runtime library"
+    if arriving and _VECTOR_MATH.match(name):
+        return "the libraries of vector mathematics"
+    if arriving and _LABELS.match(name):
+        return "the assembler"
     if name in (*_STREAMS, *_ENTRIES) and not is_local:
         return "the C runtime"
     if (_LINKER.match(name) and (arriving or not is_local)) or name in _SECTIONS:

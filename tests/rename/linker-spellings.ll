@@ -2,7 +2,7 @@
 ; RENAME @"\01_direct" x REFUSED which is its name to the linker
 ; RENAME @imported x REFUSED `@__imp_imported`
 ; RENAME @plain raw REFUSED `@"\01raw"`
-; RENAME @plain .Lstr REFUSED `@str`
+; RENAME @plain "\01Lstr" REFUSED `@str`
 ; RENAME @"\01raw" raw GIVES @raw = global
 ; RENAME @plain _direct2 GIVES @_direct2 = global
 @direct = global i8 0

@@ -2,6 +2,13 @@
 ; RENAME @"\01_free" put REFUSED has a meaning
 ; RENAME @helper memcpy REFUSED belong to LLVM and the runtime library
 ; RENAME @helper __udivti3 REFUSED belong to the compiler and the linker
+; RENAME @helper #memcpy REFUSED belong to LLVM and the runtime library
+; RENAME @helper _alldiv REFUSED belong to LLVM and the runtime library
+; RENAME @helper _ZGVnN2v_sin REFUSED vector mathematics
+; RENAME @helper _ZGVN1a1bE GIVES @_ZGVN1a1bE()
+; RENAME @__const.main.a CPI0_0 REFUSED belong to the assembler
+; RENAME @__const.main.a CPI GIVES @CPI = private
+; RENAME @helper .Lhelper REFUSED belong to the assembler
 ; RENAME @__gxx_personality_v0 p REFUSED has a meaning
 ; RENAME @main start REFUSED the C runtime
 ; RENAME @__start_items first REFUSED the linker

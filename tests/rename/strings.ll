@@ -1,6 +1,8 @@
 ; RENAME @zeroed cleared GIVES "alloc-variant-zeroed"="cleared"
 ; RENAME @probe x REFUSED the attribute `"probe-stack"`
 ; RENAME @wide x REFUSED "vector-function-abi-variant"
+; RENAME @narrow x REFUSED "vector-function-abi-variant"
+; RENAME @f row GIVES @row()
 ; RENAME @all x GIVES "frame-pointer"="all"
 ; RENAME @kept x REFUSED named metadata
 ; RENAME @versioned x REFUSED named metadata

@@ -1,6 +1,7 @@
 ; RENAME @counter total GIVES gv: (name: "total"
 ; RENAME @counter a"b GIVES gv: (name: "a\22b"
 ; RENAME ^0 5 GIVES ^5 = module | (module: ^5,
+; RENAME ^1 5 REFUSED crashes on a gap
 source_filename = "tally.c"
 
 @counter = global i32 0

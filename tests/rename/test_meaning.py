@@ -48,6 +48,9 @@ def test_outcome(name):
 @pytest.mark.parametrize("name", [name for name, case in CASES.items() if case[-2] == "GIVES"])
 def test_llvm_accepts_the_result(name, tool):
     text = renamed(*CASES[name][:-2])
-    program = tool("llvm-as-14" if "llvm14" in name else "llvm-as-22")
-    done = subprocess.run([program, "-disable-output"], input=text, capture_output=True, text=True)
+    if "llvm23" in name:
+        command = [tool("clang-23"), "-w", "-x", "ir", "-S", "-emit-llvm", "-o", "-", "-"]
+    else:
+        command = [tool("llvm-as-14" if "llvm14" in name else "llvm-as-22"), "-disable-output"]
+    done = subprocess.run(command, input=text, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
