@@ -122,6 +122,18 @@ def test_cuts_by_code_action_and_by_command(window):
     assert headers == ["define i64 @scaled_mean(ptr %values, i64 %n, i64 %k, i64 %scale) {"]
 
 
+def test_every_cut_in_turn(window):
+    script = json.loads(Path(__file__).with_name("cuts.json").read_text())
+    window.replace_file(Path(shutil.copy(Path(__file__).with_name("cuts.ll"), window.path.parent)))
+    window.wait_for_status("up to date")
+    for step in script["steps"]:
+        expect(window.line(step["gone"]).first).to_be_visible()
+        window.click(step["line"], step["word"])
+        window.act(step["title"])
+        expect(window.line(step["gone"])).to_have_count(0)
+    assert window.save() == script["result"]
+
+
 def test_moves_by_pick_up_by_picker_and_by_key(window):
     window.click("%next = add", "%next")
     window.act("Pick up")

@@ -4,6 +4,7 @@ t.open('tour.ll')
 local original = t.text()
 
 local function cut(range, title)
+  vim.cmd('messages clear')
   local before, said = t.text(), #t.notices
   vim.ui.select = function(items, options, choose)
     for _, item in ipairs(items) do
@@ -38,3 +39,16 @@ t.equal({ t.line('@buffers'), t.line('@malloc'), t.line('define i64 @scaled_mean
 t.go('%total = add')
 cut('', 'Strip debug info')
 t.contains(vim.fn.execute('messages') .. table.concat(t.notices), 'nothing to remove')
+
+-- Every cut in turn, as in VS Code.
+local folder = vim.fs.dirname(vim.env.DRIVER)
+local script = vim.json.decode(table.concat(vim.fn.readfile(folder .. '/cuts.json')))
+vim.fn.writefile(vim.fn.readfile(folder .. '/cuts.ll'), 'cuts.ll')
+t.open('cuts.ll')
+for _, step in ipairs(script.steps) do
+  t.contains(t.text(), step.gone)
+  t.go(step.line, step.word)
+  cut('', step.title)
+  t.equal({ step.title, t.line(step.gone) }, { step.title, 0 })
+end
+t.equal(vim.fn.getline(1, '$'), script.result)
