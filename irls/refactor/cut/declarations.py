@@ -11,7 +11,8 @@ from irls.ir.values import leaves
 from irls.ir.words import LINKAGES
 from irls.names import block_addresses
 from irls.refactor.cut import comments
-from irls.refactor.cut.result import absolute
+from irls.refactor.cut.demands import recovered_frames
+from irls.refactor.cut.result import absolute, refusal_at
 from irls.refactor.result import Change, Refusal
 from irls.refactor.statements import closer, outermost, without, without_lines
 from irls.text import Edit
@@ -61,6 +62,9 @@ def delete_body(document: Document, entity: Entity) -> Change | Refusal:
         return Refusal(f"`{alias.name}` stands for `{entity.name}`, which must therefore have a body.")
     if any(owner == entity.name for owner, _ in block_addresses(module, besides=entity)):
         return Refusal(f"A `blockaddress` elsewhere names a block of `{entity.name}`.")
+    for name, user, index in recovered_frames(module.entities):
+        if name == entity.name and user is not entity:
+            return refusal_at(document, user, index, f"An `llvm.localrecover` needs the body of `{name}`.")
     if any(each.name[:1] == "^" and "function:" in each.text for each in module.entities):
         return Refusal("The module's summary describes its function bodies. Extract a function to drop that.")
     return Change(f"Turn {entity.name} into a declaration", tuple(body_edits(document, entity)))

@@ -9,6 +9,7 @@ from irls.grammar.entity import Entity
 from irls.ir.definitions import Variable
 from irls.ir.values import is_numbered
 from irls.refactor.cut.declarations import alias_edits, aliased, body_edits
+from irls.refactor.cut.demands import recovered_frames
 from irls.refactor.cut.needs import Needs
 from irls.refactor.cut.result import absolute
 from irls.refactor.result import Change, Refusal
@@ -26,7 +27,11 @@ def _linkage_edits(function: Entity) -> list[Edit]:
     if at is None:
         return []
     new = _LASTING[tokens[at].text]
-    return [Edit(tokens[at].start, tokens[at].end, new)] if new else without(function.text, tokens, range(at, at + 1))
+    if new:
+        return [Edit(tokens[at].start, tokens[at].end, new)]
+    # What is defined here for good cannot be imported.
+    gone = [at, *(place for place, token in enumerate(tokens) if token.text == "dllimport")]
+    return [edit for place in gone for edit in without(function.text, tokens, range(place, place + 1))]
 
 
 def _is_declarable_alias(entity: Entity) -> bool:
@@ -65,7 +70,8 @@ def extract_function(document: Document, function: Entity) -> Change | Refusal:
     while True:
         needs = _needs(document, module, function, bodies)
         aliases = (each for each in needs.entities if each in bodies or not _is_declarable_alias(each))
-        wanted = {*needs.block_owners, *filter(None, (module.find(name) for each in aliases for name in aliased(each)))}
+        named = [name for each in aliases for name in aliased(each)] + [each[0] for each in recovered_frames(bodies)]
+        wanted = {*needs.block_owners, *filter(None, map(module.find, named))}
         if wanted <= bodies:
             break
         bodies |= wanted

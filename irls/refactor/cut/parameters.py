@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from irls.document import Document
+from irls.document import Document, Module
 from irls.grammar import lexer
 from irls.grammar.entity import Entity
 from irls.ir.dialect import dialect_of
@@ -15,6 +15,7 @@ from irls.refactor.statements import arguments_opener, list_items, outermost, wi
 from irls.text import Edit, Note
 
 _COUNT_PARAMETERS = ("allocsize", '"modular-format"', "preallocated")
+_ZEROED = '"alloc-variant-zeroed"'
 
 
 def _calls(document: Document, function: Entity) -> Iterator[tuple[Entity, int]]:
@@ -27,10 +28,22 @@ def _calls(document: Document, function: Entity) -> Iterator[tuple[Entity, int]]
                 yield entity, index
 
 
+def _has_zeroed_twin(module: Module, function: Entity) -> bool:
+    if not any(_ZEROED in entity.text for entity in module.entities):
+        return False
+    for entity in module.entities:
+        twin = module.scope.attributes(entity.header.attributes).get(_ZEROED) if entity.header else None
+        if twin is not None and (entity is function or twin == bare(function.name)):
+            return True
+    return False
+
+
 def fixed_signature(document: Document, function: Entity) -> Refusal | None:
     module = document.module_of(function)
     if bare(function.name).startswith("llvm."):
         return Refusal("An intrinsic has the parameters that LLVM gives it.")
+    if _has_zeroed_twin(module, function):
+        return Refusal(f"`{_ZEROED}` pairs `{function.name}` with a function of its type. Strip the attributes first.")
     own = ((function, index) for index in range(len(function.body.instructions)))
     for entity, index in (*own, *_calls(document, function)):
         if "musttail" in entity.body.instructions[index].form.flags:
@@ -69,6 +82,8 @@ def delete_parameter(document: Document, entity: Entity, position: int) -> Chang
     assert entity.header
     if refusal := fixed_signature(document, entity):
         return refusal
+    if entity.header.convention == "x86_intrcc" and position == 0 and len(entity.header.parameters) > 1:
+        return Refusal("An interrupt handler takes its frame first. Delete the other parameter first.")
     calls = (caller.body.instructions[index].form.call for caller, index in _calls(document, entity))
     for written in (entity.header.attributes, *(call.attributes for call in calls if call)):
         attributes = document.module_of(entity).scope.attributes(written)

@@ -7,13 +7,13 @@ from irls.grammar.entity import Entity
 from irls.ir.cfg import reach
 from irls.ir.types import TOKEN
 from irls.names import block_addresses
+from irls.refactor.cut import demands
 from irls.refactor.cut.result import refusal_at
 from irls.refactor.editor import FunctionEditor, NewStatement
 from irls.refactor.result import Change, Refusal
 from irls.text import Edit
 
 UNREACHABLE = NewStatement(("unreachable",))
-_NEED_AN_ALLOCA = ("@llvm.localescape", "@llvm.gcroot", "@llvm.stackprotector", "@llvm.coro.id", "@llvm.x86.seh.")
 
 
 class Removal:
@@ -77,16 +77,25 @@ class Removal:
         if name in self.body.parameter_index:
             parameter = self.body.parameters[self.body.parameter_index[name]]
             return parameter.type is TOKEN or "swifterror" in parameter.attributes
-        form = self.body.instructions[self.body.defs[name]].form
-        return form.result is TOKEN or "swifterror" in form.flags
+        instruction = self.body.instructions[index := self.body.defs[name]]
+        must_be_returned = demands.leaves_for_good(instruction) and index not in self._gone
+        return instruction.form.result is TOKEN or "swifterror" in instruction.form.flags or must_be_returned
+
+    def _lost_frame(self) -> Refusal | None:
+        if any(demands.calls(self.body.instructions[index], "@llvm.localescape") for index in self._gone):
+            for name, user, index in demands.recovered_frames(self.editor.module.entities):
+                if name == self.entity.name and not (user is self.entity and index in self._gone):
+                    reason = "An `llvm.localrecover` needs this `llvm.localescape`. Delete that call first."
+                    return refusal_at(self.document, user, index, reason)
+        return None
 
     def change(self, title: str, *further: Edit) -> Change | Refusal:
         """A lifetime marker is only for an alloca, so it goes with its object. Some other uses take no substitute."""
         for name, user in list(self._stranded_uses()):
-            callee = str(self.body.instructions[user].callee)
-            if self._is_irreplaceable(name) or callee.startswith(_NEED_AN_ALLOCA):
+            instruction = self.body.instructions[user]
+            if self._is_irreplaceable(name) or demands.needs_its_operands(instruction):
                 reason = f"`{name}` is still used where no other value can stand in for it. Delete that use first."
                 return refusal_at(self.document, self.entity, user, reason)
-            if callee.startswith("@llvm.lifetime.") and self.body.instructions[user].op == "call":
+            if demands.calls(instruction, "@llvm.lifetime.") and instruction.op == "call":
                 self.delete(user)
-        return Change(title, (*self.editor.edits(), *further))
+        return self._lost_frame() or Change(title, (*self.editor.edits(), *further))

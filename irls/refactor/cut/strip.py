@@ -11,6 +11,7 @@ from irls.grammar.lexer import SKIP, Token
 from irls.ir.instructions import Instruction
 from irls.ir.values import canonical
 from irls.ir.words import ATTRIBUTES, TYPE_ATTRIBUTES
+from irls.refactor.cut.demands import attaches_to_void, needed_attributes
 from irls.refactor.cut.needs import Needs
 from irls.refactor.cut.result import absolute
 from irls.refactor.result import Change, Refusal
@@ -147,12 +148,16 @@ def _places(entity: Entity) -> Iterator[tuple[list[Token], list[range]]]:
 
 
 def strip_attributes(document: Document, module: Module) -> Change | Refusal:
-    def goes(token: Token) -> bool:
-        if token.kind == "group":
-            return _STRUCTURAL.isdisjoint(module.scope.attributes({"#": (canonical(token.text),)}))
-        return token.kind == "string" or (token.text in ATTRIBUTES and token.text not in _STRUCTURAL)
+    everywhere = _STRUCTURAL | ({"noreturn"} if any(map(attaches_to_void, module.functions)) else set())
 
     def cuts_of(entity: Entity) -> Iterator[Edit]:
+        staying = everywhere | needed_attributes(entity)
+
+        def goes(token: Token) -> bool:
+            if token.kind == "group":
+                return staying.isdisjoint(module.scope.attributes({"#": (canonical(token.text),)}))
+            return token.kind == "string" or (token.text in ATTRIBUTES and token.text not in staying)
+
         for tokens, places in _places(entity):
             for run in (run for place in places for run in attribute_runs(tokens, place, goes)):
                 yield from without(entity.text, tokens, run)

@@ -11,6 +11,7 @@ from irls.ir.body import Body
 from irls.ir.dialect import dialect_of
 from irls.ir.instructions import Instruction
 from irls.ir.words import PADS, PURE, TERMINATORS
+from irls.refactor.cut.demands import leaves_for_good
 from irls.refactor.cut.parameters import call_edits, fixed_signature
 from irls.refactor.cut.removal import UNREACHABLE, Removal
 from irls.refactor.cut.result import refusal_at
@@ -28,9 +29,9 @@ def only_computes(instruction: Instruction) -> bool:
 
 
 def _guaranteed_call(body: Body, last: int) -> int | None:
-    """The `musttail` call of the block that ends at `last`."""
-    own = range(body.blocks[body.block_of[last]].first, last)
-    return next((index for index in own if "musttail" in body.instructions[index].form.flags), None)
+    """The call that cannot do without the `ret` at `last`."""
+    own = ((index, body.instructions[index]) for index in range(body.blocks[body.block_of[last]].first, last))
+    return next((index for index, each in own if "musttail" in each.form.flags or leaves_for_good(each)), None)
 
 
 def delete_instructions(document: Document, entity: Entity, start: int, stop: int) -> Change | Refusal:
@@ -44,7 +45,7 @@ def delete_instructions(document: Document, entity: Entity, start: int, stop: in
         if each.op == "unreachable" and stop - start == 1:
             return Refusal("A block needs a terminator, and `unreachable` is the least. Delete the block instead.")
         if each.op == "ret" and (call := _guaranteed_call(body, index)) is not None and call < start:
-            return refusal_at(document, entity, call, "A `musttail` call needs its `ret`. Delete the two together.")
+            return refusal_at(document, entity, call, "The call before it needs this `ret`. Delete the two together.")
         if each.op in TERMINATORS:
             ending = branch(each.normal_target, location(each)) if each.normal_target else UNREACHABLE
             removal.end_with(body.block_of[index], [ending])
@@ -109,6 +110,8 @@ def value_to_parameter(document: Document, entity: Entity, name: str) -> Change 
         return Refusal(f"A parameter cannot have the type of `{name}`.")
     if any("inalloca" in parameter.attributes for parameter in body.parameters):
         return Refusal("The `inalloca` parameter must stay the last.")
+    if entity.header and "naked" in module.scope.attributes(entity.header.attributes):
+        return Refusal("A `naked` function cannot use a parameter. Strip the attributes first.")
     hides_pointee = "ptr" in type_.text and dialect_of(each.text for each in module.entities).typed_pointers
     if (spelled := _written_type(editor, name) if hides_pointee else type_.text) is None:
         return Refusal(f"With typed pointers, irls reads the type of `{name}` from a use, and it is only called.")
