@@ -166,7 +166,7 @@ def strip(_: Document, what: str) -> Plan:
 
 @_command
 def unused(_: Document) -> Plan:
-    """Remove unreachable blocks, dead values, and what nothing names."""
+    """Remove dead code, and what nothing names."""
     from irls.refactor.cut.unused import remove_unused
 
     return (remove_unused,)

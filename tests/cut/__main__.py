@@ -1,7 +1,7 @@
 """Cuts real functions and asks llvm-as about each result: `python -m tests.cut FILE...`. It is not part of CI.
 
-Each function is first extracted, and then gets one cut of every other kind. A file whose name holds `llvm14` is judged
-by LLVM 14.
+Each function is first extracted, and then gets one cut of every other kind. A file is judged by the older of LLVM 14
+and 22 that accepts it as it is. One that neither accepts, or that is not one module, is passed over.
 """
 
 import gc
@@ -15,7 +15,7 @@ import click
 from irls.document import Document
 from irls.refactor.cut.extract import extract_function
 
-from .trial import attempt, trials
+from .trial import attempt, complaint, trials
 
 VERDICTS = ("valid", "idle", "refused", "caught", "invalid")
 
@@ -29,8 +29,9 @@ def main(files, functions, seed, keep):
     gc.set_threshold(1_000_000)
     counts = Counter()
     for file in files:
-        document, random = Document.parse(file.read_text("utf-8")), Random(seed)
-        program, defined = "llvm-as-14" if "llvm14" in file.name else "llvm-as-22", document.modules[0].functions
+        document, random = Document.parse(file.read_text("utf-8", "replace")), Random(f"{seed} {file.name}")
+        program = next((each for each in ("llvm-as-14", "llvm-as-22") if not complaint(each, document.text)), None)
+        defined = document.modules[0].functions if program and len(document.modules) == 1 else []
         for function in random.sample(defined, min(functions, len(defined))):
             verdict, reason, extracted = attempt(program, document, extract_function, [function])
             results = [(extract_function, verdict, reason, document, ())]

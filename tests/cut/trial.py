@@ -37,7 +37,9 @@ def candidates(module, function):
 
 def complaint(program, text):
     """A warning counts: llvm-as drops invalid debug info with one, and goes on."""
-    done = subprocess.run([program, "-disable-output"], input=text, capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        [program, "-disable-output"], input=text, capture_output=True, encoding="utf-8", errors="replace"
+    )
     return done.stderr[:600] or (f"status {done.returncode}" if done.returncode else "")
 
 
