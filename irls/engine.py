@@ -10,8 +10,9 @@ from functools import cache, partial
 
 from irls.analysis.motion.legality import LastMotion
 from irls.analysis.solve.function import Function
-from irls.analysis.solve.solver import Solution, StepError
+from irls.analysis.solve.solver import Solution
 from irls.analysis.solve.summary import Summary
+from irls.analysis.solve.vertex import StepError
 from irls.document import Document, Module
 from irls.grammar.entity import Entity
 from irls.ir.dialect import Dialect, dialect_of

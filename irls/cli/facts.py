@@ -40,7 +40,8 @@ def _as_text(function: dict[str, Any]) -> str:
     if body := _lines(function["replaceable_body"], "    ") if "replaceable_body" in function else []:
         lines += ["  of this body only, which can be replaced:", *body]
     for allocation in function["allocations"]:
-        lines.append(f"  {_spelled('%', allocation['name'])} (line {allocation['line']}): {allocation['reason']}")
+        name = _spelled("%", allocation["name"]) if allocation["name"] else "a call"
+        lines.append(f"  {name} (line {allocation['line']}): {allocation['reason']}")
     title = f"{paint(printable(_spelled('@', function['name'])))} (line {function['line']})"
     return "\n".join([title, *map(printable, lines or ["  nothing is known"]), ""])
 

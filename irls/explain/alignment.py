@@ -44,7 +44,7 @@ def _root(function: Function, root: Value) -> Note | None:
         return _parameter(function, position)
     if is_global(root):
         return Note(say("`{}` {}.", root, spell(align)), 0, len(str(root)), str(root))
-    if (found := function.summary.pointers.defining(root)) is None:
+    if (found := function.summary.places.defining(root)) is None:
         return None
     source = "The result of " + callee_name(function, found[0]) if found[1].form.call else code(root)
     return note_at(function, function, found[0], say("{} {}.", source, spell(align)))
@@ -53,9 +53,9 @@ def _root(function: Function, root: Value) -> Note | None:
 def origin(function: Function, value: Value, at: int | None = None) -> tuple[Note, ...]:
     """From the value back to an object, a parameter or an access, through the least aligned input of each merge."""
     notes: list[Note | None] = []
-    pointers, seen = function.summary.pointers, set()
+    places, seen = function.summary.places, set()
     while len(notes) < MOST_STEPS:
-        place, found = pointers.place(value), pointers.defining(value)
+        place, found = places.place(value), places.defining(value)
         if found and not place.is_root:
             distance = "an offset that is a multiple of" if place.stride else "a distance of"
             message = say(
@@ -71,7 +71,7 @@ def origin(function: Function, value: Value, at: int | None = None) -> tuple[Not
         seen.add(place.root)
         notes.append(_root(function, place.root))
         inputs = [
-            each for each in function.node.alignments.inputs(place.root)[1] if pointers.place(each[0]).root not in seen
+            each for each in function.node.alignments.inputs(place.root)[1] if places.place(each[0]).root not in seen
         ]
         if not inputs:
             break

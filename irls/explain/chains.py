@@ -1,54 +1,69 @@
-"""Words a chain of evidence: a note for each step, a verdict for its end, and what would unlock it."""
+"""Words a chain of evidence: a note for each step, a verdict for its end, and what would unlock it.
+
+Each step says "may" unless it is certain, and names only values that stand on its own line.
+"""
 
 from typing import NamedTuple
 
 from irls.analysis.solve import facts
 from irls.analysis.solve.evidence import Question, Step
 from irls.analysis.solve.function import Function
+from irls.analysis.solve.rules import Rule
 from irls.explain.demangling import short_name
-from irls.ir.instructions import ADDRESS_SLOT
-from irls.ir.values import is_global
+from irls.explain.fields import field_name
+from irls.ir.values import Value, is_global, is_local
 from irls.prose import code, say, sentence
 from irls.text import Note
 
 MOST_STEPS = 12
 
-_CERTAIN = {
-    "store": "{it} is stored to {target}, where other code can read it",
-    "ptrtoint": "{it} becomes an integer, which exposes its address and its provenance",
-    "ptrtoaddr": "the address of {it} becomes an integer",
-    "compare": "{it} is compared, which tells something about its address",
-    "null-test": "{it} is compared with null; after an offset or a mask that tells its address",
-    "ret": "{it} is returned",
-    "volatile": "the access is volatile, so the outside world sees it, and it need not come back",
-    "free": "{callee} frees {it}",
-    "ordering": "an ordering above `monotonic` synchronises with other threads",
-    "resume": "the exception goes on to the caller",
-    "recursion": "{callee} leads back to this function",
-    "access": "{it} is {accessed} here",
+_CLAUSES = {
+    Rule.ACCESS: "{it} {is} {accessed} here",
+    Rule.VOLATILE: "the access is volatile, so the outside world sees it, and it need not come back",
+    Rule.COPIED: "{it} is copied to where irls does not follow it",
+    Rule.HELD: "{it} {is} stored in {holder}{by}",
+    Rule.HANDED: "{it} {is} stored in {holder}{by}, where the caller may find it",
+    Rule.PUBLISHED: "{it} {is} stored to {holder}{by}, where other code may read it",
+    Rule.RETURN: "{it} {is} returned",
+    Rule.NULL_TEST: "{it} {is} compared with null{shifted}",
+    Rule.COMPARE: "{it} {is} compared{by}, which tells something about its address",
+    Rule.DIFFERENCE: "{it} {is} turned into an integer for a subtraction{by}, which may tell its address",
+    Rule.PTRTOINT: "{it} {is} turned into an integer, which exposes its address and its provenance",
+    Rule.PTRTOADDR: "the address of {it} {is} turned into an integer",
+    Rule.CAST: "{it} {is} cast to another address space",
+    Rule.FREE: "{callee} frees {it}",
+    Rule.RESIZE: "{callee} may resize {it}, and so free it",
+    Rule.MARKER: "the lifetime of {it} is marked here",
+    Rule.INSIDE: "{passed}",
+    Rule.CALLEE: "{it} is called, and a function can know its own address",
+    Rule.BUNDLE: "an operand bundle that irls does not know may do anything, whatever the callee promises",
+    Rule.ASSUME: "an assumption about {it} may tell something about its address",
+    Rule.UNTRACKED: "{it} goes into `{op}` in a form that irls does not follow",
+    Rule.CUT_OFF: "{it} is merged with more pointers than irls follows",
+    Rule.CALL: "{callee} {is} called",
+    Rule.ORDERING: "an ordering above `monotonic` synchronises with other threads",
+    Rule.RESUME: "the exception goes on to the caller",
+    Rule.RECURSION: "{callee} leads back to this function",
+    Rule.LOOP: "nothing shows that this loop ends",
+    Rule.DERIVED: "{it} is derived from {earlier}",
+    Rule.MERGED: "{it} may be {earlier}",
+    Rule.LOADED: "{it} {is} that pointer, loaded from {holder}",
+    Rule.COMES_BACK: "{it} {is} {earlier}, returned by {callee}",
+    Rule.REACHED: "{callee} is given {it}, and may keep the pointers stored there",
+    Rule.PLAIN: "the bytes at {it} are used as plain data, so irls cannot follow a pointer stored there",
+    Rule.ESCAPES_FIRST: "{it} may be captured here, and a later call may then find it",
+    Rule.RETURNS_TWICE: "{callee} can return twice, which makes a cycle",
+    Rule.VARIADIC: "{it} is a variadic argument of {callee}, so no parameter describes it",
+    Rule.INDIRECT: "{given}the callee is not known here, or has another type than the call",
+    Rule.UNKNOWN_WORD: "irls has no rule for `{word}`, so the call may do anything",
+    Rule.DECLARED: "{given}{callee} is only declared, and does not say {lacking}",
+    Rule.LIBRARY: "{given}{callee} is a library function that is not known to be {lacking}",
+    Rule.REPLACEABLE: "{given}{callee} is `{linkage}`, so it can be replaced, and it does not say {lacking}",
+    Rule.OPAQUE: "{given}the body of {callee} is not the whole story, and it does not say {lacking}",
+    Rule.BROKEN: "{given}{callee} has errors, so its body proves nothing",
 }
-_UNCERTAIN = {
-    "loop": "nothing shows that this loop ends",
-    "reinterpreted": "the slot that holds {it} is read as another type",
-    "untracked": "{it} goes into `{op}`, which irls does not follow",
-    "callee": "{it} is called, and a function can know its own address",
-    "assume": "an assumption about {it} tells something about its address",
-    "bundle": "an operand bundle that irls does not know may do anything, whatever the callee promises",
-    "returns-twice": "{callee} can return twice, which makes a cycle",
-    "variadic": "{it} is a variadic argument of {callee}, so no parameter describes it",
-    "indirect": "the callee is not known here, or has another type than the call",
-    "unknown-word": "irls has no rule for `{word}`, so the call may do anything",
-    "declared": "{callee} is only declared, and does not say {lacking}",
-    "library": "{callee} is a library function that is not known to be {lacking}",
-    "replaceable": "{callee} is `{linkage}`, so it can be replaced, and it does not say {lacking}",
-    "opaque": "the body of {callee} is not the whole story, and it does not say {lacking}",
-    "broken": "{callee} has errors, so its body proves nothing",
-}
-_PASSING = {
-    "call": "{passed}",
-    "escapes-first": "{it} is captured here, so a later call can find it",
-}
-_UNLOCKED_BY_ATTRIBUTE = ("declared", "replaceable", "opaque", "indirect")
+_UNLOCKED_BY_ATTRIBUTE = (Rule.DECLARED, Rule.REPLACEABLE, Rule.OPAQUE, Rule.INDIRECT)
+_DOUBTFUL_HOPS = (Rule.MERGED, Rule.LOADED, Rule.COMES_BACK, Rule.HELD)
 
 
 class Paragraph(NamedTuple):
@@ -72,33 +87,47 @@ def _lacking(question: Question, slot: int | None) -> str:
     if question.kind == "memory":
         return code("memory(read)" if question.bits == facts.WRITES_ALL else "memory(none)")
     access = "readonly" if question.bits == facts.WRITE else "readnone"
-    attribute = {"captured": "captures(none)", "freed": "nofree", "accessed": access}[question.kind]
-    return say("`{}` on parameter {}", attribute, (slot or 0) + 1)
+    attribute = code({"captured": "captures(none)", "freed": "nofree", "accessed": access}[question.kind])
+    return attribute + (" on its parameter" if slot is None else f" on parameter {slot + 1}")
 
 
-def _target(function: Function, at: int) -> str:
-    op, _, _, args, _ = function.body.instructions[at]
-    root = function.summary.pointers.place(args[ADDRESS_SLOT[op]]).root if op in ADDRESS_SLOT else "null"
-    return code(short_name(str(root))) if is_global(root) else "memory"
+def _spelled(value: Value | None, otherwise: str) -> str:
+    return code(short_name(str(value))) if value and (is_local(value) or is_global(value)) else otherwise
+
+
+def _holder(function: Function, holder: Value | None) -> str:
+    """With the source's own name for it, where there is one."""
+    if holder is None:
+        return "memory"
+    field, root = field_name(function, holder), function.summary.places.place(holder).root
+    return _spelled(holder if is_local(holder) else root, "memory") + say(" (`{}`)", field) * bool(field)
 
 
 def clause(step: Step) -> str:
-    function, question, at, rule, slot = step
-    instruction = function.body.instructions[at]
-    it, callee = code(question.name) if question.name else "memory", callee_name(function, at)
-    other = function.other(function.site(at).target) if instruction.form.call else None
-    passed = callee + " is called" if slot is None else say("{} is passed to {} as argument {}", it, callee, slot + 1)
+    function, question, at, rule, certain, name, holder, source, slot, target = step
+    instruction, other = function.body.instructions[at], function.other(target)
+    callee = code(short_name(target)) if target else callee_name(function, at)
+    behind = say("a pointer that {} leads to", _spelled(source, "an operand")) if source else "the pointer"
+    it = _spelled(name, "memory" if question.kind in ("effect", "memory") else behind)
+    verb = "is" if certain else "may be"
+    argument = f" as argument {slot + 1}" if slot is not None else ""
+    passed = say("{} {} passed to {}{}", it, verb, callee, argument) if name else say("{} may get at {}", callee, it)
     return say(
-        _CERTAIN.get(rule) or _UNCERTAIN.get(rule) or _PASSING[rule],
+        _CLAUSES[rule],
         it=it,
         callee=callee,
         op=instruction.op,
-        word=function.site(at).attributes["?"][0] if rule == "unknown-word" else "",
+        word=function.site(at).attributes["?"][0] if rule is Rule.UNKNOWN_WORD else "",
         passed=passed,
-        target=_target(function, at),
-        accessed="written through" if question.name else "written",
+        given=say("{} is an argument here, but ", it) * bool(name),
+        holder=_holder(function, holder),
+        by=say(" by {}", callee) * bool(instruction.form.call),
+        earlier=_spelled(source, "that pointer"),
+        shifted="; after an offset or a mask that tells its address" * (not question.bits & facts.IS_NULL),
+        accessed="written" + " through" * bool(name),
         lacking=_lacking(question, slot),
         linkage=other.header.linkage if other else "",
+        **{"is": verb},
     )
 
 
@@ -108,38 +137,42 @@ def _placed(home: Function, step: Step) -> str:
 
 
 def is_certain(chain: list[Step]) -> bool:
-    """Whether the chain ends at an instruction that does the thing, rather than at one that irls cannot see into."""
-    if chain[-1].question == Question("effect", facts.HANGS):
-        return False
-    return chain[-1].rule in _CERTAIN and all(step.rule != "escapes-first" for step in chain)
+    """Whether each step does its thing whenever it runs, as against irls not being able to rule that out."""
+    return chain[-1].question != Question("effect", facts.HANGS) and all(step.certain for step in chain)
 
 
 def unlock(chain: list[Step]) -> str:
     """What would remove the chain's last step, or ""."""
-    function, question, at, rule, slot = chain[-1]
-    if rule not in _UNLOCKED_BY_ATTRIBUTE:
+    last = chain[-1]
+    if last.rule not in _UNLOCKED_BY_ATTRIBUTE:
         return ""
-    who = "the call" if rule == "indirect" else callee_name(function, at)
-    whole = say(" So would the setting `irls.analysis.wholeProgram`.") * (rule == "replaceable")
-    lacks = say("{} lacks {}", who, _lacking(question, slot))
-    return say("Assumption: {}; if that is true of it, writing it removes this cause.{}", lacks, whole)
+    who = "the call" if last.rule is Rule.INDIRECT else code(short_name(last.callee or ""))
+    whole = say(" So would the setting `irls.analysis.wholeProgram`.") * (last.rule is Rule.REPLACEABLE)
+    lacking = _lacking(last.question, last.slot)
+    return say("If {} is true of {}, writing it there would remove this cause.{}", lacking, who, whole)
 
 
 def notes(home: Function, chain: list[Step]) -> tuple[Note, ...]:
     """A very long chain loses its middle."""
+    head, tail = (chain, []) if len(chain) <= MOST_STEPS else (chain[: MOST_STEPS // 2], chain[-MOST_STEPS // 2 :])
     found = []
-    for number, step in enumerate(chain):
-        if number < MOST_STEPS - 1 or number == len(chain) - 1:
-            skipped = f"{len(chain) - MOST_STEPS} calls further down, " * (number >= MOST_STEPS)
-            found.append(note_at(home, step.function, step.at, sentence(skipped + _placed(home, step))))
+    for number, step in enumerate(head + tail):
+        skipped = f"after {len(chain) - MOST_STEPS} more steps, " * (number == len(head))
+        found.append(note_at(home, step.function, step.at, sentence(skipped + _placed(home, step))))
     if chain and (remedy := unlock(chain)):
         found.append(found[-1]._replace(message=remedy))
     return tuple(found)
 
 
 def cause(home: Function, chain: list[Step]) -> str:
-    """The chain's end as one clause."""
-    return _placed(home, chain[-1])
+    """The chain's end as one clause, and the step that first makes it a may."""
+    doubt = next((step for step in chain[:-1] if not step.certain and step.rule in _DOUBTFUL_HOPS), None)
+    if chain[-1].question == Question("effect", facts.FREES) and not chain[-1].certain and chain[-1].rule is Rule.FREE:
+        return _placed(home, chain[-1]) + ", which may have existed before the call"
+    if doubt is None:
+        return _placed(home, chain[-1])
+    op = doubt.function.body.instructions[doubt.at].op
+    return say("{} (it may get there by way of a `{}`)", _placed(home, chain[-1]), op)
 
 
 def why_not(home: Function, chain: list[Step], denied: str, undecided: str) -> Paragraph:

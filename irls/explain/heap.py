@@ -1,122 +1,193 @@
-"""Words the heap-to-stack decision for one allocation."""
+"""Words the verdict on one allocation: whether it can move to the stack, and else whether it outlives its function."""
 
-from irls.analysis.attributes.captures import Use
-from irls.analysis.findings.heap import LARGEST, SHARED, Allocation
+from enum import Enum
+from typing import NamedTuple
+
+from irls.analysis.findings.heap import LARGEST, SHARED, Allocation, Bar
+from irls.analysis.findings.locality import Lifetime
+from irls.analysis.memory.events import Event
+from irls.analysis.memory.ownership import Survival
 from irls.analysis.solve import facts
-from irls.analysis.solve.evidence import Question, Step, why_use
+from irls.analysis.solve.evidence import ESCAPE, Question, Step, why_events
 from irls.analysis.solve.function import Function
+from irls.analysis.solve.rules import Rule
 from irls.explain import chains
 from irls.explain.chains import Paragraph, callee_name, note_at
-from irls.prose import say, sentence
+from irls.prose import code, say, sentence
 from irls.text import Note
 
-_OBSTACLES = {
-    "opaque": "the function has `{word}`, and irls has no rule by which a stack slot is safe with that",
-    "word": "it meets {kind}`{word}`, and irls has no rule by which a stack slot is safe with that",
-    "word-in-callee": "{callee} uses it in a way for which irls has no rule by which a stack slot is safe",
-    "promise": "it may meet `{word}`, which could turn false of a slot that is zeroed or used again",
-    "align-over": "its alignment of {align} can take that much of the stack, which is over the limit of {limit}",
-    "align-hidden": "its allocator states no alignment, and code that irls does not follow may count on any",
-    "layout": "the data layout is not known, and so neither is the address space of the stack",
-    "contents": "`allockind` does not say whether the memory is zeroed or uninitialised",
-    "size-unknown": "its size is not a constant",
-    "size-zero": "its size is 0, for which the allocator may return null",
-    "size-over": "its {size} bytes are over the limit of {limit}",
-    "align-unknown": "its alignment is not a constant power of two",
-    "address-space": "it is used in an address space that the stack is not in",
-    "call-form": "the call to {callee} is `musttail`, or has a bundle or a result, so it cannot be removed",
-    "recursive": "the function may be recursive, so its frames could overflow the stack",
-    "returns-twice": "{callee} can return twice, so two of its objects could be live at once",
-    "resized": "{callee} resizes it, which needs a heap pointer",
-    "other-family": "{callee} frees it, but belongs to another allocator",
-    "shared-free": "{callee} may be given another pointer too, so that call can neither stay nor go",
-    "shared-marker": "a lifetime marker may refer to it or to another object",
-    "musttail": "{callee} may reach it, in a `musttail` or other guaranteed tail call, when the frame is gone",
-    "gpu-atomic": "it is accessed atomically, which a GPU cannot do on its stack",
-    "overlaps": "the previous turn's object may still be in use when the call runs again",
+
+class Verdict(Enum):
+    STACK = "can move to the stack"
+    LOCAL = "is local"
+    OUTLIVES = "outlives the function"
+    UNKNOWN = "could not tell"
+
+
+class Judgement(NamedTuple):
+    """`cause` is the one reason, as a clause, and `paragraph` the whole explanation."""
+
+    verdict: Verdict
+    cause: str
+    paragraph: Paragraph
+
+
+_BARS = {
+    Bar.OPAQUE: "the function has `{word}`, and irls has no rule by which a stack slot is safe with that",
+    Bar.WORD: "it meets {kind}`{word}`, and irls has no rule by which a stack slot is safe with that",
+    Bar.WORD_IN_CALLEE: "{callee} uses it in a way for which irls has no rule by which a stack slot is safe",
+    Bar.PROMISE: "it may meet `{word}`, which could turn false of a slot that is zeroed or used again",
+    Bar.ALIGN_OVER: "its alignment of {align} can take that much of the stack, which is over the limit of {limit}",
+    Bar.ALIGN_HIDDEN: "its allocator states no alignment, and code that irls does not follow may count on any",
+    Bar.LAYOUT: "the data layout is not known, and so neither is the address space of the stack",
+    Bar.CONTENTS: "`allockind` does not say whether the memory is zeroed or uninitialised",
+    Bar.SIZE_UNKNOWN: "its size is not a constant, and nothing bounds it",
+    Bar.SIZE_ZERO: "its size is 0, for which the allocator may return null",
+    Bar.SIZE_OVER: "its {size} are over the limit of {limit}",
+    Bar.ALIGN_UNKNOWN: "its alignment is not a constant power of two",
+    Bar.ADDRESS_SPACE: "it is used in an address space that the stack is not in",
+    Bar.CALL_FORM: "the call to {callee} is `musttail`, or has a bundle or a result, so it cannot be removed",
+    Bar.RECURSIVE: "the function may be recursive, so its frames could overflow the stack",
+    Bar.RETURNS_TWICE: "{callee} can return twice, so two of its objects could be live at once",
+    Bar.RESIZED: "{callee} may resize it, which needs a heap pointer",
+    Bar.OTHER_FAMILY: "{callee} may free it, but belongs to another allocator",
+    Bar.SHARED_FREE: "{callee} may be given another pointer too, so that call can neither stay nor go",
+    Bar.SHARED_MARKER: "a lifetime marker may refer to it or to another object",
+    Bar.MUSTTAIL: "{callee} may reach it, in a `musttail` or other guaranteed tail call, after the frame is gone",
+    Bar.GPU_ATOMIC: "it is accessed atomically, which a GPU cannot do on its stack",
+    Bar.OVERLAPS: "it is in a loop, and the previous turn's object may still be in use when the call runs again",
 }
+_WAYS_OUT = (Rule.RETURN, Rule.HANDED, Rule.PUBLISHED)
 _NOESCAPE = say(
-    "Assumption: if the callee keeps the pointer to itself, `__attribute__((noescape))` on its parameter says so; "
+    "If the callee keeps the pointer to itself, `__attribute__((noescape))` on its parameter says so; "
     "it must also be `nofree` and `nosync`."
 )
+_Reason = tuple[str, tuple[Note, ...]]
 
 
-def _chain(function: Function, allocation: Allocation, use: Use) -> list[Step]:
-    if captured := use.captures & ~facts.IS_NULL:
-        return why_use(function, Question("captured", captured, allocation.name), use)
-    return why_use(function, Question("freed", 0, allocation.name), use) if use.freed else []
+def _bytes(allocation: Allocation) -> str:
+    return f"{'at most ' * allocation.is_bound}{allocation.size} bytes"
 
 
-def _escape(function: Function, allocation: Allocation, use: Use) -> tuple[str, tuple[Note, ...]]:
-    if chain := _chain(function, allocation, use):
+def _escape(function: Function, allocation: Allocation, event: Event) -> _Reason:
+    captured = event.captures(allocation.object) & ~facts.IS_NULL
+    if captured or event.fate.freed or event.rule is Rule.PENDING:
+        question = Question("freed") if event.fate.freed and not captured else Question("captured", captured)
+        chain = why_events(function, question, function.evaluation.model, allocation.object, [event])
         return chains.cause(function, chain), chains.notes(function, chain)
-    clause = say(
-        "{} gives it to code that is not `nosync`, which could lend it to other threads", callee_name(function, use.at)
-    )
-    return clause, (note_at(function, function, use.at, sentence(clause)),)
+    callee = callee_name(function, event.at)
+    clause = say("{} may give it to code that is not `nosync`, which could lend it to other threads", callee)
+    return clause, (note_at(function, function, event.at, sentence(clause)),)
 
 
-def _skipped(function: Function, allocation: Allocation, at: int) -> Note:
-    if at == allocation.index:
-        message = "The call can run again before this object is freed."
+def _survives(function: Function, index: int, survival: Survival) -> Note:
+    if (at := survival.at) is None:
+        return note_at(function, function, index, "There are too many paths from here to see a free on each.")
+    if at == index:
+        message = "The call may run again before this object is freed."
     elif function.flow.successors[function.body.block_of[at]] and function.passes_control(at):
         message = "Nothing shows that this loop ends, and the free comes after it."
     elif function.passes_control(at):
-        message = "The function can end here without freeing it."
+        message = "The function may end here without freeing it."
     else:
         message = "This may unwind or never come back, and then the free does not run."
     return note_at(function, function, at, message)
 
 
-def _missed(function: Function, allocation: Allocation) -> Paragraph:
+def _obstacle(function: Function, allocation: Allocation) -> _Reason:
     assert allocation.obstacle
-    rule, at, use, skips_free, word = allocation.obstacle
-    if use is None:
+    bar, at, event, survival, word = allocation.obstacle
+    if event is None:
         limit, call = function.settings.heap_limit, function.body.instructions[at].form.call
         clause: str = say(
-            _OBSTACLES[rule],
-            size=allocation.size,
+            _BARS[bar],
+            size=_bytes(allocation).replace("at most", "up to"),
             align=allocation.align,
             word=word,
             kind="the bundle " * any(bundle.tag == word for bundle in (call.bundles if call else ())),
             limit=LARGEST if limit is None else min(limit, LARGEST),
             callee=callee_name(function, at),
         )
-        notes: tuple[Note, ...] = (note_at(function, function, at, sentence(clause)),) * (at != allocation.index)
-    else:
-        clause, notes = _escape(function, allocation, use)
-        if skips_free is not None:
-            notes += (_skipped(function, allocation, skips_free),)
-        elif rule == "gpu-escapes":
-            notes += (note_at(function, function, allocation.index, "On a GPU no other thread can reach the stack."),)
-        if allocation.family == SHARED and use.rule == "argument":
-            notes += (note_at(function, function, use.at, _NOESCAPE),)
-    stays = "stays globalized, in slower shared memory" if allocation.family == SHARED else "stays on the heap"
-    return Paragraph(say("`{}` {}: {}.", allocation.name, stays, clause), notes)
+        return clause, (note_at(function, function, at, sentence(clause)),) * (at != allocation.index)
+    clause, notes = _escape(function, allocation, event)
+    if survival:
+        notes += (_survives(function, allocation.index, survival),)
+    elif bar is Bar.GPU_ESCAPES:
+        notes += (note_at(function, function, allocation.index, "On a GPU no other thread can reach the stack."),)
+    if allocation.family == SHARED and event.rule is Rule.ARGUMENT:
+        notes += (note_at(function, function, event.at, _NOESCAPE),)
+    return clause, notes
 
 
-def _movable(function: Function, allocation: Allocation) -> Paragraph:
+def _movable(function: Function, allocation: Allocation) -> Judgement:
     site, callee = function.site(allocation.index), callee_name(function, allocation.index)
     basis = say("its `allockind`") if "allockind" in site.attributes else "its name"
-    notes = [
-        note_at(function, function, allocation.index, say("Relies on {} being an allocator, by {}.", callee, basis))
-    ]
+    relies = say("Relies on {} being an allocator, by {}.", callee, basis)
+    notes = [note_at(function, function, allocation.index, relies)]
+    why = "it does not escape, and nothing else frees it"
     if allocation.escape:
-        why = "it escapes, but its free always runs before the function ends"
-        notes.append(note_at(function, function, allocation.escape.at, "It escapes here."))
-    else:
-        why = "it does not escape, and nothing else frees it"
-    notes += [
-        note_at(function, function, free, "This free is removed.") for free in allocation.frees[: chains.MOST_STEPS]
-    ]
+        why = "whatever may learn of it, its free always runs before the function ends"
+        notes += _escape(function, allocation, allocation.escape)[1][: chains.MOST_STEPS // 2]
+    notes += [note_at(function, function, at, "This free is removed.") for at in allocation.frees[: chains.MOST_STEPS]]
     move = "need not be globalized, and can move" if allocation.family == SHARED else "can move"
-    text = say("`{}` ({} bytes) {} to the stack: {}.", allocation.name, allocation.size, move, why)
-    return Paragraph(text, tuple(notes))
+    text = say("`{}` ({}) {} to the stack: {}.", allocation.name, _bytes(allocation), move, why)
+    return Judgement(Verdict.STACK, why, Paragraph(text, tuple(notes)))
 
 
-def decision(function: Function, allocation: Allocation) -> Paragraph:
-    return (_missed if allocation.obstacle else _movable)(function, allocation)
+def _way_out(function: Function, lifetime: Lifetime) -> list[Step]:
+    events, model = [lifetime.event] if lifetime.event else [], lifetime.evaluation.model
+    return why_events(function, ESCAPE, model, lifetime.object, events, lifetime.evaluation is not function.evaluation)
 
 
-def reason(function: Function, allocation: Allocation) -> str:
-    return decision(function, allocation).text
+def _subject(function: Function, lifetime: Lifetime) -> str:
+    name, callee = function.body.names[lifetime.at], callee_name(function, lifetime.at)
+    return code(name) if name and lifetime.is_result else say("What {} allocates", callee)
+
+
+def _local(function: Function, lifetime: Lifetime, allocation: Allocation | None) -> Judgement:
+    allocator, callee = function.site(lifetime.at).allocator, callee_name(function, lifetime.at)
+    if allocation:
+        clause, notes = _obstacle(function, allocation)
+    elif allocator:
+        clause, notes = say("{} cannot be replaced by a stack slot", callee), ()
+    else:
+        clause, notes = say("it is allocated inside {}", callee), ()
+    why = "It is surely freed" if lifetime.event else "No pointer to it gets out"
+    trusts = say(", if each `_odr` body is the one that is linked") * (lifetime.evaluation is not function.evaluation)
+    basis = note_at(function, function, lifetime.at, say("{} before the function ends{}.", why, trusts))
+    stays = "stays globalized" if allocation and allocation.family == SHARED else "stays on the heap"
+    text = say("{} is local to the function, but {}: {}.", _subject(function, lifetime), stays, clause)
+    return Judgement(Verdict.LOCAL, clause, Paragraph(text, (*notes, basis)))
+
+
+def judge(function: Function, index: int) -> Judgement:
+    """For a call that allocates."""
+    allocation = function.allocation(index)
+    if allocation and allocation.obstacle is None:
+        return _movable(function, allocation)
+    lifetime = function.lifetime(index)
+    if lifetime.local:
+        return _local(function, lifetime, allocation)
+    if chain := _way_out(function, lifetime):
+        clause, notes = chains.cause(function, chain), chains.notes(function, chain)
+    elif allocation:
+        clause, notes = _obstacle(function, allocation)
+    else:
+        clause, notes = "irls cannot follow it to the end of the function", ()
+    if lifetime.survival:
+        notes += (_survives(function, index, lifetime.survival),)
+    subject, outlives = _subject(function, lifetime), bool(chain) and chain[-1].rule in _WAYS_OUT
+    if allocation and allocation.family == SHARED:
+        clause, notes = _obstacle(function, allocation)
+        text = say("{} stays globalized, in slower shared memory: {}.", subject, clause)
+    elif outlives:
+        # A store lets it outlive the function only where no free follows.
+        certain = chains.is_certain(chain) and not lifetime.survival
+        text = say(
+            "{} stays on the heap, and {} the function: {}.", subject, "outlives" if certain else "may outlive", clause
+        )
+    else:
+        text = say(
+            "{} stays on the heap, and irls could not tell whether it outlives the function: {}.", subject, clause
+        )
+    return Judgement(Verdict.OUTLIVES if outlives else Verdict.UNKNOWN, clause, Paragraph(text, notes))

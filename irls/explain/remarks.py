@@ -54,7 +54,7 @@ def remarks(function: Function, settings: Settings) -> list[Problem]:
     for allocation in function.allocations:
         missed = allocation.obstacle is not None
         if settings.remark_heap_to_stack_missed if missed else settings.remark_heap_to_stack:
-            text, notes = heap.decision(function, allocation)
+            text, notes = heap.judge(function, allocation.index).paragraph
             remark = Problem(*span(allocation.index), "heap-to-stack", without_stop(text), "remark", notes)
             found.append(replace(remark, code="heap-to-stack-missed") if missed else remark)
     if settings.remark_deduced_attributes and (writable := [each for each in function.deductions() if each.writable]):

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from irls.analysis.attributes.captures import capturing
+from irls.analysis.attributes.captures import captured, capturing, earliest_capture
+from irls.analysis.memory.events import Event, fate_of
+from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.solve import facts
-from irls.analysis.solve.evidence import Question, why, why_use
+from irls.analysis.solve.evidence import Question, why, why_events
 from irls.analysis.solve.function import Function
 from irls.explain import alignment, heap
-from irls.explain.chains import Paragraph, callee_name, note_at, why_not
-from irls.ir.values import Value, is_global
+from irls.explain.chains import Paragraph, callee_name, is_certain, note_at, why_not
 from irls.ir.words import FUNCTION_ATTRIBUTES
-from irls.prose import code, join, say
+from irls.prose import code, join, say, sentence
 from irls.text import Note
 
 __all__ = ["Paragraph", "explain"]
@@ -23,7 +24,16 @@ _PROOFS = {
     facts.HANGS: "its loops end and its calls come back",
     facts.RECURSES: "no call can lead back to it",
 }
-_OBJECTS = {"alloca": "the stack object", "load": "the loaded pointer", "inttoptr": "the integer in"}
+_OBJECTS = {
+    Kind.PARAMETER: "the parameter `{}`",
+    Kind.LOADED: "what a pointer from the caller's memory points to",
+    Kind.RESULT: "what an indirect call returns",
+    Kind.FRAME: "the stack object `{}`",
+    Kind.HEAP: "the allocation `{}`",
+    Kind.GLOBAL: "the global `{}`",
+    Kind.WORLD: "any object that has escaped",
+    Kind.NULL: "null",
+}
 
 
 def _standing(function: Function) -> Iterator[Paragraph]:
@@ -77,61 +87,72 @@ def _function(function: Function) -> Iterator[Paragraph]:
     yield from _relied_on(function)
 
 
-def _describe_root(function: Function, root: Value) -> str:
-    if found := function.summary.pointers.defining(root):
-        call = function.flow.calls.get(found[0])
-        kind = _OBJECTS.get(found[1].op, "the allocation" if call and call.fresh else "the result")
-        return say("{} `{}`", kind, root)
-    if root in function.body.parameter_index:
-        return say("the parameter `{}`", root)
-    return say("the global `{}`", root) if is_global(root) else code(root) if isinstance(root, str) else "a constant"
+def _describe(function: Function, target: Object) -> str:
+    if target.kind is Kind.HEAP and not target.name:
+        return say("an allocation made by {}", callee_name(function, target.at))
+    return say(_OBJECTS[target.kind], target.name) if target.name or not target.is_new else "a callee's stack object"
 
 
 def _object(function: Function, name: str) -> Iterator[Paragraph]:
-    pointers = function.summary.pointers
-    roots, place = pointers.roots(name), pointers.place(name)
-    if roots is None:
-        yield Paragraph("Could not tell its underlying object: it merges too many pointers.")
-    elif roots and roots != (name,):
-        listed = join(" or ", (_describe_root(function, root) for root in roots[:_MOST_LISTED]))
-        offset = f", at offset {place.offset}" * (roots == (place.root,) and not place.stride)
-        defined = [(root, found[0]) for root in roots[:_MOST_LISTED] if (found := pointers.defining(root))]
-        notes = tuple(note_at(function, function, index, say("`{}` is defined here.", root)) for root, index in defined)
-        more = " or another" * (len(roots) > _MOST_LISTED)
+    model, place = function.evaluation.model, function.summary.places.place(name)
+    targets = model.objects(name)
+    if place.root == name and all(each.name == name or not (each.name or each.is_new) for each in targets):
+        return
+    listed = join(" or ", dict.fromkeys(_describe(function, each) for each in targets[:_MOST_LISTED]))
+    offset = f", at offset {place.offset}" * ([each.name for each in targets] == [place.root] and not place.stride)
+    made = [each for each in targets[:_MOST_LISTED] if each.is_new]
+    notes = tuple(
+        note_at(function, function, each.at, sentence(_describe(function, each) + " is made here")) for each in made
+    )
+    if targets:
+        more = " or another" * (len(targets) > _MOST_LISTED)
         yield Paragraph(say("Underlying object: {}{}{}.", listed, more, offset), notes)
 
 
 def _captures(function: Function, name: str, at: int | None) -> Iterator[Paragraph]:
-    found = function.trace(name)
-    position = function.body.parameter_index.get(name)
-    bits = found.captures if position is None else function.as_written.arguments[position].captures
+    model, target = function.follow(name)
+    if target is None:
+        return
+    position, found = function.body.parameter_index.get(name), captured(target)
+    bits = found if position is None else function.as_written.arguments[position].captures
     spelled = say("`captures({})`", facts.spell_captures(bits))
-    if bits != found.captures:
+    if bits != found:
         yield Paragraph(spelled + ": follows from the written attributes.")
         return
-    uses = [use for use in found.uses if use.captures]
+    uses: dict[int, list[Event]] = {}
+    for event in capturing(target, facts.CAPTURES_ALL):
+        uses.setdefault(event.at, []).append(event)
     if not uses:
-        callees = dict.fromkeys(callee_name(function, use.at) for use in found.uses if use.rule in ("argument", "free"))
+        calls = (event.at for event in target.events if event.at in function.summary.sites and event.at != target.at)
+        callees = dict.fromkeys(callee_name(function, index) for index in calls)
         relies = say(" Relies on what is known of {}.", join(", ", list(callees)[:_MOST_LISTED])) * bool(callees)
         yield Paragraph(spelled + ": no use of it, or of a pointer derived from it, lets it escape." + relies)
         return
     yield Paragraph(spelled + f", by {len(uses)} use{'s' * (len(uses) > 1)}.")
-    for use in uses[:_MOST_LISTED]:
-        component = code(facts.spell_captures(use.captures))
-        chain = why_use(function, Question("captured", use.captures, name), use)
+    certain = set()
+    for index, events in list(uses.items())[:_MOST_LISTED]:
+        components = fate_of(target, events).captures
+        chain = why_events(function, Question("captured", components), model, target, events)
+        if is_certain(chain):
+            certain.add(index)
+        component = code(facts.spell_captures(components))
         yield why_not(function, chain, "Captures " + component, "Could not rule out " + component)
-    if (earliest := function.earliest_capture(name)) is not None:
-        exact = any(use.at == earliest for use in uses)
-        message = "It is first captured here." if exact else "Every capture comes after this; none comes before."
+    if (earliest := earliest_capture(function.body, target)) is not None:
+        message = "Any capture comes after this; none comes before."
+        if earliest in uses:
+            message = (
+                "It is first captured here." if earliest in certain else "This is the first use that may capture it."
+            )
         yield Paragraph("Earliest capture:", (note_at(function, function, earliest, message),))
     if at is not None:
-        yield _before(function, name, at)
+        yield _before(function, target, at)
 
 
-def _before(function: Function, name: str, at: int) -> Paragraph:
-    for use in capturing(function.trace(name), facts.EVERYTHING):
-        if function.flow.runs_after(use.at)(at):
-            note = note_at(function, function, use.at, "This capture can run first.")
+def _before(function: Function, target: Object, at: int) -> Paragraph:
+    precedes = function.flow.order.before([at])
+    for event in capturing(target):
+        if precedes(event.at):
+            note = note_at(function, function, event.at, "This may capture it, and can run first.")
             return Paragraph("It may have been captured before this use.", (note,))
     return Paragraph("It has not been captured before this use.")
 
@@ -140,12 +161,12 @@ def _parameter(function: Function, name: str) -> Iterator[Paragraph]:
     argument = function.as_written.arguments[function.body.parameter_index[name]]
     if not argument.freed:
         yield Paragraph(say("`nofree`: nothing frees it through this pointer or a copy of it."))
-    elif chain := why(function, Question("freed", 0, name)):
+    elif chain := why(function, Question("freed"), name):
         yield why_not(function, chain, say("Not `nofree`"), say("Could not tell `nofree`"))
     if argument.access != facts.READ_WRITE:
         spelled = ("`readnone`: never accessed", "`readonly`: only read", "`writeonly`: only written")[argument.access]
         yield Paragraph(say(spelled) + " through this pointer.")
-    elif chain := why(function, Question("accessed", facts.WRITE, name)):
+    elif chain := why(function, Question("accessed", facts.WRITE), name):
         yield why_not(function, chain, say("Not `readonly`"), say("Could not tell `readonly`"))
 
 
@@ -160,9 +181,9 @@ def _pointer(function: Function, name: str, at: int | None) -> Iterator[Paragrap
     if name in function.body.parameter_index:
         yield from _parameter(function, name)
     # Last, since an editor shows the same words as a remark just above.
-    for allocation in function.allocations:
-        if allocation.name == name:
-            yield heap.decision(function, allocation)
+    index = function.body.defs.get(name, -1)
+    if index in function.summary.sites and index in function.allocating:
+        yield heap.judge(function, index).paragraph
 
 
 def _is_pointer(function: Function, name: str) -> bool:

@@ -5,11 +5,11 @@ The top level of an entry holds only what callers may rely on. What is true of a
 
 from typing import Any
 
-from irls.analysis.solve.facts import ATTRIBUTE_OF, Argument, Behaviour, spell_captures, spell_memory
+from irls.analysis.solve.facts import ATTRIBUTE_OF, Behaviour, Fate, spell_captures, spell_memory
 from irls.analysis.solve.function import Function
 from irls.document import Document
 from irls.engine import Analysis
-from irls.explain.heap import reason
+from irls.explain.heap import Verdict, judge
 from irls.ir.values import bare
 
 _ACCESSES = ("none", "read", "write", "readwrite")
@@ -18,7 +18,7 @@ _ACCESSES = ("none", "read", "write", "readwrite")
 def _behaviour(function: Function, behaviour: Behaviour) -> dict[str, Any]:
     parameters = []
     for index, parameter in enumerate(function.header.parameters):
-        argument = behaviour.arguments[index] if parameter.type.kind == "ptr" else Argument()
+        argument = behaviour.arguments[index] if parameter.type.kind == "ptr" else Fate()
         parameters.append(
             {
                 "name": bare(parameter.name),
@@ -35,6 +35,18 @@ def _behaviour(function: Function, behaviour: Behaviour) -> dict[str, Any]:
     }
 
 
+def _allocation(function: Function, index: int, line: int) -> dict[str, Any]:
+    allocation, (verdict, _, paragraph) = function.allocation(index), judge(function, index)
+    return {
+        "name": bare(function.body.names[index] or "%"),
+        "line": line,
+        "size": allocation.size if allocation and not allocation.is_bound else None,
+        "stack": verdict is Verdict.STACK,
+        "local": verdict in (Verdict.STACK, Verdict.LOCAL),
+        "reason": str(paragraph.text),
+    }
+
+
 def _entry(document: Document, function: Function) -> dict[str, Any]:
     entity = function.entity
 
@@ -46,14 +58,7 @@ def _entry(document: Document, function: Function) -> dict[str, Any]:
         parameter["align"] = align
     entry["return"] = {"align": function.return_align}
     entry["allocations"] = [
-        {
-            "name": bare(allocation.name),
-            "line": line(function.body.starts[allocation.index]),
-            "size": None if allocation.obstacle and allocation.obstacle.rule == "size-unknown" else allocation.size,
-            "stack": allocation.obstacle is None,
-            "reason": str(reason(function, allocation)),
-        }
-        for allocation in function.allocations
+        _allocation(function, index, line(function.body.starts[index])) for index in function.allocating
     ]
     if not function.exact:
         entry["replaceable_body"] = _behaviour(function, function.as_written)

@@ -14,7 +14,7 @@ from irls.analysis.findings.heap import Allocation
 from irls.analysis.solve.function import Function
 from irls.document import Document, Module
 from irls.engine import Analysis
-from irls.explain.heap import reason
+from irls.explain.heap import judge
 from irls.grammar import lexer
 from irls.grammar.entity import Entity
 from irls.ir.body import Body
@@ -50,7 +50,7 @@ def _has_use_list_order(module: Module) -> bool:
 def _hindrance(module: Module, function: Function, allocation: Allocation) -> str | None:
     """Why the allocation stays on the heap: it is not safe to move, or the edit cannot be written."""
     if allocation.obstacle is not None:
-        return reason(function, allocation)
+        return judge(function, allocation.index).paragraph.text
     if _result_type(module, function, allocation.index) is None:
         return "With typed pointers, irls moves only an allocation whose allocator is called directly."
     return None

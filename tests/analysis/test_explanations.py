@@ -113,7 +113,7 @@ define void @other() {{
 
 
 def test_a_fault_in_one_function_costs_only_that(monkeypatch):
-    from irls.analysis.attributes.effects import Evaluation
+    from irls.analysis.solve.evaluation import Evaluation
 
     causes = Evaluation.causes
     monkeypatch.setattr(

@@ -128,7 +128,7 @@ def test_a_function_with_an_error_is_refused():
 
 
 def test_an_escape_is_still_seen_in_a_function_too_large_for_exact_reachability(monkeypatch):
-    monkeypatch.setattr("irls.analysis.memory.alias.MOST_EXACT_BLOCKS", 0)
+    monkeypatch.setattr("irls.analysis.control.order.MOST_EXACT_BLOCKS", 0)
     refusals = [claim.values for claim in claims(FILES[0]) if claim.values[2] != "yes"]
     assert refusals
     for values in refusals:

@@ -8,8 +8,8 @@ Forward, `Alignments`: from objects through offsets and merges. It is optimistic
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
-from irls.analysis.attributes.effects import Evaluation
-from irls.analysis.memory.pointers import NULLS, low_bit
+from irls.analysis.control.flow import Flow
+from irls.analysis.memory.places import NULLS, low_bit
 from irls.analysis.solve.facts import MAX_ALIGN
 from irls.analysis.solve.libcalls import MEMORY_INTRINSICS
 from irls.analysis.solve.sites import BY_COPY
@@ -35,14 +35,14 @@ def by_copy(attributes: Attributes) -> bool:
 class Needs:
     """`callees` follows `summary.targets`: what each needs of its parameters, 0 where it may not use one at all."""
 
-    def __init__(self, summary: Summary, evaluation: Evaluation, callees: tuple[tuple[int, ...], ...]) -> None:
-        self.summary, self.flow = summary, evaluation.flow
+    def __init__(self, summary: Summary, flow: Flow, callees: tuple[tuple[int, ...], ...]) -> None:
+        self.summary, self.flow = summary, flow
         self.proofs: dict[Value, list[tuple[int, int]]] = {}
         """Root to each (alignment, instruction) that is undefined unless the root has it."""
         by_block: dict[int, list[tuple[int, Value, int]]] = {}
-        body, place = summary.body, summary.pointers.place
+        body, place = summary.body, summary.places.place
         for index, pointer, align in self._demands(dict(zip(summary.targets, callees, strict=True))):
-            root, offset, stride = place(pointer)
+            root, offset, stride, _ = place(pointer)
             if offset or stride:
                 align = min(align, low_bit(offset | stride))
             if self.flow.live[index]:
@@ -133,7 +133,7 @@ class Alignments:
         self._roots: dict[Value, int] = {p.name: a for p, a in zip(summary.header.parameters, parameters, strict=True)}
 
     def of(self, value: Value, at: int | None = None) -> int:
-        root = self.summary.pointers.place(value).root
+        root = self.summary.places.place(value).root
         if root not in self._roots:
             self._solve(root)
         return self._through(value, at, self._roots[root])
@@ -141,7 +141,7 @@ class Alignments:
     def inputs(self, root: Value) -> tuple[int, list[tuple[Value, int | None]]]:
         """A root has the larger of a known alignment, and the least among some values, each at some instruction."""
         summary, body = self.summary, self.summary.body
-        known, found = summary.aligned.get(root, 1), summary.pointers.defining(root)
+        known, found = summary.aligned.get(root, 1), summary.places.defining(root)
         if found is None:
             if isinstance(root, Const) and root.op == "inttoptr":
                 return low_bit(integer_value(root.operands[0].value) or 1), []
@@ -167,7 +167,7 @@ class Alignments:
             return known, [(value, body.blocks[block].stop - 1) for value, block in edges]
         elif op == "select" or (op == "freeze" and self._is_noundef(args[0])):
             return known, [(value, index) for value in args[op == "select" :]]
-        elif op == "load" and (slot_ := summary.pointers.slots.get(index)) and slot_.whole:
+        elif op == "load" and (slot_ := summary.places.slots.get(index)):
             stores = slot_.stores
             if len(stores) <= _MOST_PROOFS and self._is_initialised(index, stores):
                 return known, [(body.instructions[store].args[0], store) for store in stores if self.flow.live[store]]
@@ -192,7 +192,7 @@ class Alignments:
         summary = self.summary
         if (position := summary.body.parameter_index.get(str(value))) is not None:
             return is_noundef(summary.header.parameters[position].attributes)
-        if found := summary.pointers.defining(value):
+        if found := summary.places.defining(value):
             site = summary.sites.get(found[0])
             return (
                 found[1].op == "alloca"
@@ -203,7 +203,7 @@ class Alignments:
 
     def _solve(self, start: Value) -> None:
         """The greatest fixpoint over the merges that `start` depends on. Results appear only once they are final."""
-        place, roots = self.summary.pointers.place, self._roots
+        place, roots = self.summary.places.place, self._roots
         equations: dict[Value, tuple[int, list[tuple[Value, int | None]]]] = {}
         readers: dict[Value, list[tuple[Value, Value, int | None]]] = {}
         pending = [start]
@@ -225,7 +225,7 @@ class Alignments:
         roots.update(trial)
 
     def _through(self, value: Value, at: int | None, align: int) -> int:
-        root, offset, stride = self.summary.pointers.place(value)
+        root, offset, stride, _ = self.summary.places.place(value)
         step = low_bit(offset | stride)
         if at is not None and align < step and (proof := self.needs.proof(root, at, align)):
             align = proof[0]

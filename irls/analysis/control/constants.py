@@ -6,7 +6,7 @@ Values are unsigned. An overflow that would be poison wraps, which is one of the
 import operator
 from collections.abc import Callable, Mapping
 
-from irls.analysis.memory.pointers import Pointers
+from irls.analysis.memory.places import Places
 from irls.ir.types import Type
 from irls.ir.values import Value, integer_value
 
@@ -45,24 +45,24 @@ def literal(value: Value, type_: Type) -> int | None:
 
 
 class Constants:
-    def __init__(self, pointers: Pointers, parameters: Mapping[str, int]) -> None:
-        self._pointers = pointers
+    def __init__(self, places: Places, parameters: Mapping[str, int]) -> None:
+        self._places = places
         self._known: dict[Value, int | None] = dict(parameters.items())
 
     def _inputs(self, name: Value) -> list[tuple[Value, Type]]:
-        found = self._pointers.defining(name)
+        found = self._places.defining(name)
         if found is None:
             return []
         op, _, form, args, _ = found[1]
-        if op == "load" and name in self._pointers.copies and form.type:
-            return [(self._pointers.copies[name], form.type)]
+        if op == "load" and name in self._places.copies and form.type:
+            return [(self._places.copies[name], form.type)]
         return list(zip(args, form.types, strict=True)) if op in _FOLDED and self._may_fold(args[0]) else []
 
     def _may_fold(self, first: Value) -> bool:
         """Nothing folds without its first operand, and most come straight from a load, a call or a phi."""
-        if type(first) is not str or first[0] != "%" or first in self._pointers.copies:
+        if type(first) is not str or first[0] != "%" or first in self._places.copies:
             return True
-        found = self._pointers.defining(first)
+        found = self._places.defining(first)
         return found[1].op in _FOLDED if found else self._known.get(first) is not None
 
     def _peek(self, value: Value, type_: Type) -> int | None:
@@ -82,7 +82,7 @@ class Constants:
         return self._peek(value, type_)
 
     def _fold(self, name: Value, inputs: list[int | None]) -> int | None:
-        found = self._pointers.defining(name)
+        found = self._places.defining(name)
         assert found
         op, _, form, _, _ = found[1]
         first, result = inputs[0], form.result

@@ -1,15 +1,14 @@
 """A function's control flow once its callees are known: what each call may do, what can run, and which loops end."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from irls.analysis import meanings
 from irls.analysis.control.constants import Constants, literal
-from irls.analysis.solve import facts
+from irls.analysis.control.order import Order
 from irls.analysis.solve.facts import HANGS, RETURNS, SYNCS, UNWINDS, WRITES_ALL, Behaviour
 from irls.analysis.solve.sites import settle
 from irls.analysis.solve.summary import Summary
-from irls.ir.cfg import reach
 from irls.ir.instructions import ADDRESS_SLOT, Form, Instruction
 from irls.ir.values import Value
 from irls.lazy import cached_property
@@ -78,6 +77,14 @@ class Flow:
             for clause, type_, value in zip(form.clauses, form.types, args, strict=False)
         )
 
+    def sees_every_exception(self, invoke: int) -> bool:
+        return self.catches_all(invoke) or "cleanup" in self.pad_of(invoke).form.flags
+
+    def narrow(self, index: int, effects: int) -> None:
+        """For a call whose targets have become known. Its edges stay, and this must come before any question."""
+        if (call := self.calls[index]).effects & ~effects:
+            self.calls[index] = call._replace(effects=call.effects & effects)
+
     def edge_is_live(self, label: Value, block: int) -> bool:
         source = self.body.labels[str(label)]
         return self.successors[source] is self.body.cfg.successors[source] or block in self.successors[source]
@@ -100,8 +107,8 @@ class Flow:
             marker = self.summary.sites[index].intrinsic.startswith("lifetime.")
             return bool(call.effects & SYNCS or (call.memory & WRITES_ALL and not marker))
         if op in ADDRESS_SLOT and not form.flags and not form.orderings:
-            pointers = self.summary.pointers
-            return op == "store" and not pointers.is_alloca(pointers.place(args[1]).root)
+            places = self.summary.places
+            return op == "store" and not places.is_alloca(places.place(args[1]).root)
         return op in ADDRESS_SLOT or op == "fence"
 
     @cached_property
@@ -140,29 +147,9 @@ class Flow:
         edges = [(a, b) for a, b in edges if not (cfg.dominators.dominates(b, a) and self.loop_ends(b))]
         return [] if edges and "mustprogress" in self.summary.attributes and self.is_silent else edges
 
-    def runs_after(self, index: int) -> Callable[[int], bool]:
-        """A test of whether an instruction can run after this one."""
-        if self.summary.returns_twice is not None:
-            return lambda _: True
-        block_of = self.body.block_of
-        blocks = reach(self.successors, self.successors[block_of[index]])
-        return lambda other: block_of[other] in blocks or (block_of[other] == block_of[index] and other > index)
+    @cached_property
+    def order(self) -> Order:
+        return Order(self.body, self.successors, self.summary.returns_twice is not None)
 
     def passes_control(self, index: int) -> bool:
         return self.next_barrier(index, index + 1) is None and "?" not in self.body.instructions[index].form.flags
-
-    def is_fresh(self, value: Value) -> bool:
-        """Whether a pointer is null, or into an object that this run of the function allocated."""
-        roots = self.summary.pointers.roots(value)
-        calls = [self.calls.get(self.body.defs.get(str(root), -1)) for root in roots or () if root != "null"]
-        return roots is not None and all(call and call.fresh for call in calls)
-
-    def call_effects(self, index: int) -> int:
-        """What a call adds to its caller's effects."""
-        effects, site = self.calls[index].effects & ~RETURNS, self.summary.sites[index]
-        op, _, _, args, _ = self.body.instructions[index]
-        if site.frees is not None and not site.traits.added_effects and self.is_fresh(args[site.frees]):
-            effects &= ~facts.FREES
-        if op == "invoke" and effects & UNWINDS and self.catches_all(index):
-            effects &= ~UNWINDS
-        return effects if effects & facts.CALLS_BACK else effects & ~facts.RECURSES

@@ -6,7 +6,7 @@ A branch on poison is undefined, so a counter that may not wrap bounds any loop 
 from typing import NamedTuple
 
 from irls.analysis.control.constants import compare, literal
-from irls.analysis.memory.pointers import Pointers
+from irls.analysis.memory.places import Places
 from irls.ir.instructions import Instruction
 from irls.ir.values import Value
 
@@ -23,8 +23,8 @@ class _Counter(NamedTuple):
 
 
 class _Loop:
-    def __init__(self, pointers: Pointers, header: int, spans: dict[int, range]) -> None:
-        self.pointers, self.body, self.header, self._spans = pointers, pointers.body, header, spans
+    def __init__(self, places: Places, header: int, spans: dict[int, range]) -> None:
+        self.places, self.body, self.header, self._spans = places, places.body, header, spans
         self.latches = self.body.cfg.loops.latches[header]
 
     def holds(self, block: int) -> bool:
@@ -33,7 +33,7 @@ class _Loop:
 
     def instruction(self, value: Value) -> Instruction | None:
         """Its definition, where that is inside the loop."""
-        found = self.pointers.defining(value)
+        found = self.places.defining(value)
         return found[1] if found and self.holds(self.body.block_of[found[0]]) else None
 
     def runs_each_turn(self, block: int) -> bool:
@@ -42,7 +42,7 @@ class _Loop:
 
     def counter(self, value: Value) -> _Counter | None:
         """For a phi of the header, or a load from a private slot, that changes by the same step on every turn."""
-        found = self.pointers.defining(value)
+        found = self.places.defining(value)
         if found and found[1].op == "load" and self.holds(self.body.block_of[found[0]]):
             return self._slot_counter(found[0])
         if found is None or found[1].op != "phi" or self.body.block_of[found[0]] != self.header:
@@ -54,13 +54,13 @@ class _Loop:
         return update and self._stepped(update, value, first.pop() if len(first) == 1 else "undef")
 
     def _slot_counter(self, load: int) -> _Counter | None:
-        slot, block_of = self.pointers.slots.get(load), self.body.block_of
-        stores = [store for store in slot.stores if self.holds(block_of[store])] if slot and slot.whole else []
+        slot, block_of = self.places.slots.get(load), self.body.block_of
+        stores = [store for store in slot.stores if self.holds(block_of[store])] if slot else []
         if len(stores) != 1 or not self.runs_each_turn(block_of[stores[0]]):
             return None
         update = self.instruction(self.body.instructions[stores[0]].args[0])
-        old = self.pointers.defining(update.args[0]) if update else None
-        if update is None or old is None or self.pointers.slots.get(old[0]) is not slot:
+        old = self.places.defining(update.args[0]) if update else None
+        if update is None or old is None or self.places.slots.get(old[0]) is not slot:
             return None
         return self._stepped(update, update.args[0], "undef") if block_of[old[0]] == block_of[stores[0]] else None
 
@@ -68,7 +68,7 @@ class _Loop:
         if old not in update.args[: 2 if update.op == "add" else 1]:
             return None
         if update.op == "getelementptr":
-            place, base = self.pointers.place(update.name or ""), self.pointers.place(old)
+            place, base = self.places.place(update.name or ""), self.places.place(old)
             step = place.offset - base.offset
             bounded = bool(update.form.flags) and place.root == base.root and not place.stride
             return _Counter(update.op, step, None, False) if bounded and 0 < abs(step) < 2**15 else None
@@ -141,9 +141,9 @@ class _Loop:
 _KEEPS_POISON = frozenset({"add", "sub", "sext", "zext", "trunc", "lshr", "getelementptr"})
 
 
-def counted_loops(pointers: Pointers) -> frozenset[int]:
+def counted_loops(places: Places) -> frozenset[int]:
     """The headers of the loops that end, given that the loops and calls inside them do."""
-    cfg = pointers.body.cfg
+    cfg = places.body.cfg
     if not cfg.retreating_edges:
         return frozenset()
     outer = cfg.loops.outer
@@ -155,4 +155,4 @@ def counted_loops(pointers: Pointers) -> frozenset[int]:
     for header, parent in reversed(outer.items()):
         spans[header] = range(free[parent], free[parent] + sizes[header])
         free[header], free[parent] = free[parent] + 1, spans[header].stop
-    return frozenset(header for header in outer if _Loop(pointers, header, spans).is_counted())
+    return frozenset(header for header in outer if _Loop(places, header, spans).is_counted())

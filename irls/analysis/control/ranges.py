@@ -37,7 +37,7 @@ class _Test(NamedTuple):
 
 class Ranges:
     def __init__(self, flow: Flow) -> None:
-        self._flow, self._body, self._pointers = flow, flow.body, flow.summary.pointers
+        self._flow, self._body, self._places = flow, flow.body, flow.summary.places
 
     def of(self, value: Value, type_: Type, at: int) -> Bounds:
         """Inclusive and unsigned, just before instruction `at`. `type_` is an integer type."""
@@ -54,9 +54,9 @@ class Ranges:
     def source(self, value: Value) -> Value:
         """What a load from a private slot is a copy of."""
         for _ in range(MOST_STEPS):
-            if type(value) is not str or value not in self._pointers.copies:
+            if type(value) is not str or value not in self._places.copies:
                 break
-            value = self._pointers.copies[value]
+            value = self._places.copies[value]
         return value
 
     def tests_before(self, value: Value, at: int) -> Iterator[_Test]:
@@ -107,7 +107,7 @@ class Ranges:
             if not pending:
                 break
             value, holds = pending.pop()
-            found = self._pointers.defining(self.source(value))
+            found = self._places.defining(self.source(value))
             if found is None or (found[1].form.types[:1] and found[1].form.types[0].kind != "int"):
                 continue
             op, _name, form, args, _metadata = found[1]
@@ -125,7 +125,7 @@ class Ranges:
 
 class _Question:
     def __init__(self, ranges: Ranges, flow: Flow) -> None:
-        self._ranges, self._flow, self._body, self._pointers = ranges, flow, flow.body, flow.summary.pointers
+        self._ranges, self._flow, self._body, self._places = ranges, flow, flow.body, flow.summary.places
         self._steps = MOST_STEPS
         self._open: set[object] = set()
 
@@ -172,7 +172,7 @@ class _Question:
         return self._body.blocks[block].stop - 1
 
     def _made(self, value: Value, type_: Type, at: int) -> Bounds:
-        if (found := self._pointers.defining(value)) is None:
+        if (found := self._places.defining(value)) is None:
             return anything(type_.size)
         index, instruction = found
         op, _, form, args, _ = instruction
@@ -219,7 +219,7 @@ class _Question:
 
     def _step(self, value: Value, counter: str | None, type_: Type) -> frozenset[str] | None:
         """The flags of an `add` that raises the counter by a literal."""
-        found = self._pointers.defining(value)
+        found = self._places.defining(value)
         if found is None or found[1].op != "add" or found[1].args[0] != counter:
             return None
         by = literal(found[1].args[1], type_)
@@ -227,8 +227,8 @@ class _Question:
 
     def _loaded(self, load: int, before: int, type_: Type) -> Bounds:
         """What the private slot of a load holds just before an instruction, by the stores and tests that lead there."""
-        slot, body = self._pointers.slots.get(load), self._body
-        if slot is None or not slot.whole or self._flow.summary.returns_twice is not None:
+        slot, body = self._places.slots.get(load), self._body
+        if slot is None or self._flow.summary.returns_twice is not None:
             return anything(type_.size)
         block = body.block_of[before]
         stores = [store for store in slot.stores if body.blocks[block].first <= store < before]
@@ -240,7 +240,7 @@ class _Question:
         return hull(self._along(load, source, block, type_) for source in dict.fromkeys(sources))
 
     def _along(self, load: int, source: int, target: int, type_: Type) -> Bounds:
-        slot, last, body = self._pointers.slots[load], self._last(source), self._body
+        slot, last, body = self._places.slots[load], self._last(source), self._body
         held = self._guarded((id(slot), source), type_, lambda: self._loaded(load, last, type_))
         since = max([body.blocks[source].first - 1, *(store for store in slot.stores if store < last)])
         current = {body.names[each] for each in slot.loads if since < each < last}

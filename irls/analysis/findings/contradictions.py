@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from irls.analysis.attributes.effects import Evaluation
-from irls.analysis.memory.pointers import Place, low_bit
+from irls.analysis.attributes.captures import captured
+from irls.analysis.memory.places import Place, low_bit
 from irls.analysis.solve import facts
+from irls.analysis.solve.evaluation import Evaluation
 from irls.analysis.solve.summary import Summary
 from irls.ir.instructions import ADDRESS_SLOT
 from irls.ir.values import is_global
@@ -23,18 +24,18 @@ class Contradiction(NamedTuple):
 def _stays_stored(evaluation: Evaluation, store: int, target: Place) -> bool:
     """A copy that is overwritten before the return has not escaped."""
     summary, body = evaluation.summary, evaluation.summary.body
-    is_later = evaluation.flow.runs_after(store)
-    for at, _, _, memory in evaluation.causes():
+    is_later = evaluation.flow.order.after([store])
+    for at, _, _, memory, _, _ in evaluation.causes():
         if is_later(at) and at != store and memory & facts.WRITE << facts.OTHER:
             op, _, _, args, _ = body.instructions[at]
-            root = summary.pointers.place(args[1]).root if op == "store" else target.root
+            root = summary.places.place(args[1]).root if op == "store" else target.root
             if root == target.root or not is_global(root):
                 return False
     return True
 
 
 def _accesses(summary: Summary, evaluation: Evaluation) -> Iterator[Contradiction]:
-    body, place = summary.body, summary.pointers.place
+    body, place = summary.body, summary.places.place
     for index, stated in summary.accesses.items():
         op, _, form, args, _ = body.instructions[index]
         if not evaluation.flow.live[index]:
@@ -43,12 +44,14 @@ def _accesses(summary: Summary, evaluation: Evaluation) -> Iterator[Contradictio
         known = summary.aligned.get(target.root, stated)
         if form.align and (known < stated or target.offset % stated) and not target.stride:
             name = str(target.root)
-            alloca = summary.pointers.defining(name) if summary.pointers.is_alloca(name) else None
+            alloca = summary.places.defining(name) if summary.places.is_alloca(name) else None
             if alloca or is_global(name):
                 # An object can happen to be more aligned, which a program that sees its address can test.
                 impossible = target.offset % min(known, stated) != 0
                 if alloca:
-                    untested = bool(alloca[1].form.align) and not evaluation.trace(name).captures & facts.ADDRESS
+                    untested = (
+                        bool(alloca[1].form.align) and not captured(evaluation.model.objects(name)[0]) & facts.ADDRESS
+                    )
                 else:
                     untested = body.block_of[index] == 0 and name in summary.laid_out
                 if impossible or untested:
@@ -63,17 +66,17 @@ def _accesses(summary: Summary, evaluation: Evaluation) -> Iterator[Contradictio
 def contradictions(summary: Summary, evaluation: Evaluation) -> list[Contradiction]:
     if summary.opaque:
         return []
-    body, pointers = summary.body, summary.pointers
+    body, places = summary.body, summary.places
     found = list(_accesses(summary, evaluation))
     for index, site in summary.sites.items():
         if site.frees is not None and evaluation.flow.live[index]:
-            root = str(pointers.place(body.instructions[index].args[site.frees]).root)
+            root = str(places.place(body.instructions[index].args[site.frees]).root)
             position = body.parameter_index.get(root)
-            if pointers.is_alloca(root):
+            if places.is_alloca(root):
                 found.append(Contradiction("free-of-stack", index, root))
             elif position is not None and "nofree" in {*summary.attributes, *body.parameters[position].attributes}:
                 found.append(Contradiction("nofree-contradicted", index, root))
     for index, value in evaluation.returns:
-        if pointers.is_alloca(root_ := pointers.place(value).root):
+        if places.is_alloca(root_ := places.place(value).root):
             found.append(Contradiction("returns-alloca", index, str(root_)))
     return sorted(found, key=lambda each: each.at)

@@ -1,110 +1,104 @@
 """Whether two pointers may reach the same bytes, and what code with no pointer of its own can do to an object.
 
-It follows BasicAA: byte ranges from one base, then distinct objects, then objects that have not escaped yet. "Escaped"
-is stricter than "captured". Capture tracking follows a pointer through a private slot, whereas here a pointer that is
-loaded may be any pointer that was ever stored. Every budget ends in "may alias".
+Byte ranges from one base are compared term by term. Otherwise the model's objects decide: two of them are one only if
+both come from outside, or if one does and the other had escaped by the time that the pointer to the first was made.
 """
 
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
-from irls.analysis.memory.offsets import Address, decompose, operation, overlap
+from irls.analysis.control.order import Order
+from irls.analysis.memory import spans
+from irls.analysis.memory.events import Event
+from irls.analysis.memory.lowering import Memory
+from irls.analysis.memory.objects import Kind, Object
+from irls.analysis.memory.offsets import Address, decompose, overlap
+from irls.analysis.memory.spans import ANYWHERE, Offset, shifted
 from irls.analysis.solve import facts
-from irls.analysis.solve.facts import READ, READ_WRITE
+from irls.analysis.solve.facts import READ, READ_WRITE, WRITE, Behaviour
 from irls.analysis.solve.function import Function
-from irls.ir.cfg import components
+from irls.analysis.solve.rules import Rule
 from irls.ir.definitions import Variable
-from irls.ir.instructions import ADDRESS_SLOT, Form
+from irls.ir.instructions import Form
 from irls.ir.values import Value, is_global
 from irls.lazy import cached_property
 
-MOST_SOURCES = 64
-MOST_EXACT_BLOCKS = 4000
-
-_COPIED_SLOTS = {
-    **dict.fromkeys(("getelementptr", "bitcast", "addrspacecast"), slice(0, 1)),
-    "select": slice(1, 3),
-    "phi": slice(0, None, 2),
-}
-
-
-class Origin(NamedTuple):
-    """Where a pointer comes from.
-
-    A `local` is an alloca, a new allocation, or a `noalias` or `byval` parameter: only its copies reach it. An
-    `outside` pointer is older than the call. An `opaque` one is loaded, returned or made from an integer at `at`.
-    """
-
-    kind: Literal["local", "global", "outside", "opaque"]
-    value: Value
-    at: int | None = None
+_GRANTS = {0: 0, facts.READ_PROVENANCE: READ}
 
 
 class Location(NamedTuple):
     address: Address
     size: int | None
     """None for any part of the object, below the pointer too."""
-    origins: tuple[Origin, ...]
-
-
-class _Spread(NamedTuple):
-    copies: set[str]
-    escapes: list[tuple[int, int]]
-    """Each instruction that gives the pointer away, with the access that it grants."""
+    objects: Mapping[Object, Offset]
+    """Empty where the model says nothing, as in code that cannot run."""
+    made_at: int | None
+    """An instruction by which the pointer has been made, but for offsets."""
 
 
 class Aliases:
     def __init__(self, function: Function) -> None:
         self._function, self._body = function, function.body
-        self._pointers: dict[Value, tuple[Address, tuple[Origin, ...]]] = {}
-        self._spreads: dict[Value, _Spread] = {}
+        self._order = Order(function.body, function.body.cfg.successors, function.returns_twice)
+        self.may_precede = self._order.may_precede
+        self._locations: dict[Value, Location] = {}
+        self._escapes: dict[Object, list[tuple[int, int]]] = {}
+
+    @cached_property
+    def _model(self) -> Memory:
+        """A `noalias` result of code out of view is an object of its own too."""
+        evaluation, names = self._function.evaluation, self._body.names
+        results = [names[at] or "" for at, site in evaluation.summary.sites.items() if "noalias" in site.result]
+        unseen = frozenset(name for name in results if evaluation.model.graph.world in evaluation.model.objects(name))
+        return Memory(evaluation.flow, evaluation.callees, unseen) if unseen else evaluation.model
 
     def location(self, index: int, slot: int, size: int | None = None) -> Location:
         instruction = self._body.instructions[index]
         pointer = instruction.args[slot]
-        if pointer not in self._pointers:
+        if pointer not in self._locations:
             address = decompose(self._body, self._function.scope, pointer, instruction.form.types[slot].scalar.size)
-            self._pointers[pointer] = address, self._origins(address.base)
-        address, origins = self._pointers[pointer]
-        return Location(address, size, origins)
+            made_at = self._body.defs.get(str(self._function.summary.places.place(pointer).root))
+            targets, shift = self._model.pointer(pointer)
+            known = not self._function.summary.opaque and (made_at is None or self._function.flow.live[made_at])
+            self._locations[pointer] = Location(
+                address, None, _objects(targets.places, shift) if known else {}, made_at
+            )
+        return self._locations[pointer]._replace(size=size)
 
-    def _origins(self, pointer: Value) -> tuple[Origin, ...]:
-        found, seen, stack = [], {pointer}, [pointer]
-        while stack:
-            value = stack.pop()
-            step = operation(self._body, value)
-            if step and step.op in _COPIED_SLOTS:
-                sources = step.args[_COPIED_SLOTS[step.op]]
-            elif step and step.op == "call" and self._intrinsic(value) == "threadlocal.address":
-                sources = step.args[:1]
-            else:
-                found.append(self._origin(value))
-                continue
-            if len(seen) + len(sources) > MOST_SOURCES:
-                return (Origin("opaque", pointer),)
-            stack += [source for source in dict.fromkeys(sources) if source not in seen]
-            seen.update(sources)
-        return tuple(found)
+    @cached_property
+    def _accessing(self) -> dict[int, list[Event]]:
+        found: dict[int, list[Event]] = {}
+        for event in self._model.graph.events:
+            if event.fate.access or event.fate.freed:
+                found.setdefault(event.at, []).append(event)
+        return found
 
-    def _intrinsic(self, name: Value) -> str:
-        return self._function.site(self._body.defs[str(name)]).intrinsic
+    def behind(self, call: int, behaviour: Behaviour) -> tuple[Behaviour, list[tuple[Location, int]]]:
+        """The objects that a callee gets at through memory, with its access to each, and what else it may do.
 
-    def _origin(self, value: Value) -> Origin:
-        body, function = self._body, self._function
-        if not isinstance(value, str):
-            return Origin("opaque", value)
-        if value in body.parameter_index:
-            attributes = body.parameters[body.parameter_index[value]].attributes
-            return Origin("local" if "noalias" in attributes or "byval" in attributes else "outside", value)
-        if value in body.defs:
-            index = body.defs[value]
-            instruction = body.instructions[index]
-            if instruction.form.call:
-                site = function.site(index)
-                fresh = "noalias" in site.result or (site.allocator is not None and site.allocator.kind == "alloc")
-                return Origin("local" if fresh else "opaque", value, index)
-            return Origin("local" if instruction.op == "alloca" else "opaque", value, index)
-        return Origin("global" if self.variable(value) else "outside", value)
+        Where every target's body was followed, the globals that they name are listed too, and are no longer "other".
+        """
+        outcome, events = self._model.calls.outcomes.get(call), self._accessing.get(call, [])
+        followed = outcome is not None and outcome.is_followed and not self._function.summary.opaque
+        listed, other = [], 0
+        for number, event in enumerate(events):
+            mode = READ_WRITE if event.fate.freed else event.fate.access
+            if event.slot is None:
+                known = [each for each in event.targets.places if self._is_local(each) or (followed and each.static)]
+                if known:
+                    address = Address(f"#{call}.{number}", 0, {}, 64, False)
+                    listed.append((Location(address, None, dict.fromkeys(known, ANYWHERE), None), mode))
+                other |= mode * (len(known) < len(event.targets.places))
+        if outcome and followed:
+            memory = outcome.memory | READ_WRITE << facts.ARGUMENT | other << facts.OTHER | other << facts.ERRNO
+            effects = outcome.effects | facts.FREES * any(event.fate.freed for event in events) | ~facts.FREES
+            modes = [0] * len(behaviour.arguments)
+            for event in events:
+                if event.slot is not None and event.slot < len(modes):
+                    modes[event.slot] |= READ_WRITE if event.fate.freed else event.fate.access
+            arguments = [each._replace(access=each.access & modes[at]) for at, each in enumerate(behaviour.arguments)]
+            behaviour = Behaviour(behaviour.effects & effects, behaviour.memory & memory, tuple(arguments))
+        return behaviour, listed
 
     def variable(self, value: Value) -> Variable | None:
         """Not an alias, which is another name for some global."""
@@ -113,36 +107,52 @@ class Aliases:
 
     def is_constant(self, location: Location) -> bool:
         """Whether nothing may write it while the function runs."""
-        return all(self._is_constant(origin.value) for origin in location.origins)
+        return bool(location.objects) and all(
+            each.static.constant if each.static else self._attributes(each) >= {"noalias", "readonly"}
+            for each in location.objects
+        )
 
-    def _is_constant(self, value: Value) -> bool:
-        if (position := self._body.parameter_index.get(str(value))) is not None:
-            return self._body.parameters[position].attributes.keys() >= {"noalias", "readonly"}
-        variable = self.variable(value)
-        return variable is not None and variable.kind == "constant"
+    def _attributes(self, target: Object) -> set[str]:
+        position = self._body.parameter_index.get(target.name) if target.kind is Kind.PARAMETER else None
+        return set() if position is None else set(self._body.parameters[position].attributes)
+
+    def _is_local(self, target: Object) -> bool:
+        """Whether only the copies of one pointer reach it."""
+        if target.kind is Kind.PARAMETER:
+            return target.at >= 0 or not self._attributes(target).isdisjoint(("noalias", "byval"))
+        return target.is_new
 
     def overlap(self, one: Location, other: Location) -> bool | None:
         """True where they surely share a byte, False where they cannot, and None where they may."""
-        if one.address.base == other.address.base and one.size is not None and other.size is not None:
-            return overlap(one.address, one.size, other.address, other.size)
-        return None if any(self._may_be_one(a, b) for a in one.origins for b in other.origins) else False
+        same_base = one.address.base == other.address.base and one.size is not None and other.size is not None
+        if same_base and (found := overlap(one.address, one.size or 0, other.address, other.size or 0)) is not None:
+            return found
+        pairs = ((mine, theirs) for mine in one.objects for theirs in other.objects)
+        apart = one.objects and other.objects and not any(self._may_meet(one, a, other, b) for a, b in pairs)
+        return False if apart else None
 
-    def _may_be_one(self, one: Origin, other: Origin) -> bool:
-        if one.value == other.value:
-            return True
-        if other.kind == "local":
-            one, other = other, one
-        if one.kind != "local":
-            return not one.kind == other.kind == "global"
-        if other.kind != "opaque":
+    def _may_meet(self, one: Location, mine: Object, other: Location, theirs: Object) -> bool:
+        if mine is theirs:
+            # What is loaded from outside may point anywhere into its object, and elsewhere each time.
+            if one.size is None or other.size is None or not (mine.name and (mine.is_new or mine.at < 0)):
+                return True
+            return spans.overlap(
+                spans.moved((*spans.ZERO, one.size), one.objects[mine]),
+                spans.moved((*spans.ZERO, other.size), other.objects[theirs]),
+            )
+        if self._is_local(theirs):
+            one, mine, other, theirs = other, theirs, one, mine
+        if not self._is_local(mine):
+            return not mine.kind == theirs.kind == Kind.GLOBAL
+        if self._is_local(theirs) or theirs.kind in (Kind.PARAMETER, Kind.GLOBAL):
             return False
-        return other.value in self._spread(one.value).copies or bool(self._granted(one.value, other.at))
+        return bool(self._granted(mine, other.made_at))
 
     def exposure(self, location: Location, at: int | None = None) -> int:
         """The access that other code may have to `location` once instruction `at` runs, or else at any time."""
-        access = 0
-        for origin in location.origins:
-            access |= self._granted(origin.value, at) if origin.kind == "local" else READ_WRITE
+        access = 0 if location.objects else READ_WRITE
+        for each in location.objects:
+            access |= self._granted(each, at) if self._is_local(each) else READ_WRITE
         return access
 
     def is_published_atomically(self, location: Location) -> bool:
@@ -153,85 +163,36 @@ class Aliases:
         return any(form.call for form in self._escaping(location))
 
     def _escaping(self, location: Location) -> Iterator[Form]:
-        spreads = (self._spread(origin.value) for origin in location.origins if origin.kind == "local")
-        return (self._body.instructions[index].form for spread in spreads for index, _ in spread.escapes)
+        own = filter(self._is_local, location.objects)
+        return (self._body.instructions[index].form for each in own for index, _ in self._escapes_of(each))
 
-    def _granted(self, local: Value, at: int | None) -> int:
+    def _granted(self, local: Object, at: int | None) -> int:
         access = 0
-        for index, granted in self._spread(local).escapes:
-            if at is None or self.may_precede(index, at):
+        for index, granted in self._escapes_of(local):
+            if granted & ~access and (at is None or self.may_precede(index, at)):
                 access |= granted
                 if access == READ_WRITE:
                     break
         return access
 
-    def _spread(self, local: Value) -> _Spread:
-        if local not in self._spreads:
-            copies, escapes, stack = {str(local)}, dict[int, int](), [str(local)]
-            while stack:
-                for index, slot in self._body.users.get(stack.pop(), ()):
-                    copied, granted = self._use(index, slot)
-                    if copied and (name := self._body.names[index]) and name not in copies:
-                        copies.add(name)
-                        stack.append(name)
-                    if granted:
-                        escapes[index] = escapes.get(index, 0) | granted
-            self._spreads[local] = _Spread(copies, self._earliest(escapes))
-        return self._spreads[local]
+    def _escapes_of(self, local: Object) -> list[tuple[int, int]]:
+        """The first instruction of each sort in a block that gives it away, with the access that it grants."""
+        if local not in self._escapes:
+            body, first = self._body, dict[tuple[int, int, bool, bool], int]()
+            for event in sorted(local.events, key=lambda event: event.at):
+                if event.rule is not Rule.RETURN and (
+                    granted := _GRANTS.get(event.fate.captures & facts.PROVENANCE, READ | WRITE)
+                ):
+                    form = body.instructions[event.at].form
+                    first.setdefault(
+                        (body.block_of[event.at], granted, bool(form.orderings), bool(form.call)), event.at
+                    )
+            found = [(index, granted) for (_, granted, _, _), index in first.items()]
+            if local.kept or (local.escaped and not found):
+                found.insert(0, (max(local.at, 0), READ_WRITE))
+            self._escapes[local] = found
+        return self._escapes[local]
 
-    def _earliest(self, escapes: dict[int, int]) -> list[tuple[int, int]]:
-        """The first of each sort in a block. In a large function, where all components count as in line, in any."""
-        body, first = self._body, dict[tuple[int, int, bool, bool], int]()
-        for index in sorted(escapes, key=lambda index: (-self._component[body.block_of[index]], index)):
-            place = body.block_of[index] if len(body.blocks) <= MOST_EXACT_BLOCKS else 0
-            form = body.instructions[index].form
-            first.setdefault((place, escapes[index], bool(form.orderings), bool(form.call)), index)
-        return [(index, escapes[index]) for index in first.values()]
 
-    def _use(self, index: int, slot: int) -> tuple[bool, int]:
-        """Whether the result is a copy of the pointer in `slot`, and the access that the use gives away."""
-        op, _, form, _, _ = self._body.instructions[index]
-        if op in _COPIED_SLOTS or op == "freeze":
-            return True, 0
-        if op in ("icmp", "ptrtoaddr", "ret") or (ADDRESS_SLOT.get(op) == slot and "volatile" not in form.flags):
-            return False, 0
-        if form.call is None or slot >= len(form.call.parameters):
-            return False, READ_WRITE
-        site = self._function.site(index)
-        if site.intrinsic.startswith("lifetime."):
-            return False, 0
-        captures = self._function.call(index).arguments[slot].captures
-        returned = facts.PROVENANCE if "returned" in site.parameters[slot] else captures >> facts.RET & facts.PROVENANCE
-        if form.result is None or form.result.kind not in ("ptr", "void"):
-            captures |= returned
-        return bool(returned), {0: 0, facts.READ_PROVENANCE: READ}.get(captures & facts.PROVENANCE, READ_WRITE)
-
-    @cached_property
-    def _components(self) -> list[list[int]]:
-        return components(self._body.cfg.successors)
-
-    @cached_property
-    def _component(self) -> dict[int, int]:
-        """A block leads only to components with its own number or a lower one."""
-        return {block: number for number, blocks in enumerate(self._components) for block in blocks}
-
-    @cached_property
-    def _leads_to(self) -> list[int]:
-        """For each component, a bit set of those that it leads to. It takes quadratic space."""
-        found: list[int] = []
-        for number, blocks in enumerate(self._components):
-            found.append(1 << number)
-            for block in blocks:
-                for following in self._body.cfg.successors[block]:
-                    found[number] |= found[self._component[following]]
-        return found
-
-    def may_precede(self, first: int, second: int) -> bool:
-        """Whether instruction `first` may have run by the time that `second` has."""
-        block = self._body.block_of[first]
-        one, other = self._component[block], self._component[self._body.block_of[second]]
-        if self._function.returns_twice:
-            return True
-        if one == other:
-            return first <= second or self._body.cfg.cycle[block] >= 0
-        return one > other and (len(self._body.blocks) > MOST_EXACT_BLOCKS or bool(self._leads_to[one] >> other & 1))
+def _objects(places: Mapping[Object, Offset], shift: Offset) -> dict[Object, Offset]:
+    return {each: shifted(offset, shift) for each, offset in places.items() if each.kind is not Kind.NULL}

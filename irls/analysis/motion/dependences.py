@@ -10,6 +10,7 @@ from irls.analysis.control.ranges import Ranges
 from irls.analysis.meanings import REFUSE
 from irls.analysis.memory.alias import Aliases, Location
 from irls.analysis.memory.metadata import AliasMetadata
+from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.windows import Window, Windows
 from irls.analysis.motion.effects import (
     CONVERGENCE,
@@ -158,11 +159,15 @@ class Dependences:
         return any(self._overlap(one, mine, other, theirs) is not False for mine, theirs in pairs)
 
     def _window(self, index: int, access: Access) -> Window:
-        return Window(index, access.slot, access.location.size, access.upward)
+        return Window(index, access.slot or 0, access.location.size, access.upward)
 
     def _overlap(self, one: int, mine: Access, other: int, theirs: Access) -> bool | None:
         """True where they surely share a byte, False where they cannot, and None where they may."""
-        spaces = [self._body.instructions[i].form.types[a.slot].scalar.size for i, a in ((one, mine), (other, theirs))]
+        if mine.slot is None or theirs.slot is None:
+            return self._aliases.overlap(mine.location, theirs.location)
+        spaces = [
+            self._body.instructions[i].form.types[a.slot or 0].scalar.size for i, a in ((one, mine), (other, theirs))
+        ]
         base = mine.location.address.base
         if spaces[0] != spaces[1] and base == theirs.location.address.base:
             # The `null` of one address space lies at no known distance from that of another.
@@ -179,7 +184,12 @@ class Dependences:
             return True
         for access in theirs.accesses:
             reached = mine.elsewhere and mine.elsewhere & self._exposure(access.location, one)
-            if reached and mine.only_errno and not self._windows.may_be_errno(self._window(other, access)):
+            if (
+                reached
+                and mine.only_errno
+                and access.slot is not None
+                and not self._windows.may_be_errno(self._window(other, access))
+            ):
                 reached = 0
             if reached and (reached | access.mode) & WRITE and not self._scopes_differ(one, other):
                 return True
@@ -219,12 +229,16 @@ class Dependences:
     def _releases_slot(self, restore: int, user: int) -> bool:
         if not self._has("restores-stack", restore):
             return False
-        effects, instructions = self.effects(user), self._body.instructions
-        for origin in (origin for access in effects.accesses for origin in access.location.origins):
-            slot = origin.at is not None and instructions[origin.at].op == "alloca"
-            if origin.kind == "opaque" or (slot and not self.speculation.is_permanent(origin.at or 0)):
-                return True
-        return bool(effects.elsewhere)
+        effects = self.effects(user)
+        lasting = (
+            access.location.objects and all(map(self._lasts, access.location.objects)) for access in effects.accesses
+        )
+        return bool(effects.elsewhere) or not all(lasting)
+
+    def _lasts(self, target: Object) -> bool:
+        if target.kind is Kind.FRAME:
+            return bool(target.name) and self.speculation.is_permanent(target.at)
+        return target.kind in (Kind.PARAMETER, Kind.HEAP, Kind.GLOBAL)
 
 
 def _is_unknown_inside(site: Site) -> bool:

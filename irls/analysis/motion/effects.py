@@ -11,7 +11,7 @@ from irls.analysis import meanings
 from irls.analysis.meanings import REFUSE
 from irls.analysis.memory.alias import Aliases, Location
 from irls.analysis.solve import facts
-from irls.analysis.solve.facts import READ, READ_WRITE, WRITE
+from irls.analysis.solve.facts import READ, READ_WRITE, WRITE, Behaviour
 from irls.analysis.solve.function import Function
 from irls.ir.body import Body
 from irls.ir.definitions import Directive, Variable
@@ -37,8 +37,8 @@ _OVERWRITTEN = meanings.words("move", "argument-block") | meanings.words("move",
 class Access(NamedTuple):
     location: Location
     mode: int
-    slot: int
-    """The operand that holds the pointer."""
+    slot: int | None
+    """The operand that holds the pointer, unless a callee loads it."""
     upward: bool = False
     """Whether it starts at the pointer, even where its size is not known."""
 
@@ -216,13 +216,15 @@ def _call(function: Function, aliases: Aliases, index: int, rules: Rules) -> Eff
 
 
 def _any_call(function: Function, aliases: Aliases, index: int, rules: Rules) -> Effects:
-    instruction, site, behaviour = function.body.instructions[index], function.site(index), function.call(index)
+    instruction, site = function.body.instructions[index], function.site(index)
+    behaviour, behind = aliases.behind(index, function.call(index))
     form, callee = instruction.form, instruction.callee
     assert form.call and form.result
     memory, convergent = behaviour.memory, "convergent" in rules
     if isinstance(callee, Const) and (_SIDE_EFFECT & set(callee.words) or "~{memory}" in "".join(callee.words)):
         memory = facts.ANY_MEMORY
-    accesses = tuple(_arguments(function, aliases, index, memory >> facts.ARGUMENT & READ_WRITE))
+    passed = _arguments(function, aliases, index, behaviour, memory >> facts.ARGUMENT & READ_WRITE)
+    accesses = (*passed, *(Access(location, mode, None) for location, mode in behind))
     other, errno = memory >> facts.OTHER & READ_WRITE, memory >> facts.ERRNO & READ_WRITE
     hidden = (memory >> facts.INACCESSIBLE | memory >> facts.TARGET_0 | memory >> facts.TARGET_1) & READ_WRITE
     floating = not site.intrinsic or any(type_.scalar.kind == "float" for type_ in (*form.types, form.result))
@@ -263,9 +265,11 @@ def _any_call(function: Function, aliases: Aliases, index: int, rules: Rules) ->
     )
 
 
-def _arguments(function: Function, aliases: Aliases, index: int, allowed: int) -> Iterator[Access]:
+def _arguments(
+    function: Function, aliases: Aliases, index: int, behaviour: Behaviour, allowed: int
+) -> Iterator[Access]:
     site, types = function.site(index), function.body.instructions[index].form.types
-    for slot, argument in enumerate(function.call(index).arguments):
+    for slot, argument in enumerate(behaviour.arguments):
         attributes = site.parameters[slot].keys()
         if attributes & _COPIED_IN:
             mode = READ

@@ -7,9 +7,11 @@ make the instruction undefined forbid it, and in that `dereferenceable` holds on
 from collections.abc import Callable, Iterator, Mapping
 
 from irls.analysis import meanings
+from irls.analysis.attributes.effects import memory_of
 from irls.analysis.control.ranges import Ranges
 from irls.analysis.meanings import REFUSE
 from irls.analysis.memory.alias import Aliases, Location
+from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.offsets import operation
 from irls.analysis.motion.effects import LIVENESS, NOTHING, Effects, size_of
 from irls.analysis.solve.facts import FREES, MAX_ALIGN, READS_ALL, SYNCS
@@ -74,7 +76,7 @@ class Speculation:
         if instruction.op != "store" or instruction.form.flags or self._has_hidden_edges:
             return False
         location = self._aliases.location(index, 1)
-        slots = all(origin.at is not None and self._op(origin.at) == "alloca" for origin in location.origins)
+        slots = all(each.kind is Kind.FRAME and each.name for each in location.objects)
         return slots and not self._aliases.exposure(location, at)
 
     def _op(self, index: int) -> str:
@@ -86,18 +88,18 @@ class Speculation:
         return self._function.returns_twice or any(i.op in ("catchpad", "cleanuppad") for i in self._body.instructions)
 
     @cached_property
-    def _markers(self) -> dict[Value, list[int]]:
-        found: dict[Value, list[int]] = {}
+    def _markers(self) -> dict[Object, list[int]]:
+        found: dict[Object, list[int]] = {}
         for index in filter(self._is_marker, self._function.summary.sites):
-            for origin in (origin for access in self._effects(index).accesses for origin in access.location.origins):
-                found.setdefault(origin.value, []).append(index)
+            for target in (each for access in self._effects(index).accesses for each in access.location.objects):
+                found.setdefault(target, []).append(index)
         return found
 
     def _is_alive(self, access: int, at: int) -> bool:
         """Whether lifetime markers leave the accessed slot alive just before `at`."""
         body, site = self._body, self._function.site
-        for origin in self._aliases.location(access, ADDRESS_SLOT[self._op(access)]).origins:
-            markers = self._markers.get(origin.value, [])
+        for target in self._aliases.location(access, ADDRESS_SLOT[self._op(access)]).objects:
+            markers = self._markers.get(target, [])
             if len(markers) > MOST_OPERANDS:
                 return False
             earlier = [marker for marker in markers if marker < at and body.block_of[marker] == body.block_of[at]]
@@ -175,7 +177,7 @@ class Speculation:
         """Whether an access promises nothing new by its `!tbaa`: one that has run said the same of the same bytes."""
         body, access = self._body, self._body.instructions[index]
         location = self._aliases.location(index, ADDRESS_SLOT[access.op])
-        starts = [marker for origin in location.origins for marker in self._markers.get(origin.value, [])]
+        starts = [marker for each in location.objects for marker in self._markers.get(each, [])]
         starts = [marker for marker in starts if self._function.site(marker).intrinsic == "lifetime.start"]
         return any(
             body.instructions[earlier].attachment("!tbaa") == access.attachment("!tbaa")
@@ -208,7 +210,7 @@ class Speculation:
         address, extent = location.address, self._function.scope.extent(type_)
         if location.size is None or extent is None or not address.forward:
             return False
-        if self._function.evaluation.location(args[slot]) & READS_ALL & ~self._function.written.memory:
+        if memory_of(location.objects) & READS_ALL & ~self._function.written.memory:
             return False
         size, align = self._object(location, at)
         needed = form.align or extent.align

@@ -30,8 +30,8 @@ synchronise, since even a callee that keeps no copy can lend it to other threads
 code at all; or meets a word that rules out the stack."""
 
 
-class Argument(NamedTuple):
-    """What may happen to one pointer argument. The last two fields are as in `placement`."""
+class Fate(NamedTuple):
+    """What may happen to one pointer, such as an argument. The last two fields are as in `memory/placement.py`."""
 
     captures: int = CAPTURES_ALL
     access: int = READ_WRITE
@@ -45,9 +45,23 @@ class Behaviour(NamedTuple):
 
     effects: int = ANY_EFFECT
     memory: int = ANY_MEMORY
-    arguments: tuple[Argument, ...] = ()
-    fresh: bool = False
-    """Whether the result is null or an object that the call itself allocated."""
+    arguments: tuple[Fate, ...] = ()
+
+
+def either(one: Fate, other: Fate) -> Fate:
+    return Fate(
+        one.captures | other.captures,
+        one.access | other.access,
+        one.freed or other.freed,
+        one.hazards | other.hazards,
+        max(one.stated_align, other.stated_align),
+    )
+
+
+def join(one: Behaviour, other: Behaviour) -> Behaviour:
+    """What holds when either does."""
+    arguments = tuple(map(either, one.arguments, other.arguments))
+    return Behaviour(one.effects | other.effects, one.memory | other.memory, arguments)
 
 
 _COMPONENTS = {"address_is_null": IS_NULL, "address": ADDRESS, "read_provenance": READ_PROVENANCE}

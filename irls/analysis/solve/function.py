@@ -2,32 +2,36 @@
 
 from collections.abc import Callable
 
-from irls.analysis.attributes.captures import Trace, capturing, earliest_capture
+from irls.analysis.attributes.captures import capturing
 from irls.analysis.attributes.deductions import Deduction, deduce
 from irls.analysis.findings import heap
 from irls.analysis.findings.heap import Allocation
-from irls.analysis.findings.refusals import meaning_at
+from irls.analysis.findings.locality import Lifetime, lifetimes
 from irls.analysis.meanings import Meaning
+from irls.analysis.memory.lowering import Memory
+from irls.analysis.memory.objects import Object
+from irls.analysis.memory.placement import meaning_at
 from irls.analysis.solve import facts
 from irls.analysis.solve.facts import Behaviour
 from irls.analysis.solve.sites import Site, settle
-from irls.analysis.solve.solver import Node, Solution
+from irls.analysis.solve.solver import Solution
+from irls.analysis.solve.vertex import Vertex
 from irls.document import Module
-from irls.ir.cfg import reach
 from irls.ir.dialect import Dialect
 from irls.ir.values import Value
+from irls.lazy import cached_property
 from irls.settings import Settings
 
 
 class Function:
     def __init__(
-        self, node: Node, solution: Solution, module: Module, settings: Settings, dialect: Callable[[], Dialect]
+        self, node: Vertex, solution: Solution, module: Module, settings: Settings, dialect: Callable[[], Dialect]
     ) -> None:
         self.node, self.solution, self.module, self.settings, self._dialect = node, solution, module, settings, dialect
         self.entity, self.summary, self.exact = node.entity, node.summary, node.exact
         self.header, self.body, self.attributes = node.summary.header, node.summary.body, node.summary.attributes
         self.scope, self.evaluation, self.flow = module.scope, node.evaluation, node.evaluation.flow
-        self._after: dict[tuple[str, int], tuple[set[int], dict[int, int]]] = {}
+        self._followed: dict[str, tuple[Memory, Object | None]] = {}
 
     def other(self, name: str | None) -> "Function | None":
         """Another function of the module, where it is defined and has no errors."""
@@ -87,49 +91,56 @@ class Function:
     def alignment(self, value: Value, at: int | None = None) -> int:
         return self.node.alignments.of(value, at)
 
-    def trace(self, name: str) -> Trace:
-        return self.evaluation.trace(name)
-
-    def captures(self, name: str) -> int:
-        return facts.CAPTURES_ALL if self.summary.opaque else self.trace(name).captures
-
-    def captured_before(self, name: str, index: int, components: int = facts.PROVENANCE) -> bool:
-        """Whether a capture may have run by the time this instruction has."""
-        if (name, components) not in self._after:
-            first: dict[int, int] = {}
-            for use in capturing(self.trace(name), components):
-                first.setdefault(self.body.block_of[use.at], use.at)
-            successors = self.body.cfg.successors
-            self._after[name, components] = reach(successors, [b for block in first for b in successors[block]]), first
-        blocks, first = self._after[name, components]
-        if self.summary.opaque or (first and self.returns_twice):
-            return True
-        block = self.body.block_of[index]
-        return block in blocks or first.get(block, index + 1) <= index
+    def follow(self, name: str) -> tuple[Memory, Object | None]:
+        if name not in self._followed:
+            self._followed[name] = self.evaluation.follow(name)
+        return self._followed[name]
 
     @property
     def returns_twice(self) -> bool:
         return self.summary.returns_twice is not None
 
-    def earliest_capture(self, name: str) -> int | None:
-        return earliest_capture(self.flow, self.trace(name))
-
     @property
     def capturing(self) -> set[int]:
-        """The instructions that capture a parameter, an alloca or an allocation."""
-        names = [parameter.name for parameter in self.header.parameters if parameter.type.kind == "ptr"]
-        names += [name for name in self.body.defs if self.summary.pointers.is_alloca(name)]
-        names += [allocation.name for allocation in self.allocations]
-        return {use.at for name in names for use in capturing(self.trace(name), facts.EVERYTHING)}
+        """The instructions that may capture a parameter, an alloca or an allocation."""
+        named = [each for each in self.evaluation.model.graph.objects if each.name and not each.static]
+        return {event.at for each in named for event in capturing(each)}
 
-    @property
+    @cached_property
     def allocations(self) -> list[Allocation]:
+        """The calls of allocators, which are all that could move to the stack."""
         if not any(site.allocator and site.allocator.kind == "alloc" for site in self.summary.sites.values()):
             return []
         reach, name = self.solution.reach, self.entity.name
         recursive = reach.may_recurse(name) and bool(self.written.effects & facts.RECURSES)
         inputs = self.evaluation, self.settings.heap_limit, recursive, reach.promises(name)
         return self.summary.remember(heap.allocations, *inputs)
+
+    @cached_property
+    def _allocation_at(self) -> dict[int, Allocation]:
+        return {allocation.index: allocation for allocation in self.allocations}
+
+    def allocation(self, index: int) -> Allocation | None:
+        return self._allocation_at.get(index)
+
+    def _lifetimes(self, trusting: bool) -> dict[int, Lifetime]:
+        evaluation = self.solution.trusting.of(self.entity.name) if trusting else self.evaluation
+        return self.summary.remember(lifetimes, evaluation)
+
+    @property
+    def allocating(self) -> list[int]:
+        """Every call that gives fresh objects: allocators, `strdup`, `realloc`, and functions that hand one back."""
+        return sorted(self._lifetimes(False).keys() | self._lifetimes(True).keys())
+
+    def lifetime(self, index: int) -> Lifetime:
+        """For one of `allocating`. It relies on `_odr` bodies only where that tells more."""
+        strict = self._lifetimes(False).get(index)
+        # A callee may also allocate in a body that only trust shows.
+        if strict and strict.is_settled and self.site(index).allocator:
+            return strict
+        trusting = self._lifetimes(True).get(index) or strict
+        assert trusting
+        return trusting
 
     @property
     def raisable(self) -> list[tuple[int, int]]:

@@ -15,12 +15,15 @@ from typing import NamedTuple
 
 from irls.analysis import meanings
 from irls.analysis.solve import facts
-from irls.analysis.solve.facts import CALLS_BACK, FREES, HANGS, RECURSES, RETURNS, SYNCS, UNWINDS, Argument, Behaviour
+from irls.analysis.solve.facts import CALLS_BACK, FREES, HANGS, RECURSES, RETURNS, SYNCS, UNWINDS, Behaviour, Fate
 from irls.ir.types import Type
 
 
 class Allocator(NamedTuple):
-    """`sizes` are the slots whose product is the size; `align` and `frees` are slots too."""
+    """Its kind is `alloc`, `duplicate`, `realloc` or `free`.
+
+    `sizes` are the slots whose product is the size; `align` and `frees` are slots too.
+    """
 
     kind: str
     family: str
@@ -38,9 +41,9 @@ class Known(NamedTuple):
 
 
 _ACCESS = {"n": 0, "r": facts.READ, "w": facts.WRITE, "m": facts.READ_WRITE}
-_ARGUMENTS = {letter: Argument(0, access, False) for letter, access in _ACCESS.items()}
-_ARGUMENTS |= {k.upper(): Argument(facts.EVERYTHING << facts.RET, access, False) for k, access in _ACCESS.items()}
-_ARGUMENTS["f"] = Argument(0)
+_ARGUMENTS = {letter: Fate(0, access, False) for letter, access in _ACCESS.items()}
+_ARGUMENTS |= {k.upper(): Fate(facts.EVERYTHING << facts.RET, access, False) for k, access in _ACCESS.items()}
+_ARGUMENTS["f"] = Fate(0)
 _KINDS = {"v": "void", "i": "int", "d": "float"}
 
 
@@ -51,7 +54,7 @@ def _entries(effects: int, memory: str, listing: str) -> dict[str, Known]:
         if ":" in word:
             signature = word
             continue
-        arguments = tuple(_ARGUMENTS.get(letter, Argument()) for letter in signature[2:].rstrip("."))
+        arguments = tuple(_ARGUMENTS.get(letter, Fate()) for letter in signature[2:].rstrip("."))
         found[word] = Known(signature, Behaviour(effects, facts.read_memory(memory), arguments))
     return found
 
@@ -64,7 +67,47 @@ _HEAP = "argmem: readwrite, inaccessiblemem: readwrite, errnomem: write"
 _OUTSIDE = SYNCS | HANGS | RETURNS | CALLS_BACK | RECURSES
 _MATH = "sqrt cbrt sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 expm1 log log2 log10 log1p erf"
 
+_NUMBER_PARSERS = """i:pwi strtol strtoul strtoll strtoull __isoc23_strtol __isoc23_strtoul __isoc23_strtoll
+    __isoc23_strtoull  d:pw strtod strtof strtold"""
+# The parts of libstdc++'s containers that are compiled into the library. `memory/library.py` has what they do.
+_LIST, _STRING = "_ZNSt8__detail15_List_node_base", "_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"
+_NODE = "St18_Rb_tree_node_base"
+NUMBER_PARSERS = _entries(RETURNS, "none", _NUMBER_PARSERS).keys()
+LIST_ROUTINES = _entries(
+    RETURNS | HANGS,
+    "readwrite",
+    f"""v:p {_LIST}9_M_unhookEv {_LIST}10_M_reverseEv  v:pp {_LIST}7_M_hookEPS0_ {_LIST}4swapERS0_S1_
+    v:ppp {_LIST}11_M_transferEPS0_S1_""",
+)
+TREE_WALKS = _entries(
+    RETURNS | HANGS,
+    "read",
+    "p:p " + " ".join(f"_ZSt18_Rb_tree_{way}crementP{const}{_NODE}" for way in ("in", "de") for const in ("", "K")),
+)
+TREE_CHANGES = _entries(
+    RETURNS | HANGS,
+    "readwrite",
+    f"v:ippp _ZSt29_Rb_tree_insert_and_rebalancebP{_NODE}S0_RS_  p:pp _ZSt28_Rb_tree_rebalance_for_eraseP{_NODE}RS_",
+)
+STRING_CHANGES = _entries(
+    facts.ANY_EFFECT,
+    "readwrite",
+    f"""p:ppi {_STRING}9_M_appendEPKcm {_STRING}6appendEPKcm  p:piipi {_STRING}10_M_replaceEmmPKcm
+    v:piipi {_STRING}9_M_mutateEmmPKcm  p:piiii {_STRING}14_M_replace_auxEmmmc  v:pii {_STRING}6resizeEmc
+    v:pi {_STRING}7reserveEm {_STRING}9push_backEc  p:pp {_STRING}6appendEPKc {_STRING}pLEPKc  p:pi {_STRING}pLEc""",
+)
+STRING_ASSIGN, STRING_CREATE = f"{_STRING}9_M_assignERKS4_", f"{_STRING}9_M_createERmm"
+CALLING_BACK = _entries(
+    facts.ANY_EFFECT, "readwrite", "v:piip qsort  p:ppiip bsearch  v:pip. __kmpc_fork_call __kmpc_fork_teams"
+)
+
 LIBRARY = {
+    **LIST_ROUTINES,
+    **TREE_WALKS,
+    **TREE_CHANGES,
+    **STRING_CHANGES,
+    **CALLING_BACK,
+    **_entries(facts.ANY_EFFECT, "readwrite", f"v:pp {STRING_ASSIGN}  p:ppi {STRING_CREATE}"),
     **_entries(
         RETURNS,
         "argmem: readwrite",
@@ -77,7 +120,7 @@ LIBRARY = {
     **_entries(
         RETURNS,
         "read, argmem: readwrite, errnomem: readwrite",
-        "i:pwi strtol strtoul strtoll strtoull  d:pw strtod strtof strtold",
+        _NUMBER_PARSERS,
     ),
     **_entries(
         RETURNS,
@@ -111,7 +154,6 @@ LIBRARY = {
         __kmpc_get_hardware_thread_id_in_block __kmpc_get_warp_size""",
     ),
     **_entries(RETURNS, "argmem: read, inaccessiblemem: read", "i:r __kmpc_global_thread_num"),
-    **_entries(RETURNS | SYNCS, _HEAP, "p:r strdup  p:ri strndup"),
 }
 
 
@@ -124,6 +166,7 @@ _LOCKS = RETURNS | SYNCS
 _allocators(_LOCKS, _HEAP, "p:i malloc", Allocator("alloc", "malloc", (0,)))
 _allocators(_LOCKS, _HEAP, "p:ii calloc", Allocator("alloc", "malloc", (0, 1), contents="zeroed"))
 _allocators(_LOCKS, _HEAP, "p:ii aligned_alloc memalign", Allocator("alloc", "malloc", (1,), 0))
+_allocators(_LOCKS, _HEAP, "p:r strdup  p:ri strndup", Allocator("duplicate", "malloc", contents=""))
 _allocators(_LOCKS | FREES, _HEAP, "p:fi realloc reallocf", Allocator("realloc", "malloc", (1,), frees=0))
 _allocators(_LOCKS | FREES, _HEAP, "v:f free", Allocator("free", "malloc", frees=0))
 _allocators(_LOCKS, _HEAP, "p:i __kmpc_alloc_shared", Allocator("alloc", "__kmpc_alloc_shared", (0,)))

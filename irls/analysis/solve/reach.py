@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from irls.analysis import meanings
-from irls.analysis.findings.refusals import stated_align
+from irls.analysis.memory.placement import stated_align
 from irls.analysis.solve.facts import CALLS_BACK
 from irls.analysis.solve.summary import Summary
 from irls.ir.cfg import components

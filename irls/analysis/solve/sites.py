@@ -8,7 +8,7 @@ from typing import NamedTuple
 from irls.analysis import meanings
 from irls.analysis.meanings import REFUSE, Meaning, Word
 from irls.analysis.solve import facts, libcalls
-from irls.analysis.solve.facts import ADDRESS, READ, READ_WRITE, READS_ALL, RET, WRITES_ALL, Argument, Behaviour
+from irls.analysis.solve.facts import ADDRESS, READ, READ_WRITE, READS_ALL, RET, WRITES_ALL, Behaviour, Fate
 from irls.analysis.solve.libcalls import Allocator
 from irls.ir import intrinsics
 from irls.ir.definitions import Header, Variable
@@ -70,14 +70,14 @@ class Site(NamedTuple):
         return next((slot for slot, attributes in enumerate(self.parameters) if "returned" in attributes), None)
 
 
-def _argument(attributes: Attributes, type_: Type) -> Argument:
+def _argument(attributes: Attributes, type_: Type) -> Fate:
     if type_.kind != "ptr":
-        return Argument()
+        return Fate()
     captures = facts.read_captures(attributes["captures"]) if "captures" in attributes else facts.CAPTURES_ALL
     access = READ_WRITE
     for name in _ACCESS_OF.keys() & attributes.keys():
         access &= _ACCESS_OF[name]
-    return Argument(0 if "nocapture" in attributes else captures, access, "nofree" not in attributes)
+    return Fate(0 if "nocapture" in attributes else captures, access, "nofree" not in attributes)
 
 
 def read_behaviour(attributes: Attributes, parameters: Sequence[Attributes], types: Sequence[Type]) -> Behaviour:
@@ -91,9 +91,9 @@ def read_behaviour(attributes: Attributes, parameters: Sequence[Attributes], typ
 def meet(one: Behaviour, other: Behaviour) -> Behaviour:
     """What holds when both do. `other` may list fewer arguments, and has what only a body can show."""
     both = zip(one.arguments, other.arguments, strict=False)
-    shared = [Argument(a.captures & b.captures, a.access & b.access, a.freed and b.freed, *b[3:]) for a, b in both]
+    shared = [Fate(a.captures & b.captures, a.access & b.access, a.freed and b.freed, *b[3:]) for a, b in both]
     arguments = (*shared, *one.arguments[len(shared) :])
-    return Behaviour(one.effects & other.effects, one.memory & other.memory, arguments, one.fresh or other.fresh)
+    return Behaviour(one.effects & other.effects, one.memory & other.memory, arguments)
 
 
 def _uncontradicted(written: Behaviour, deduced: Behaviour) -> Behaviour:
@@ -112,7 +112,7 @@ def _uncontradicted(written: Behaviour, deduced: Behaviour) -> Behaviour:
 @lru_cache(maxsize=50_000)
 def settle(written: Behaviour, deduced: Behaviour | None, traits: Traits) -> Behaviour:
     """Both together, with all that follows from them."""
-    effects, memory, arguments, fresh = meet(written, _uncontradicted(written, deduced)) if deduced else written
+    effects, memory, arguments = meet(written, _uncontradicted(written, deduced)) if deduced else written
     if traits.forwards:
         memory |= (memory >> facts.ARGUMENT & READ_WRITE) << facts.OTHER
     if not memory & WRITES_ALL:
@@ -131,14 +131,36 @@ def settle(written: Behaviour, deduced: Behaviour | None, traits: Traits) -> Beh
         freed = bool(traits.added_effects & facts.FREES or (freed and effects & facts.FREES and access & facts.WRITE))
         hazards |= facts.LENT if effects & facts.SYNCS and not deduced else 0
         hazards |= 0 if deduced or traits.known else facts.UNSEEN
-        settled.append(Argument(captures & escapes, access, freed, hazards, stated))
-    return Behaviour(effects, memory, tuple(settled), fresh)
+        settled.append(Fate(captures & escapes, access, freed, hazards, stated))
+    return Behaviour(effects, memory, tuple(settled))
 
 
 def declared(header: Header, attributes: Attributes) -> tuple[Behaviour, Traits]:
     parameters = [parameter.attributes for parameter in header.parameters]
     traits = Traits(header.type.parts[0].kind, "convergent" in attributes)
     return read_behaviour(attributes, parameters, header.type.parts[1:]), traits
+
+
+def through_pointer(scope: Scope, header: Header) -> Behaviour | None:
+    """What its header says of a function that is called through a pointer. None where it needs more care."""
+    attributes, positions = scope.attributes(header.attributes), [each.attributes for each in header.parameters]
+    words = (
+        *meanings.attribute_words("call", attributes),
+        *meanings.attribute_words("parameter", header.result, *positions),
+    )
+    meaning = meanings.read([*words, ("convention", header.convention)])
+    special = meaning.facts.keys() & {REFUSE, "returns-twice", "convergent", "by-copy"} or REFUSE in meaning.heap
+    if (
+        special
+        or header.type.flag
+        or intrinsics.is_intrinsic(header.name)
+        or bare(header.name) in libcalls.RETURNING_TWICE
+    ):
+        return None
+    written, traits = declared(header, attributes)
+    settled = settle(written, None, traits)
+    stated = zip(settled.arguments, positions, strict=True)
+    return settled._replace(arguments=tuple([fate._replace(stated_align=own.get("align", 1)) for fate, own in stated]))
 
 
 def _allocator(attributes: Attributes, parameters: Sequence[Attributes]) -> Allocator | None:
@@ -236,7 +258,7 @@ def _site(scope: Scope, form: Form, callee: str | None, volatile: bool, no_built
     meaning = meanings.read(_words(form, intrinsic, attributes, (result, *parameters)))
     if REFUSE in meaning.facts:
         worst = {"?": (meaning.facts[REFUSE],), "returns_twice": None, "convergent": None}
-        unknown = Behaviour(arguments=(Argument(),) * len(parameters))
+        unknown = Behaviour(arguments=(Fate(),) * len(parameters))
         return Site(worst, {}, ({},) * len(parameters), unknown, Traits("?"), meaning)
 
     written = meet(read_behaviour(own, call.parameters, form.types), read_behaviour(theirs, formals, form.types))
@@ -255,7 +277,6 @@ def _site(scope: Scope, form: Form, callee: str | None, volatile: bool, no_built
             result = {**result, "noalias": None}
     if intrinsic and "nocallback" in attributes:
         written = written._replace(effects=written.effects & ~facts.CALLS_BACK)
-    written = written._replace(fresh=allocator is not None and allocator.kind != "free")
     if "returns-twice" in meaning.facts:
         attributes["returns_twice"] = None
     library, convergent = bool(known or intrinsic), "convergent" in meaning.facts

@@ -9,19 +9,19 @@ summary; so an incremental result equals a fresh one by construction. There is n
 """
 
 import re
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field
-from heapq import heappop, heappush
-from typing import TypeVar
+from collections.abc import Callable, Iterable
 
 from irls.analysis.attributes.align import Alignments, Needs, by_copy
-from irls.analysis.attributes.effects import Evaluation
 from irls.analysis.control.constants import Constants, literal
+from irls.analysis.memory.statics import ODR_LINKAGES
 from irls.analysis.solve import facts
-from irls.analysis.solve.facts import MAX_ALIGN, Argument, Behaviour
+from irls.analysis.solve.behaviours import Behaviours
+from irls.analysis.solve.evaluation import Evaluation
+from irls.analysis.solve.facts import MAX_ALIGN
 from irls.analysis.solve.reach import Reach
 from irls.analysis.solve.sites import settle
 from irls.analysis.solve.summary import Summary
+from irls.analysis.solve.vertex import Vertex, iterate
 from irls.document import Module
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import COMMENT, NAME
@@ -30,49 +30,7 @@ from irls.ir.scope import Lookup
 from irls.ir.values import canonical
 from irls.lazy import cached_property
 
-T = TypeVar("T")
 _GLOBAL = re.compile(rf'(@{NAME})|"[^"]*+"|{COMMENT}')
-
-
-class StepError(Exception):
-    """irls itself failed on one function."""
-
-    def __init__(self, entity: Entity) -> None:
-        self.entity = entity
-
-
-@dataclass(eq=False)
-class Node:
-    """One function's state in a solve."""
-
-    entity: Entity
-    summary: Summary
-    exact: bool
-    closed: bool = False
-    """Whether `callers` holds every use."""
-    callers: list[tuple["Node", int]] = field(default_factory=list, repr=False)
-    callees: list["Node | None"] = field(default_factory=list, repr=False)
-    """For each of `summary.targets`, where its body may be relied on."""
-    cyclic: frozenset[str] = frozenset()
-    rank: int = 0
-    behaviour: Behaviour = field(init=False)
-    """What callers may rely on."""
-    constants: Constants = field(init=False)
-    evaluation: Evaluation = field(init=False)
-    needs: Needs = field(init=False)
-    alignments: Alignments = field(init=False)
-    floors: tuple[int, ...] = ()
-    parameter_align: tuple[int, ...] = ()
-    return_align: int = 1
-    """Of the body, replaceable or not."""
-    called_once: bool = False
-    """Whether it cannot recurse because none of its callers can."""
-
-    def step(self, step: Callable[..., T], *inputs: Hashable) -> T:
-        try:
-            return self.summary.remember(step, *inputs)
-        except Exception as error:
-            raise StepError(self.entity) from error
 
 
 def _named_globals(_: Lookup, entity: Entity) -> frozenset[str]:
@@ -81,7 +39,7 @@ def _named_globals(_: Lookup, entity: Entity) -> frozenset[str]:
 
 
 def _constants(summary: Summary, known: tuple[tuple[str, int], ...]) -> Constants:
-    return Constants(summary.pointers, dict(known))
+    return Constants(summary.places, dict(known))
 
 
 def _return_align(_: Summary, evaluation: Evaluation, alignments: Alignments) -> int:
@@ -97,38 +55,24 @@ def _passed_aligns(summary: Summary, alignments: Alignments) -> dict[str, tuple[
     return found
 
 
-def _iterate(nodes: Iterable[Node], update: Callable[[Node], Iterable[Node]], direction: int) -> None:
-    """Updates each node, and then those that an update names, in sweeps that turn round until none is left."""
-    waiting = set(nodes)
-    while waiting:
-        sweep = sorted((node.rank * direction, node) for node in waiting)
-        while sweep:
-            position, node = heappop(sweep)
-            waiting.remove(node)
-            for reader in update(node):
-                if reader not in waiting:
-                    waiting.add(reader)
-                    if reader.rank * direction > position:
-                        heappush(sweep, (reader.rank * direction, reader))
-        direction = -direction
-
-
 class Solution:
     def __init__(
         self, module: Module, summaries: dict[Entity, Summary], whole_program: bool, checkpoint: Callable[[], None]
     ) -> None:
         """A function without a summary is opaque, and an unknown caller of every name in its text."""
         self._checkpoint = checkpoint
-        self.nodes: dict[str, Node] = {}
+        self.nodes: dict[str, Vertex] = {}
         self._mentioned: set[str] = set()
         for entity, summary in summaries.items():
             exact = ((whole_program and module.closed) or summary.final) and not summary.opaque
-            self.nodes[entity.name] = Node(entity, summary, exact)
+            self.nodes[entity.name] = Vertex(entity, summary, exact)
         cycles = self._link(module, summaries)
         for cycle in reversed(cycles):
             self._pass_constants(cycle)
+        self.strict = Behaviours(self.nodes, lambda node: node.exact, False, checkpoint)
+        self.strict.solve(self.nodes.values())
         for cycle in cycles:
-            self._solve_behaviours(cycle)
+            self._take_behaviours(cycle)
         self._solve_alignments()
         for cycle in reversed(cycles):
             if cycle[0].closed and not cycle[0].cyclic:
@@ -138,10 +82,19 @@ class Solution:
                 )
 
     @cached_property
+    def trusting(self) -> Behaviours:
+        """The same, but relying on `_odr` definitions too. It is for reports, and never for an edit or an attribute."""
+
+        def counts(node: Vertex) -> bool:
+            return node.exact or (node.summary.header.linkage in ODR_LINKAGES and not node.summary.opaque)
+
+        return Behaviours(self.nodes, counts, True, lambda: None)
+
+    @cached_property
     def reach(self) -> Reach:
         return Reach({name: node.summary for name, node in self.nodes.items()}, self._mentioned)
 
-    def _link(self, module: Module, summaries: dict[Entity, Summary]) -> list[list[Node]]:
+    def _link(self, module: Module, summaries: dict[Entity, Summary]) -> list[list[Vertex]]:
         """Gives the cycles of the call graph, callees first."""
         nodes, mentioned = list(self.nodes.values()), self._mentioned
         for entity in module.entities:
@@ -170,7 +123,7 @@ class Solution:
                 node.rank = rank = rank + 1
         return cycles
 
-    def _pass_constants(self, cycle: list[Node]) -> None:
+    def _pass_constants(self, cycle: list[Vertex]) -> None:
         for node in cycle:
             parameters = node.summary.header.parameters if node.closed else ()
             known = [
@@ -180,7 +133,7 @@ class Solution:
             ]
             node.constants = node.step(_constants, tuple(each for each in known if each[1] is not None))
 
-    def _passed(self, node: Node, slot: int) -> int | None:
+    def _passed(self, node: Vertex, slot: int) -> int | None:
         """The constant that every call passes."""
         found = None
         for caller, index in node.callers:
@@ -194,26 +147,12 @@ class Solution:
             found = passed
         return found
 
-    def _solve_behaviours(self, cycle: list[Node]) -> None:
-        def update(node: Node) -> Iterable[Node]:
-            self._checkpoint()
-            summary, before = node.summary, node.behaviour if node.cyclic else None
-            callees = tuple([callee and callee.behaviour for callee in node.callees])
-            node.evaluation = node.step(Evaluation, node.constants, callees, node.cyclic)
-            node.behaviour = node.evaluation.behaviour if node.exact else settle(summary.written, None, summary.traits)
-            if before is None or before == node.behaviour:
-                return ()
-            return [caller for caller, _ in node.callers if node.entity.name in caller.cyclic]
-
-        if cycle[0].cyclic:
-            for node in cycle:
-                node.behaviour = Behaviour(0, 0, (Argument(0, 0, False),) * len(node.summary.header.parameters), True)
-            _iterate(cycle, update, 1)
-        else:
-            update(cycle[0])
+    def _take_behaviours(self, cycle: list[Vertex]) -> None:
         for node in cycle:
-            needs = [c.needs.parameters if c and c.entity.name not in node.cyclic else () for c in node.callees]
-            node.needs = node.step(Needs, node.evaluation, tuple(needs))
+            summary, node.evaluation = node.summary, self.strict.of(node.name)
+            node.behaviour = node.evaluation.behaviour if node.exact else settle(summary.written, None, summary.traits)
+            needs = [c.needs.parameters if c and c.name not in node.cyclic else () for c in node.callees]
+            node.needs = node.step(Needs, node.evaluation.flow, tuple(needs))
 
     def _solve_alignments(self) -> None:
         for node in self.nodes.values():
@@ -225,9 +164,9 @@ class Solution:
                 for each, floor in zip(header.parameters, node.floors, strict=True)
             )
             node.return_align = MAX_ALIGN if node.summary.traits.result == "ptr" else 1
-        _iterate(self.nodes.values(), self._update_alignments, -1)
+        iterate(self.nodes.values(), self._update_alignments, -1)
 
-    def _update_alignments(self, node: Node) -> Iterable[Node]:
+    def _update_alignments(self, node: Vertex) -> Iterable[Vertex]:
         self._checkpoint()
         summary, readers = node.summary, []
         returns = tuple([callee.return_align if callee else 1 for callee in node.callees])

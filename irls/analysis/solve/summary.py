@@ -10,42 +10,45 @@ from typing import Any, TypeVar
 from irls.analysis import meanings
 from irls.analysis.control.loops import counted_loops
 from irls.analysis.meanings import REFUSE
-from irls.analysis.memory.pointers import Pointers
-from irls.analysis.solve import facts, sites
+from irls.analysis.memory import statics
+from irls.analysis.memory.places import Places
+from irls.analysis.memory.statics import EXACT_LINKAGES, Shape, Static
+from irls.analysis.solve import facts, formats, libcalls, sites
 from irls.analysis.solve.sites import Site
 from irls.grammar.entity import Entity
 from irls.ir.definitions import Header, Variable
-from irls.ir.instructions import ADDRESS_SLOT, Instruction, accessed_type
+from irls.ir.instructions import ADDRESS_SLOT, Form, Instruction, accessed_type
 from irls.ir.scope import Lookup, Scope
-from irls.ir.values import Const, Value, integer_value, is_global, leaves, unquote
+from irls.ir.types import Type
+from irls.ir.values import Const, Value, bare, integer_value, is_global, leaves, unquote
 from irls.lazy import cached_property
 
 T = TypeVar("T")
-EXACT_LINKAGES = meanings.words("facts", "exact")
 _MOST_REMEMBERED = 24
 _CALLS = meanings.words("facts", "calls")
 _TELLING = frozenset({"!captures", "!align", "!llvm.loop"})
 _GPUS = ("nvptx", "amdgcn", "r600", "spir")
 
 
-def _global(scope: Scope, name: str) -> tuple[int, bool, bool]:
-    """A query: the alignment of a global's address, whether its contents never change, and whether it is laid out here
-    with that alignment."""
-    found, layout = scope.definition(name), scope.layout
+def _global(scope: Scope, name: str) -> tuple[int, bool, Static | None]:
+    """A query: the alignment of a global's address, whether it is laid out here with that, and what it holds."""
+    found, layout, static = scope.definition(name), scope.layout, scope.ask(statics.static, name)
     if isinstance(found, Header):
         own = found.words.get("align", 1) * layout.function_pointer_follows_align
-        return max(layout.function_pointer, own), False, False
+        return max(layout.function_pointer, own), False, static
     if isinstance(found, Variable) and found.kind in ("global", "constant"):
         laid_out = "align" in found.words and found.initializer is not None and "section" not in found.words
-        return found.words.get("align", 1), found.kind == "constant", laid_out and found.linkage in EXACT_LINKAGES
-    return 1, False, False
+        return found.words.get("align", 1), laid_out and found.linkage in EXACT_LINKAGES, static
+    return 1, False, static
 
 
-def _interposes(scope: Scope) -> bool:
-    """A query: whether the module asks that the dynamic linker may replace what is not `dso_local`."""
-    listed = scope.node("!llvm.module.flags")
-    flags = [list(leaves(flag)) for flag in map(scope.node, listed.values if listed else ()) if flag]
-    return any(flag[1:2] == ['!"SemanticInterposition"'] and flag[2:] != ["0"] for flag in flags)
+def _form(scope: Scope, form: Form) -> tuple[str, frozenset[int], dict[Type, Shape]]:
+    """A query: the word for which the facts refuse it, its address spaces, and the shapes of what it moves."""
+    moved = [accessed_type(form)] if form.op in ADDRESS_SLOT else []
+    moved += [each["byval"] for each in form.call.parameters if each.get("byval")] if form.call else []
+    spaces = frozenset(each.scalar.size for each in (*form.types, form.result) if each and each.scalar.kind == "ptr")
+    refused = "" if form.call else meanings.of_form(form).facts.get(REFUSE, "")
+    return refused, spaces, {type_: scope.ask(statics.shape, type_) for type_ in moved}
 
 
 def _strings(scope: Lookup, reference: Value | None) -> list[str]:
@@ -68,8 +71,7 @@ class Summary:
         self.meaning = meanings.of_function(header, self.attributes)
         self.opaque = self.meaning.facts.get(REFUSE, "")
         """The word because of which the body is not the whole story."""
-        local = header.is_local or "not-preemptable" in self.meaning.facts
-        self.final = header.linkage in EXACT_LINKAGES and (local or not scope.ask(_interposes))
+        self.final = statics.is_final(scope, header)
         """Whether no other body can take this one's place."""
         self.sites: dict[int, Site] = {}
         self.accesses: dict[int, int] = {}
@@ -77,7 +79,11 @@ class Summary:
         self.store_captures: dict[int, int] = {}
         self.aligned: dict[Value, int] = {}
         """The alignment that the text gives an alloca, a global or a loaded pointer."""
-        self.read_only: set[Value] = set()
+        self.statics: dict[Value, Static] = {}
+        self.shapes: dict[Type, Shape] = {}
+        """Of the types that it loads, stores and passes by value."""
+        self.spaces = {0}
+        """The address spaces of its pointers."""
         self.laid_out: set[Value] = set()
         self.mentions: set[str] = {name for _, value in header.data.values() for name in leaves(value)}
         """The globals that are used in any way but as the callee of a call of their own type."""
@@ -87,14 +93,44 @@ class Summary:
         constants = self._read(scope)
         self.returns_twice = next((i for i, site in self.sites.items() if "returns_twice" in site.attributes), None)
         """A call such as `setjmp`, which makes a cycle that the graph does not show."""
-        self.pointers = Pointers(scope, body, self.sites, constants, self.returns_twice is None)
+        self.places = Places(scope, body, self.sites, constants, self.returns_twice is None)
         for name in sorted(filter(is_global, self.mentions)):
-            self.aligned[name], constant, laid_out = scope.ask(_global, name)
-            if constant:
-                self.read_only.add(name)
+            self.aligned[name], laid_out, static = scope.ask(_global, name)
+            if static:
+                self.statics[name] = static
             if laid_out:
                 self.laid_out.add(name)
         self.targets = tuple(dict.fromkeys(site.target for site in self.sites.values() if site.target))
+        self.tables = tuple([static for static in self.statics.values() if static.functions])
+        self.named = tuple(dict.fromkeys([*self.targets, *(name for each in self.tables for name in each.functions)]))
+        """The functions that it calls, or may get the address of by itself."""
+        self.word = max(scope.layout.pointer()[0] // 8, 1)
+        self.has_offsets = all(scope.layout.pointer(space)[2] >= 32 for space in self.spaces)
+        """Whether offsets that differ lead to different bytes. Narrow ones wrap too soon."""
+        self.null_is_address = len(self.spaces) > 1 or "null-is-address" in self.meaning.facts
+        self.calls_through_pointers = False
+        for index, site in self.sites.items():
+            self.null_is_address |= "null-is-address" in site.meaning.facts
+            if not site.intrinsic and (not site.target or site.library):
+                self.calls_through_pointers |= not site.target or bare(site.target) in libcalls.CALLING_BACK
+                if site.target in formats.FORMAT_SLOT:
+                    self.sites[index] = self._formatted(index, site)
+
+    def format_of(self, index: int) -> bytes | None:
+        """The text of the format of a call of `printf` or its kin, where it is a constant."""
+        site = self.sites[index]
+        slot = formats.FORMAT_SLOT.get(site.target or "") if site.library else None
+        place = self.places.place(self.body.instructions[index].args[slot] if slot is not None else "null")
+        static = self.statics.get(place.root)
+        return static.text if static and static.exact and place.is_root else None
+
+    def _formatted(self, index: int, site: Site) -> Site:
+        text, fixed = self.format_of(index), formats.FORMAT_SLOT[site.target or ""] + 1
+        passed = self.body.instructions[index].form.types[fixed : len(site.parameters)]
+        if text is None or (fates := formats.fates(text, [each.kind for each in passed])) is None:
+            return site
+        arguments = (*site.written.arguments[:fixed], *fates)
+        return site._replace(written=sites.meet(site.written, facts.Behaviour(arguments=arguments)))
 
     def _read(self, scope: Lookup) -> list[Const]:
         constants, operands, mentions = [], list[Value](), self.mentions
@@ -115,8 +151,10 @@ class Summary:
                 self._read_metadata(scope, index, instruction)
             operands += args
         for form in dict.fromkeys([each.form for each in self.body.instructions]):
-            if not form.call and not self.opaque:
-                self.opaque = meanings.of_form(form).facts.get(REFUSE, "")
+            refused, spaces, shapes = scope.ask(_form, form)
+            self.opaque = self.opaque or refused
+            self.spaces.update(spaces)
+            self.shapes.update(shapes)
         for value in dict.fromkeys(operands):
             if type(value) is not str:
                 mentions.update(filter(is_global, leaves(value)))
@@ -138,7 +176,7 @@ class Summary:
 
     @cached_property
     def counted(self) -> frozenset[int]:
-        return counted_loops(self.pointers)
+        return counted_loops(self.places)
 
     def remember(self, step: Callable[..., T], *inputs: Hashable) -> T:
         """`step(self, *inputs)`, computed once for recent inputs."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from irls.analysis.attributes.deductions import Position
 from irls.analysis.solve.function import Function
-from irls.explain.heap import reason
+from irls.explain.heap import judge
 from irls.explain.hints import hints
 from irls.features.actions.offer import QUICK_FIX, REWRITE, Offer, Selection
 from irls.ir.values import is_numbered
@@ -19,7 +19,7 @@ def _heap_offers(function: Function, selection: Selection, on_header: bool) -> I
     movable = [allocation.index for allocation in function.allocations if allocation.obstacle is None]
     here = [allocation for allocation in function.allocations if allocation.index in selection.run]
     if len(here) == 1:
-        refusal = reason(function, here[0]) if here[0].obstacle else ""
+        refusal = judge(function, here[0].index).paragraph.text if here[0].obstacle else ""
         title = f"Move {here[0].name or 'this allocation'} to the stack"
         yield Offer(title, QUICK_FIX, "heap-to-stack", (here[0].index,), refusal, "heap-to-stack")
     if (here or on_header) and movable and movable != [allocation.index for allocation in here[:1]]:

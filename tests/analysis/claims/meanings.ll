@@ -64,13 +64,13 @@ define void @keep_variadics(i32 %n, ...) {
   ret void
 }
 
-; FACT @at_base memory write, argmem: none, inaccessiblemem: none -- null is an address in this space
+; FACT @at_base memory write, inaccessiblemem: none -- null is an address in this space
 define void @at_base() {
   call void @put(ptr addrspace(256) null)
   ret void
 }
 
-; FACT @at_zero memory write, argmem: none, inaccessiblemem: none -- and to this callee
+; FACT @at_zero memory write, inaccessiblemem: none -- and to this callee
 define void @at_zero() {
   call void @put_low(ptr null)
   ret void

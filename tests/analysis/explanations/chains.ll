@@ -48,7 +48,7 @@ define void @shortest(ptr %p, ptr %q) {
   ret void
 }
 
-; WHY @lacking %m stays on the heap: `@fill` is only declared, and does not say `nofree` on parameter 2 => fill fill
+; WHY @lacking %m but `@fill` is only declared, and does not say `nofree` on parameter 2 => fill fill malloc
 ; WHY @lacking Could not tell `nosync` => malloc
 define void @lacking() {
   %m = call ptr @malloc(i64 8) ; <malloc>
@@ -76,7 +76,7 @@ define linkonce_odr void @replaceable(ptr %p) {
   ret void
 }
 
-; WHY @relies %p Could not rule out `address, provenance`: `@replaceable` is `linkonce_odr` => relies relies
+; WHY @relies %p `address, provenance`: `%p` is an argument here, but `@replaceable` is `linkonce_odr` => relies relies
 define void @relies(ptr %p) {
   call void @replaceable(ptr %p) ; <relies>
   ret void

@@ -7,13 +7,13 @@ declare void @free(ptr)
 
 @kept = global ptr null
 
-; FACT @cleared memory write, argmem: none, inaccessiblemem: none -- the first bytes are written
+; FACT @cleared memory write, inaccessiblemem: none -- the first bytes are written
 define void @cleared() null_pointer_is_valid {
   call void @llvm.memset.p0.i64(ptr null, i8 0, i64 4, i1 false)
   ret void
 }
 
-; FACT @offset memory write, argmem: none, inaccessiblemem: none -- and here the next
+; FACT @offset memory write, inaccessiblemem: none -- and here the next
 define void @offset() {
   store i32 0, ptr addrspace(256) getelementptr (i8, ptr addrspace(256) null, i64 4)
   ret void

@@ -1,10 +1,10 @@
-"""Where each pointer of a function comes from, as far as its own text shows: a root and an offset.
+"""What the text alone shows of each pointer: a root, which the model gives objects, and an offset from it.
 
-A private slot is an alloca, or a field of one, that is only ever loaded and stored. A load from it is a merge of what
-was stored, or plainly a copy where one store dominates it. That is what makes unoptimised code readable.
+A private slot is an alloca, or a field of one, that is only ever loaded and stored, and always whole. A load from it
+is a merge of what was stored, or plainly a copy where one store dominates it. That makes unoptimised code readable.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import chain
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from irls.ir.scope import Lookup
 from irls.ir.types import Type
 from irls.ir.values import Const, Value, integer_value
 
-MOST_ROOTS = 64
+_MOST_INSERTIONS = 16
 NULLS = ("null", "zeroinitializer")
 _FLAT = ("amdgcn", "nvptx")
 _SHIFTS = ("getelementptr", "bitcast", "addrspacecast")
@@ -28,6 +28,8 @@ class Place(NamedTuple):
     root: Value
     offset: int = 0
     stride: int = 0
+    signed: bool = False
+    """Whether the multiple may be negative, or the sum may wrap."""
 
     @property
     def step(self) -> int:
@@ -40,36 +42,39 @@ class Place(NamedTuple):
 
 
 class Slot(NamedTuple):
-    """`whole` means that each load reads exactly what some store wrote."""
+    """Each load reads exactly what some store wrote."""
 
     stores: list[int]
     loads: list[int]
-    whole: bool
+
+    @property
+    def first(self) -> int:
+        """An access that stands for the slot."""
+        return (self.stores or self.loads)[0]
 
 
 def low_bit(number: int) -> int:
     return min(number & -number, MAX_ALIGN) or MAX_ALIGN
 
 
-class _Places(dict[Value, Place]):
+class _ByValue(dict[Value, Place]):
     def __missing__(self, root: Value) -> Place:
         place = self[root] = Place(root)
         return place
 
 
-class Pointers:
+class Places:
     def __init__(
         self, scope: Lookup, body: Body, sites: Mapping[int, Site], constants: Iterable[Const], forward: bool
     ) -> None:
         """`forward` must be false where a longjmp can make a slot hold an earlier run's value."""
         self.body = body
-        self._places = _Places()
+        self._places = _ByValue()
         self.place: Callable[[Value], Place] = self._places.__getitem__
         self.slots: dict[int, Slot] = {}
         """For each load and store of a private slot."""
         self.copies: dict[str, Value] = {}
         """Loads from a slot that can only give this value."""
-        self._roots: dict[Value, tuple[Value, ...] | None] = {}
         self._sites, self._wrap = sites, scope.layout.wrap
         for constant in constants:
             self._place_constant(scope, constant)
@@ -82,7 +87,7 @@ class Pointers:
             elif op in _SHIFTS:
                 _, _, form, args, _ = instructions[index]
                 if form.types[0].scalar.kind == "ptr":
-                    self._places[names[index] or ""] = self._shift(scope, op, form.type, form.types, args)
+                    self._places[names[index] or ""] = self._shift(scope, op, form.type, form.types, args, form.flags)
         for alloca in allocas:
             self._find_slots(scope, alloca, forward)
         # A result with an alignment of its own stays a root.
@@ -106,10 +111,16 @@ class Pointers:
             types, values = zip(*constant.operands, strict=True)
             if isinstance(values[0], Const):
                 self._place_constant(scope, values[0])
-            self._places[constant] = self._shift(scope, constant.op, constant.type, types, values)
+            self._places[constant] = self._shift(scope, constant.op, constant.type, types, values, constant.words)
 
     def _shift(
-        self, scope: Lookup, op: str, source: Type | None, types: tuple[Type, ...], args: tuple[Value, ...]
+        self,
+        scope: Lookup,
+        op: str,
+        source: Type | None,
+        types: tuple[Type, ...],
+        args: tuple[Value, ...],
+        flags: Collection[str],
     ) -> Place:
         base, space = self.place(args[0]), types[0].scalar.size
         # GPUs map the stack into the flat address space as one aligned block.
@@ -119,14 +130,23 @@ class Pointers:
             return base
         offset = scope.gep_offset(source, types[1:], args[1:], space) if op == "getelementptr" and source else None
         if any(type_.kind == "vector" for type_ in types):
-            return Place(base.root, 0, 1)
+            return Place(base.root, 0, 1, True)
         if offset is None:
             scalable = scope.extent(source) if op == "getelementptr" and source and len(args) == 2 else None
-            return Place(base.root, base.offset, low_bit(base.stride | (scalable.stride if scalable else 1)))
-        stride = base.stride
+            return Place(base.root, base.offset, low_bit(base.stride | (scalable.stride if scalable else 1)), True)
+        if not offset.constant and not offset.variable:
+            return base
+        stride, unsigned = base.stride, "nuw" in flags
+        signed = base.signed or offset.wraps or not ("inbounds" in flags or "nusw" in flags)
         for slot, size in offset.variable:
             stride |= low_bit(size * self._factor(args[slot + 1]))
-        return Place(base.root, self._wrap(base.offset + offset.constant, space), stride & -stride)
+            signed = signed or not (unsigned or self._is_widened(args[slot + 1], types[slot + 1], scope, space))
+        return Place(base.root, self._wrap(base.offset + offset.constant, space), stride & -stride, signed)
+
+    def _is_widened(self, index: Value, type_: Type, scope: Lookup, space: int) -> bool:
+        """Then it is not negative."""
+        found = self.defining(index)
+        return found is not None and found[1].op == "zext" and type_.size <= scope.layout.pointer(space)[2]
 
     def _factor(self, index: Value) -> int:
         """A power of two that divides an index."""
@@ -168,11 +188,11 @@ class Pointers:
             extent = scope.extent(type_)
             whole = whole and offset >= end and extent is not None and not extent.scalable
             end = offset + (extent.size if extent else 0)
-        for members in fields.values() if whole else [[index for index, _ in accesses]]:
+        for members in fields.values() if whole else ():
             stores, loads = ([i for i in members if instructions[i].op == op] for op in ("store", "load"))
-            slot = Slot(stores, loads, whole)
+            slot = Slot(stores, loads)
             self.slots.update(dict.fromkeys(members, slot))
-            if whole and forward:
+            if forward:
                 self._forward(slot, members)
 
     def _forward(self, slot: Slot, members: list[int]) -> None:
@@ -197,34 +217,16 @@ class Pointers:
             elif (own := places.get(name)) and (base := places.get(own.root)):
                 stride = own.stride | base.stride
                 offset = self._wrap(base.offset + own.offset, form.result.scalar.size)
-                places[name] = Place(base.root, offset, stride & -stride)
+                places[name] = Place(base.root, offset, stride & -stride, own.signed or base.signed)
 
-    def sources(self, root: Value) -> list[Value] | None:
-        """What a phi, select, mask, `returned` call or load from a slot is based on. None for any other root."""
-        if (found := self.defining(root)) is None:
-            return None
-        index, (op, _, _, args, _) = found
-        if op in ("phi", "select"):
-            return list(args[::2] if op == "phi" else args[1:])
-        if op == "load" and (slot := self.slots.get(index)) and slot.whole and len(slot.stores) <= MOST_ROOTS:
-            return [self.body.instructions[store].args[0] for store in slot.stores]
-        site = self._sites.get(index)
-        base = None if site is None else 0 if site.intrinsic == "ptrmask" else site.returned
-        return None if base is None else [args[base]]
-
-    def roots(self, value: Value) -> tuple[Value, ...] | None:
-        """All that `value` may be based on, through merges. None where that is too much to follow."""
-        start = self.place(value).root
-        if start not in self._roots:
-            seen, found = {start: None}, []
-            pending = [start]
-            while pending and len(seen) <= MOST_ROOTS:
-                root = pending.pop()
-                if (sources := self.sources(root)) is None:
-                    found.append(root)
-                for source in sources or ():
-                    if (base := self.place(source).root) not in seen:
-                        seen[base] = None
-                        pending.append(base)
-            self._roots[start] = None if pending else tuple(found)
-        return self._roots[start]
+    def member(self, extraction: Instruction) -> Value:
+        """What an `insertvalue` put where this `extractvalue` reads, or else the aggregate that holds it."""
+        whole, wanted = extraction.args[0], extraction.form.indices
+        for _ in range(_MOST_INSERTIONS):
+            if not wanted or (found := self.defining(whole)) is None or found[1].op != "insertvalue":
+                break
+            _, _, form, (rest, inserted), _ = found[1]
+            if all(mine == theirs for mine, theirs in zip(wanted, form.indices, strict=False)):
+                return inserted if len(form.indices) <= len(wanted) else whole
+            whole = rest
+        return whole

@@ -1,0 +1,93 @@
+"""Whether anything can use an allocation once its function has returned, by any path, exceptions included.
+
+That is a question of lifetime alone, whatever the size. It holds if no pointer to the object gets out, nor one to what
+`realloc` makes of it, or else if the object is surely freed. It is a report, so it may rely on `_odr` bodies.
+"""
+
+from typing import NamedTuple
+
+from irls.analysis.memory.events import Event
+from irls.analysis.memory.objects import Kind, Object
+from irls.analysis.memory.ownership import Survival, Until
+from irls.analysis.solve import facts
+from irls.analysis.solve.evaluation import Evaluation
+from irls.analysis.solve.rules import Rule
+from irls.analysis.solve.summary import Summary
+
+_LETS_OUT = (Rule.RETURN, Rule.HANDED, Rule.PUBLISHED, Rule.PENDING)
+
+
+class Lifetime(NamedTuple):
+    """Of all the fresh objects of the call `at`. `event` is how `object` gets out, if one does."""
+
+    at: int
+    local: bool
+    evaluation: Evaluation
+    object: Object
+    event: Event | None = None
+    survival: Survival | None = None
+    """Where it may then miss its free, if it has one."""
+
+    @property
+    def is_result(self) -> bool:
+        """Whether the call returns a fresh object, rather than storing it."""
+        model = self.evaluation.model
+        return any(each.at == self.at and each.is_new for each in model.objects(model.body.names[self.at] or ""))
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether knowing more of the callees could not change it."""
+        returned = self.event is not None and self.event.rule is Rule.RETURN and len(self.event.targets.places) == 1
+        return self.local or returned
+
+
+def lets_out(target: Object, event: Event) -> bool:
+    if event.rule is Rule.DIFFERENCE and event.other:
+        return len(event.other[0].places) > 1
+    return event.rule in _LETS_OUT or bool(
+        target.escaped and event.rule is not Rule.FREE and event.fate.captures & facts.PROVENANCE
+    )
+
+
+def _way_out(start: Object) -> tuple[Object, Event | None] | None:
+    pending, seen = [start], {start}
+    for target in pending:
+        ways = [event for event in target.events if lets_out(target, event)]
+        if ways or target.escaped or target.shared:
+            # A certain way says more than a doubt does.
+            return target, min(ways, key=lambda event: (event.rule not in _LETS_OUT[:3], event.at), default=None)
+        for event in target.events:
+            for successor in event.other[0].places if event.rule is Rule.RESIZE and event.other else ():
+                if successor.kind is not Kind.HEAP:
+                    return target, event
+                if successor not in seen:
+                    seen.add(successor)
+                    pending.append(successor)
+    return None
+
+
+def _lifetime(evaluation: Evaluation, index: int, made: list[Object]) -> Lifetime:
+    if evaluation.summary.opaque:
+        return Lifetime(index, False, evaluation, made[0])
+    found = Lifetime(index, True, evaluation, made[0])
+    for start in made:
+        if (way := _way_out(start)) is None:
+            continue
+        result = evaluation.model.objects(evaluation.summary.body.names[index] or "")
+        is_result = [each for each in result if each.kind is not Kind.NULL] == [start] and len(made) == 1
+        if not is_result or not any(
+            event.fate.freed for event in [*start.events, *evaluation.model.graph.world.events]
+        ):
+            return Lifetime(index, False, evaluation, *way)
+        survival = evaluation.ownership.of_allocation(index, Until.EXIT)
+        found = Lifetime(index, survival is None, evaluation, *way, survival)
+    return found
+
+
+def lifetimes(_: Summary, evaluation: Evaluation) -> dict[int, Lifetime]:
+    """For each call that gives fresh objects, by its result or through a parameter."""
+    made: dict[int, list[Object]] = {}
+    for each in evaluation.model.graph.objects:
+        if each.kind is Kind.HEAP:
+            made.setdefault(each.at, []).append(each)
+    return {index: _lifetime(evaluation, index, made[index]) for index in sorted(made)}

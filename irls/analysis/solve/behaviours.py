@@ -1,0 +1,128 @@
+"""Evaluates a module's functions when they are asked for, callees first, and optimistically round a call cycle.
+
+A function also comes after those whose address it names, itself or in a table, since it may call them. Where that makes
+a cycle, such a call goes by the attributes of its target.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from irls.analysis.memory.statics import Static
+from irls.analysis.memory.transfer import WORLD, Callee, Transfer
+from irls.analysis.solve.evaluation import Evaluation
+from irls.analysis.solve.facts import Behaviour, Fate, join
+from irls.analysis.solve.vertex import Vertex, iterate
+from irls.ir.cfg import components
+
+MOST_CHANGES = 8
+"""A transfer that has not settled after so many rounds is given up, and the function's attributes serve instead."""
+LARGEST_CYCLE = 48
+"""Within a larger call cycle, only attributes are passed round."""
+MOST_REACHABLE = 200
+
+
+class Behaviours:
+    """`counts` tells whether callers may rely on a body. With `trusts_odr`, so they may on a table that is `_odr`."""
+
+    def __init__(
+        self,
+        vertices: Mapping[str, Vertex],
+        counts: Callable[[Vertex], bool],
+        trusts_odr: bool,
+        checkpoint: Callable[[], None],
+    ) -> None:
+        self._vertices, self._trusts_odr, self._checkpoint = vertices, trusts_odr, checkpoint
+        self._counting = {name: vertex for name, vertex in vertices.items() if counts(vertex)}
+        self._evaluations: dict[str, Evaluation] = {}
+
+    def counts(self, name: str | None) -> bool:
+        return name in self._counting
+
+    def of(self, name: str) -> Evaluation:
+        if name not in self._evaluations:
+            self.solve([self._vertices[name]])
+        return self._evaluations[name]
+
+    def solve(self, wanted: Iterable[Vertex]) -> None:
+        """Results appear only once they are final, since another thread may be reading or solving too."""
+        vertices = [vertex for vertex in wanted if vertex.name not in self._evaluations]
+        seen = set(vertices)
+        for vertex in vertices:
+            needed = self._among(vertex.summary.named)
+            vertices += (fresh := [each for each in needed if each not in seen and each.name not in self._evaluations])
+            seen.update(fresh)
+        for group in _cycles(vertices, lambda vertex: self._among(vertex.summary.named)):
+            # Whether a function is asked for first, or with others, must not change the order within a cycle.
+            group.sort(key=lambda vertex: vertex.rank)
+            solved: dict[str, Evaluation] = {}
+            for cycle in _cycles(group, lambda vertex: self._among(vertex.summary.targets)) if group[1:] else [group]:
+                self._solve_cycle(cycle, solved, frozenset(vertex.name for vertex in group))
+            self._evaluations.update(solved)
+
+    def _among(self, names: Iterable[str]) -> list[Vertex]:
+        return [vertex for name in names if (vertex := self._counting.get(name))]
+
+    def _solve_cycle(self, cycle: list[Vertex], solved: dict[str, Evaluation], group: frozenset[str]) -> None:
+        members = {vertex.name for vertex in cycle if vertex.name in self._counting}
+        assumed: dict[str, Callee] = {}
+        changes = dict.fromkeys(members, 0 if len(cycle) <= LARGEST_CYCLE else MOST_CHANGES)
+        callers: dict[str, list[Vertex]] = {name: [] for name in members}
+        for vertex in cycle:
+            for name in members.intersection(vertex.summary.targets):
+                callers[name].append(vertex)
+        for name in (name for name in members if callers[name]):
+            count = len(self._vertices[name].summary.header.parameters)
+            nothing = Transfer((WORLD,) * count) if changes[name] < MOST_CHANGES else None
+            assumed[name] = Callee(Behaviour(0, 0, (Fate(0, 0, False),) * count), nothing)
+
+        def callee(name: str) -> Callee | None:
+            if name not in self._counting:
+                return None
+            return assumed.get(name) or (solved.get(name) or self._evaluations[name]).callee
+
+        def update(vertex: Vertex) -> list[Vertex]:
+            self._checkpoint()
+            name, summary = vertex.name, vertex.summary
+            callees = tuple([callee(target) for target in summary.targets])
+            cyclic = frozenset(assumed.keys() & summary.targets) if assumed else frozenset()
+            reachable, trusts = self._reachable(vertex, callees, group)
+            solved[name] = found = vertex.step(Evaluation, vertex.constants, callees, cyclic, reachable, trusts)
+            if (before := assumed.get(name)) is None:
+                return []
+            transfer = found.callee.transfer if changes[name] < MOST_CHANGES else None
+            changes[name] += transfer != before.transfer
+            if transfer is None:
+                changes[name] = MOST_CHANGES
+            assumed[name] = Callee(join(before.behaviour, found.behaviour), transfer)
+            return [] if assumed[name] == before else callers[name]
+
+        if assumed:
+            iterate(cycle, update, 1)
+        else:
+            update(cycle[0])
+
+    def _reachable(
+        self, vertex: Vertex, callees: tuple[Callee | None, ...], group: frozenset[str]
+    ) -> tuple[tuple[tuple[str, Callee], ...], bool]:
+        """The solved functions that a pointer in it may lead to, and whether a table that it may read is trusted."""
+        transfers = [callee.transfer for callee in callees if callee and callee.transfer]
+        statics: list[Static] = [*vertex.summary.tables, *(each for found in transfers for each in found.tables)]
+        found: dict[str, Callee] = {}
+        if vertex.summary.calls_through_pointers or any(transfer.calls for transfer in transfers):
+            for static in statics:
+                for name in static.functions:
+                    if (
+                        name in self._counting
+                        and name not in group
+                        and name not in found
+                        and len(found) < MOST_REACHABLE
+                    ):
+                        found[name] = callee = self._evaluations[name].callee
+                        statics += callee.transfer.tables if callee.transfer else ()
+        return tuple(found.items()), self._trusts_odr and not all(static.is_exact for static in statics)
+
+
+def _cycles(vertices: list[Vertex], edges: Callable[[Vertex], list[Vertex]]) -> list[list[Vertex]]:
+    """Callees first. Edges that leave `vertices` do not count."""
+    number = {vertex: index for index, vertex in enumerate(vertices)}
+    successors = [[number[each] for each in edges(vertex) if each in number] for vertex in vertices]
+    return [[vertices[index] for index in reversed(members)] for members in components(successors)]

@@ -1,0 +1,81 @@
+"""The reasons that an event, an effect or a step of an explanation can have. `explain/` words them."""
+
+from enum import Enum, auto
+
+
+class Rule(Enum):
+    # What an instruction does to a pointer.
+    ACCESS = auto()
+    VOLATILE = auto()
+    COPIED = auto()
+    """Its bytes are copied to where the model does not follow them."""
+    HELD = auto()
+    """It is stored in an object that only this function can reach."""
+    HANDED = auto()
+    """It is stored where the caller can reach it."""
+    PUBLISHED = auto()
+    """It is stored where the world can reach it."""
+    RETURN = auto()
+    NULL_TEST = auto()
+    COMPARE = auto()
+    DIFFERENCE = auto()
+    PTRTOINT = auto()
+    PTRTOADDR = auto()
+    CAST = auto()
+    FREE = auto()
+    RESIZE = auto()
+    MARKER = auto()
+    ARGUMENT = auto()
+    """It is given to a callee of which only the attributes count."""
+    INSIDE = auto()
+    """A callee's body does it."""
+    PENDING = auto()
+    """It is given to a callee that only a caller can know."""
+    CALLEE = auto()
+    BUNDLE = auto()
+    ASSUME = auto()
+    UNTRACKED = auto()
+    CUT_OFF = auto()
+
+    # What else an instruction does.
+    CALL = auto()
+    ORDERING = auto()
+    RESUME = auto()
+    RECURSION = auto()
+    LOOP = auto()
+
+    # How a pointer gets from one name to the next.
+    DERIVED = auto()
+    MERGED = auto()
+    LOADED = auto()
+    COMES_BACK = auto()
+    REACHED = auto()
+    """A callee can load it from memory that it is given."""
+    PLAIN = auto()
+    """The bytes that hold it are handled as plain data."""
+    ESCAPES_FIRST = auto()
+
+    # Why a chain cannot go on into a callee.
+    RETURNS_TWICE = auto()
+    VARIADIC = auto()
+    INDIRECT = auto()
+    UNKNOWN_WORD = auto()
+    DECLARED = auto()
+    LIBRARY = auto()
+    REPLACEABLE = auto()
+    OPAQUE = auto()
+    BROKEN = auto()
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether the instruction does the thing whenever it runs, as against irls not being able to rule it out."""
+        return self in _CERTAIN
+
+
+_CERTAIN = frozenset(
+    {
+        *(Rule.ACCESS, Rule.VOLATILE, Rule.HELD, Rule.HANDED, Rule.PUBLISHED, Rule.RETURN, Rule.NULL_TEST),
+        *(Rule.COMPARE, Rule.DIFFERENCE, Rule.PTRTOINT, Rule.PTRTOADDR, Rule.CAST, Rule.FREE, Rule.RESIZE),
+        *(Rule.MARKER, Rule.ARGUMENT, Rule.CALL, Rule.ORDERING, Rule.RESUME, Rule.RECURSION, Rule.DERIVED),
+    }
+)

@@ -1,0 +1,76 @@
+"""One function's state in a solve, and the work list that goes round a call cycle."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from typing import TypeVar
+
+from irls.analysis.attributes.align import Alignments, Needs
+from irls.analysis.control.constants import Constants
+from irls.analysis.solve.evaluation import Evaluation
+from irls.analysis.solve.facts import Behaviour
+from irls.analysis.solve.summary import Summary
+from irls.grammar.entity import Entity
+
+T = TypeVar("T")
+
+
+class StepError(Exception):
+    """irls itself failed on one function."""
+
+    def __init__(self, entity: Entity) -> None:
+        self.entity = entity
+
+
+@dataclass(eq=False)
+class Vertex:
+    """One function's state in a solve."""
+
+    entity: Entity
+    summary: Summary
+    exact: bool
+    closed: bool = False
+    """Whether `callers` holds every use."""
+    callers: list[tuple["Vertex", int]] = field(default_factory=list, repr=False)
+    callees: list["Vertex | None"] = field(default_factory=list, repr=False)
+    """For each of `summary.targets`, where its body may be relied on."""
+    cyclic: frozenset[str] = frozenset()
+    rank: int = 0
+    behaviour: Behaviour = field(init=False)
+    """What callers may rely on."""
+    constants: Constants = field(init=False)
+    evaluation: Evaluation = field(init=False)
+    needs: Needs = field(init=False)
+    alignments: Alignments = field(init=False)
+    floors: tuple[int, ...] = ()
+    parameter_align: tuple[int, ...] = ()
+    return_align: int = 1
+    """Of the body, replaceable or not."""
+    called_once: bool = False
+    """Whether it cannot recurse because none of its callers can."""
+
+    @property
+    def name(self) -> str:
+        return self.entity.name
+
+    def step(self, step: Callable[..., T], *inputs: Hashable) -> T:
+        try:
+            return self.summary.remember(step, *inputs)
+        except Exception as error:
+            raise StepError(self.entity) from error
+
+
+def iterate(nodes: Iterable[Vertex], update: Callable[[Vertex], Iterable[Vertex]], direction: int) -> None:
+    """Updates each node, and then those that an update names, in sweeps that turn round until none is left."""
+    waiting = set(nodes)
+    while waiting:
+        sweep = sorted((node.rank * direction, node) for node in waiting)
+        while sweep:
+            position, node = heappop(sweep)
+            waiting.remove(node)
+            for reader in update(node):
+                if reader not in waiting:
+                    waiting.add(reader)
+                    if reader.rank * direction > position:
+                        heappush(sweep, (reader.rank * direction, reader))
+        direction = -direction
