@@ -3,6 +3,7 @@
 The sound case is told by set operations over all (operand, type) pairs. Instructions are walked only to place a fault.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, compress, repeat
 from operator import attrgetter, is_, is_not
@@ -152,27 +153,53 @@ def _wrong_uses(view: Lookup, known: Locals, statements: Statements) -> dict[tup
     return {pair: fault for pair in pairs if (fault := _use_fault(view, known, *pair))}
 
 
+class _WrongUse(NamedTuple):
+    statement: int
+    slot: int
+    fault: Fault
+    retypes: str | None
+    """The statement's result, where the type that is written here is its type too: then its uses may be right."""
+
+
+def _placed(wrong: dict[tuple[Value, Type | Callee], Fault], statements: Statements) -> Iterator[_WrongUse]:
+    suspects = {value for value, _ in wrong}
+    for index, (_, result, _, args, _) in enumerate(statements.instructions):
+        if suspects.isdisjoint(args):
+            continue
+        plan = statements.plans[index]
+        for slot, pair in enumerate(zip(args, plan.types, strict=True)):
+            if fault := wrong.get(pair):
+                retypes = fault.code == "type-mismatch" and pair[1] is plan.result
+                yield _WrongUse(index, slot, fault, result if retypes else None)
+
+
+def _mistakes(uses: Sequence[_WrongUse]) -> Iterator[_WrongUse]:
+    """Without those that only follow from another.
+
+    A phi and its increment that disagree each make the other wrong. The phi is blamed if more uses disagree with it.
+    """
+    retyped_at = {use.retypes: use.statement for use in uses}
+    disputes = Counter[str | None](use.fault.word for use in uses)
+    doubted: set[str | None] = set()
+    for use in uses:
+        name = use.fault.word
+        blamed_later = retyped_at.get(name, -1) > use.statement and disputes[name] >= disputes[use.retypes]
+        if name not in doubted and not blamed_later:
+            doubted.add(use.retypes)
+            yield use
+
+
 def check_uses(view: Lookup, report: Report, body: Body, known: Locals, statements: Statements) -> None:
     if not (wrong := _wrong_uses(view, known, statements)):
         return
-    suspects = {value for value, _ in wrong}
     uses: dict[str, _Uses] = {}
-    doubted: set[str | None] = set()
-    for index, (_, result, form, args, _) in enumerate(statements.instructions):
-        if suspects.isdisjoint(args):
-            continue
-        span = statements.span_of(index)
-        for slot, pair in enumerate(zip(args, statements.plans[index].types, strict=True)):
-            if (fault := wrong.get(pair)) is None or fault.word in doubted:
-                continue
-            if fault.code == "type-mismatch" and pair[1] is statements.plans[index].result:
-                # The type that is written here is the result's too, so its uses may be right.
-                doubted.add(result)
-            if fault.code in ("undefined-local", "type-mismatch") and fault.word.startswith("%"):
-                place = report.locate(span, form, slot) if pair[0] == fault.word else report.find(span, fault.word)
-                uses.setdefault(fault.word, []).append((fault, place or span))
-            else:
-                report.add(fault._replace(slot=slot), span, form)
+    for index, slot, fault, _ in _mistakes(list(_placed(wrong, statements))):
+        (_, _, form, args, _), span = statements.instructions[index], statements.span_of(index)
+        if fault.code in ("undefined-local", "type-mismatch") and fault.word.startswith("%"):
+            place = report.locate(span, form, slot) if args[slot] == fault.word else report.find(span, fault.word)
+            uses.setdefault(fault.word, []).append((fault, place or span))
+        else:
+            report.add(fault._replace(slot=slot), span, form)
     for count, (name, found) in enumerate(uses.items()):
         found.sort(key=lambda use: use[1])
         report.problems.append(_misuse(report, body, known, name, found, count < MOST_SUGGESTIONS))

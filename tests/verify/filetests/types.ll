@@ -95,3 +95,39 @@ define void @f(ptr %p) {
   %e = cmpxchg ptr %p, i24 0, i24 1 seq_cst seq_cst ; error atomic: power of two
   ret void
 }
+;--- one-mistake-in-a-cycle
+define void @increment(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i64 %i, 1 ; error type-mismatch: found `%i`
+  %more = icmp slt i32 %next, %n
+  br label %loop
+}
+define void @second_step() {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %twice = shl i32 %i, 1
+  %next = add i64 %twice, 1 ; error type-mismatch: found `%twice`
+  br label %loop
+}
+define void @phi(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ] ; error type-mismatch: found `%next`
+  store i32 %i, ptr %p
+  %next = add i32 %i, 1
+  br label %loop
+}
+define void @two_phis() {
+entry:
+  br label %loop
+loop:
+  %a = phi i64 [ 0, %entry ], [ %b, %loop ]
+  %b = phi i32 [ 0, %entry ], [ %a, %loop ] ; error type-mismatch: found `%a`
+  br label %loop
+}
