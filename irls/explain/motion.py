@@ -48,6 +48,7 @@ _REASONS: dict[Kind, str] = {
     "funclet": "{moved} cannot enter or leave a funclet, as it would at {other}",
     "wall": "nothing may pass {other}, where control or the frame changes in ways that the blocks do not show",
 }
+_UNSEEN_GROUP = "the attributes of `{word}` are not in this text, and may forbid the move"
 
 
 def name_of(body: Body, index: int) -> str:
@@ -68,6 +69,5 @@ def reason(body: Body, obstacle: MoveObstacle, line_of: Callable[[int], int]) ->
     moved = name_of(body, obstacle.moved)
     other = "" if obstacle.other is None else name_of(body, obstacle.other) + f" (line {line_of(obstacle.other)})"
     first, second = (other, moved) if obstacle.upward else (moved, other)
-    return sentence(
-        say(_REASONS[obstacle.kind], moved=moved, other=other, first=first, second=second, word=obstacle.word)
-    )
+    wording = _UNSEEN_GROUP if obstacle.word.startswith("#") else _REASONS[obstacle.kind]
+    return sentence(say(wording, moved=moved, other=other, first=first, second=second, word=obstacle.word))

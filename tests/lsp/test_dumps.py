@@ -95,10 +95,20 @@ async def test_a_remark_that_each_pass_repeats_is_listed_once(editor):
     module = """source_filename = "a.c"
 declare ptr @malloc(i64)
 define void @f() {{
-  %p = call ptr @malloc(i64 {})
+  %{} = call ptr @malloc(i64 8)
+  %other = call ptr @malloc(i64 8)
   ret void
 }}
 """
-    dump = editor.open("".join(section(module.format(size)) for size in (8, 8, 16)))
+    dump = editor.open("".join(section(module.format(name)) for name in ("p", "p", 1)))
     found = [each.severity.name for each in await dump.analysed() if each.code == "heap-to-stack"]
-    assert found == ["Hint", "Information", "Information"]
+    assert found == ["Hint"] * 4 + ["Information"] * 2
+
+
+async def test_a_move_is_refused_for_the_attributes_that_a_section_leaves_out(editor):
+    dump = editor.open(section("define void @f() #4 {\n  %a = add i8 1, 2\n  %b = add i8 3, 4\n  ret void\n}\n"))
+    argument = {"uri": dump.uri, "line": dump.at("%b =").line}
+    found = await editor.request(
+        lsp.WORKSPACE_EXECUTE_COMMAND, lsp.ExecuteCommandParams("irls.moveDestinations", [argument])
+    )
+    assert "`#4` are not in this text" in found["reason"]

@@ -69,13 +69,18 @@ def errors_but_metadata(document: Document, old: Errors | None, checkpoint: Call
 
 
 def _worth_listing(document: Document, problems: Sequence[Problem]) -> set[int]:
-    """Their indices. A dump repeats a remark after each pass, and only the last of those counts."""
-    latest: dict[str | int, int] = {}
-    for index, problem in enumerate(problems):
-        if problem.code in _WORTH_LISTING:
-            entity, _ = document.entity_at(problem.start) or (None, 0)
-            latest[problem.message if entity and document.module_of(entity).is_dump else index] = index
-    return set(latest.values())
+    """Their indices. A dump repeats a function after each pass, and only the last version with such a remark counts."""
+    owners = {
+        index: found[0]
+        for index, problem in enumerate(problems)
+        if problem.code in _WORTH_LISTING and (found := document.entity_at(problem.start))
+    }
+    latest = {entity.name: entity for entity in sorted(owners.values(), key=document.start_of)}
+    return {
+        index
+        for index, entity in owners.items()
+        if latest[entity.name] is entity or not document.module_of(entity).is_dump
+    }
 
 
 def _severities(document: Document, problems: Sequence[Problem]) -> Iterator[lsp.DiagnosticSeverity]:

@@ -90,7 +90,9 @@ def _named(cursor: Cursor, name: str) -> Iterator[Section]:
     if printed:
         module = document.module_of(printed)
         line = document.position(document.start_of(printed) + printed.name_span[0])[0] + 1
-        yield say("As of {}:", link(module.title or f"line {line}", f"{cursor.context.uri}#L{line}"))
+        yield say(
+            "As of {}:", link(code(module.title) if module.title else f"line {line}", f"{cursor.context.uri}#L{line}")
+        )
     yield from _top_level(replace(cursor, module=module), name, module.scope.definition(name))
 
 
