@@ -176,6 +176,11 @@ class Document:
         """Joined anew each time: prefer `slice`, `line` or an entity's own text."""
         return "".join(chunk.text for chunk in self._chunks)
 
+    @cached_property
+    def has_test_lines(self) -> bool:
+        """Whether a comment looks like a line for lit or FileCheck."""
+        return any(chunk.has_test_lines for chunk in self._chunks)
+
     @property
     def newline(self) -> str:
         """The line end to use in new text."""

@@ -37,6 +37,20 @@ class _Cancelled(BaseException):
     """Not an `Exception`, so that no guard against faults swallows it."""
 
 
+async def run_outside(job: Callable[[Checkpoint], T]) -> T:
+    """For work that only waits for another program. It is in no lane, so nothing else waits for it."""
+    cancelled = threading.Event()
+
+    def checkpoint() -> None:
+        if cancelled.is_set():
+            raise _Cancelled
+
+    try:
+        return await asyncio.to_thread(job, checkpoint)
+    finally:
+        cancelled.set()
+
+
 class _Collector:
     """Python's own collector would stop every thread again and again while a large file is read.
 

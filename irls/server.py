@@ -18,13 +18,14 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from irls.features.actions import menu
-from irls.features.context import Context
+from irls.features.context import Context, Told
 from irls.features.requests import REQUESTS
 from irls.scheduler import Scheduler
 from irls.session.buffer import Buffer
 from irls.session.client import Client
 from irls.session.commands import Commands
 from irls.session.messages import Dropped, make_converter
+from irls.session.tests import Tests
 from irls.session.transport import Protocol
 from irls.settings import Settings, is_ours, locate, locate_folder, read_settings
 from irls.text import Encoding
@@ -66,7 +67,7 @@ class Server(LanguageServer):
         self._answer(lsp.TEXT_DOCUMENT_CODE_ACTION, commands.list_actions, action_options)
         self._answer(lsp.CODE_ACTION_RESOLVE, commands.resolve_action)
         self._answer(lsp.WORKSPACE_EXECUTE_COMMAND, self._execute)
-        for name, command in commands.table.items():
+        for name, command in (commands.table | Tests(self._client, self._buffers).table).items():
             self.command(name)(partial(command))
 
     async def run(self) -> int:
@@ -98,11 +99,15 @@ class Server(LanguageServer):
         def plain(value: Any) -> Any:
             return self.protocol.converter.unstructure(value) if attrs.has(type(value)) else value
 
-        def job() -> Any:
-            result = feature(context, params, list(contexts.values()))
-            return list(map(plain, result)) if isinstance(result, list) else plain(result)
+        def job() -> Told:
+            found = feature(context, params, list(contexts.values()))
+            result, message = found if isinstance(found, Told) else (found, "")
+            return Told(list(map(plain, result)) if isinstance(result, list) else plain(result), message)
 
-        return await self._scheduler.answer(job)
+        result, message = await self._scheduler.answer(job)
+        if message:
+            self._client.show(message)
+        return result
 
     async def _execute(self, params: lsp.ExecuteCommandParams) -> Any:
         if (command := self.protocol.fm.commands.get(params.command)) is None:

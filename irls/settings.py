@@ -49,6 +49,10 @@ class Settings:
     remark_limit: int = _setting("remarks.limit", 500, _is_count, "a number")
     llvm_as: str = _setting("llvmAs", "", lambda value: isinstance(value, str), "the path of an llvm-as")
     llvm_bin: str = _setting("llvmBin", "", lambda value: isinstance(value, str), "the path of a folder")
+    test_enable: bool = _switch("test.enable")
+    test_timeout: float = _setting(
+        "test.timeout", 60, lambda value: type(value) in (int, float) and value > 0, "a number of seconds"
+    )
     fragment: str = _setting(
         "fragment", "auto", lambda value: value in ("auto", "always", "never"), '"auto", "always" or "never"'
     )

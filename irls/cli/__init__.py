@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from irls.cli import cfg, check, cut, explain, facts, fix, history, move, streams
+from irls.cli import cfg, check, cut, explain, facts, fix, history, move, streams, test
 
 INTERRUPTED, PIPE_CLOSED = 130, 141
 """What a shell reports for SIGINT and SIGPIPE. click would use 1, which here means errors in the IR."""
@@ -47,6 +47,7 @@ class _QuietGroup(click.Group):
         cfg.cfg,
         history.history,
         history.dump,
+        test.test,
     ],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

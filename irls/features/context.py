@@ -25,6 +25,13 @@ class Picked(NamedTuple):
     barriers: Sequence[tuple[int, str]]
 
 
+class Told(NamedTuple):
+    """A request's result, and a message to show with it, if any."""
+
+    result: object
+    message: str
+
+
 @dataclass(frozen=True)
 class Context:
     uri: str

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from lsprotocol import types as lsp
 
-from irls.features.actions import formatting, rename
+from irls.features.actions import formatting, rename, testing
 from irls.features.context import Context
 from irls.features.navigate import calls, navigation, structure, symbols
 from irls.features.show import completion, hints, hover, signature, tokens
@@ -35,6 +35,7 @@ REQUESTS = (
     Request(lsp.CALL_HIERARCHY_OUTGOING_CALLS, None, calls.outgoing),
     Request(lsp.TEXT_DOCUMENT_FOLDING_RANGE, None, structure.folds),
     Request(lsp.TEXT_DOCUMENT_SELECTION_RANGE, None, structure.selections),
+    Request(lsp.TEXT_DOCUMENT_CODE_LENS, None, testing.lenses),
     Request(lsp.TEXT_DOCUMENT_PREPARE_RENAME, None, rename.prepare),
     Request(lsp.TEXT_DOCUMENT_RENAME, None, rename.rename),
     Request(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(completion.TRIGGERS), completion.complete),

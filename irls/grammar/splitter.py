@@ -17,6 +17,7 @@ from irls.ir.values import canonical
 from irls.lazy import cached_property
 from irls.text import end_of_line, line_starts
 
+_TEST_LINE = re.compile(r"(?:^\ufeff?|[\r\n])[ \t]*+[;#/][^\r\n]*?(?:RUN:|CHECK)")
 _NAME = r'(?:[-a-zA-Z$._0-9]++|"[^"\r\n]*+")'
 _WORD_END = r"(?![-\w$.:])"
 _STARTS: dict[Kind, str] = {
@@ -78,6 +79,10 @@ class Chunk:
     def is_foreign(self) -> bool:
         """Whether it holds a loop, machine code or a diff."""
         return _FOREIGN.search(self.text) is not None
+
+    @cached_property
+    def has_test_lines(self) -> bool:
+        return ("RUN:" in self.text or "CHECK" in self.text) and _TEST_LINE.search(self.text) is not None
 
     @cached_property
     def _before_log(self) -> "Chunk | None":

@@ -14,6 +14,7 @@ from irls.ir.definitions import GlobalValue, Variable
 from irls.ir.dialect import dialect_of
 from irls.ir.values import bare, canonical, is_numbered, spell_name, unquote
 from irls.names import Occurrence, Symbol, block_addresses, definition_of, occurrences
+from irls.refactor.check_lines import with_checks
 from irls.refactor.editor import FunctionEditor
 from irls.refactor.hidden_names import Mention, mentions
 from irls.refactor.numbering import NAMELESS, close_global_gaps, number_in_doubt
@@ -171,4 +172,6 @@ def rename_symbol(document: Document, module: Module, symbol: Symbol, typed: str
     if taken := _taken(document, module, Symbol(new, function)):
         return taken
     edits = _local(document, module, function, old, new) if function else _top_level(document, module, old, new)
-    return edits if isinstance(edits, Refusal) else checked(document, Change(f"Rename {old} to {new}", tuple(edits)))
+    if isinstance(edits, Refusal):
+        return edits
+    return checked(document, with_checks(document, module, symbol, new, Change(f"Rename {old} to {new}", tuple(edits))))

@@ -5,6 +5,7 @@ from itertools import count
 from irls.document import Document
 from irls.grammar.entity import Entity
 from irls.ir.values import is_numbered
+from irls.refactor.check_lines import with_numbers
 from irls.refactor.editor import FunctionEditor
 from irls.refactor.numbering import definitions, number_in_doubt
 from irls.refactor.result import Change, Refusal, checked
@@ -33,7 +34,7 @@ def renumbering(document: Document, entity: Entity) -> Change | Refusal:
     if isinstance(editor := _editor(document, entity), Refusal):
         return editor
     editor.renumber()
-    return Change(f"Renumber the values of {entity.name}", editor.edits())
+    return with_numbers(document, entity, Change(f"Renumber the values of {entity.name}", editor.edits()))
 
 
 def naming(document: Document, entity: Entity) -> Change | Refusal:
@@ -48,4 +49,4 @@ def naming(document: Document, entity: Entity) -> Change | Refusal:
             new = next(name for n in count() if (name := f"{stem}.{n}" if n else stem) not in taken)
             taken.add(new)
             editor.rename(old, new)
-    return Change(f"Name the values of {entity.name}", editor.edits())
+    return with_numbers(document, entity, Change(f"Name the values of {entity.name}", editor.edits()))

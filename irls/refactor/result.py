@@ -15,6 +15,8 @@ class Change(NamedTuple):
 
     title: str
     edits: tuple[Edit, ...]
+    caveat: str = ""
+    """What the user should be told along with it."""
 
 
 class Refusal(NamedTuple):

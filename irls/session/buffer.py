@@ -6,12 +6,12 @@ not cancel an analysis, whose results still stand for the functions that it left
 
 import asyncio
 import threading
-from collections.abc import Coroutine, Iterable
+from collections.abc import Coroutine, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 from lsprotocol import types as lsp
@@ -37,6 +37,7 @@ TYPING_PAUSE = 0.25
 DISK_PULSE = 1
 """Seconds between two looks at the file of an edited buffer."""
 
+T = TypeVar("T")
 _revisions = count(1)
 
 
@@ -55,11 +56,13 @@ class Buffer:
         self._checked: Document | None = None
         """The last text whose check came to its end."""
         self._complaints: list[Problem] = []
+        self._failures: Sequence[Problem] = ()
+        """Of the last run of this very text as a test."""
         self._remarks = Remarks()
         self._newest: Analysis | None = None
         """Newer than the context's, where an action needed the current text's."""
         self._one_analysis = threading.Lock()
-        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._tasks: dict[str, asyncio.Task[Any]] = {}
         self._logged: set[str] = set()
         self._analysing, self._state = False, ""
         self._start("check", self._check(None))
@@ -76,7 +79,7 @@ class Buffer:
             document = document.edit(Edit(start, end, change.text))
         self.context = replace(self.context, version=version, document=document, revision=next(_revisions))
         self.pick(None)
-        self._complaints = []
+        self._complaints, self._failures = [], ()
         self._cancel("llvm-as")
         self._start("check", self._check(cursor))
         self._start("disk", self._watch_disk())
@@ -110,6 +113,20 @@ class Buffer:
         if picked is not self.context.picked:
             self.context = replace(self.context, picked=picked)
             self._client.refresh_hints()
+
+    def start_test(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """It replaces an earlier run, and ends when the document is closed."""
+        self.cancel_test()
+        task = self._tasks["test"] = asyncio.create_task(work)
+        return task
+
+    def cancel_test(self) -> None:
+        self._cancel("test")
+
+    def show_failures(self, context: Context, problems: Sequence[Problem]) -> None:
+        if context.revision == self.context.revision:
+            self._failures = problems
+            self._publish()
 
     def stop(self) -> None:
         for name in list(self._tasks):
@@ -239,7 +256,7 @@ class Buffer:
         """Where the current text is not checked yet, its check will publish."""
         if (errors := self._current_errors) is not None:
             context = self.context
-            problems = [*errors, *self._complaints]
+            problems = [*self._failures, *errors, *self._complaints]
             self._client.publish(context.uri, context.version, diagnostics.render(context, problems, self._remarks))
         self._tell_state()
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import traceback
-from collections.abc import Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from typing import Any
@@ -95,20 +95,22 @@ class Client:
             self._server.client_register_capability(lsp.RegistrationParams([registration]))
 
     @contextmanager
-    def progress(self, title: str) -> Iterator[None]:
+    def progress(self, title: str, cancel: Callable[[], object] | None = None) -> Iterator[None]:
         """Shows progress for as long as the block runs. The work does not wait for the editor to agree."""
         done = asyncio.Event()
         if self.supports("window.work_done_progress"):
-            self.spawn(self._show_progress(title, done))
+            self.spawn(self._show_progress(title, done, cancel))
         try:
             yield
         finally:
             done.set()
 
-    async def _show_progress(self, title: str, done: asyncio.Event) -> None:
+    async def _show_progress(self, title: str, done: asyncio.Event, cancel: Callable[[], object] | None) -> None:
         token, progress = f"irls-{next(self._tokens)}", self._server.work_done_progress
         with suppress(JsonRpcException):
             await progress.create_async(token)
-            progress.begin(token, lsp.WorkDoneProgressBegin(without_links(title)))
+            progress.begin(token, lsp.WorkDoneProgressBegin(without_links(title), cancellable=cancel and True))
+            if cancel:
+                progress.tokens[token].add_done_callback(lambda _: cancel())
             await done.wait()
             progress.end(token, lsp.WorkDoneProgressEnd())

@@ -10,7 +10,7 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from irls.engine import Analysis
-from irls.features.actions import menu, moves
+from irls.features.actions import menu, moves, testing
 from irls.features.actions.cuts import build_cut
 from irls.features.actions.offer import Offer
 from irls.features.context import Context, Json, Picked
@@ -30,7 +30,7 @@ _OUTDATED = Refusal("The text has changed since this was asked for. Try again.")
 _NO_INSTRUCTION = Refusal("There is no instruction on this line.")
 
 
-def _field(argument: Json, key: str, kind: type[T]) -> T:
+def field(argument: Json, key: str, kind: type[T]) -> T:
     if type(value := argument.get(key)) is not kind or (isinstance(value, int) and value < 0):
         raise JsonRpcInvalidParams(f"The argument needs {key!r}, of type {kind.__name__}.")
     return value
@@ -72,6 +72,8 @@ class Commands:
             return [(offer, menu.data_of(context, selection, offer)) for offer in found]
 
         listed = [await self._as_action(context, params, offer, data) for offer, data in await self._answer(find)]
+        if not params.context.only and menu.is_explicit(params):
+            listed += await self._answer(lambda: testing.commands_at(context, params.range.start))
         return [action for action in listed if action]
 
     async def _as_action(
@@ -109,17 +111,19 @@ class Commands:
             raise JsonRpcException(change.reason, code)
         context = self._buffers[action.data["uri"]].context
         action.edit = await self._answer(lambda: context.workspace_edit(change.edits))
+        if change.caveat:
+            self._client.show(change.caveat)
         return action
 
     def _buffer_for(self, data: Json) -> Buffer | None:
         """None unless it still holds the text that the action was made for."""
-        buffer = self._buffers.get(_field(data, "uri", str))
-        return buffer if buffer and buffer.context.revision == _field(data, "revision", int) else None
+        buffer = self._buffers.get(field(data, "uri", str))
+        return buffer if buffer and buffer.context.revision == field(data, "revision", int) else None
 
     async def _build(self, data: Json) -> Change | Refusal:
         if (buffer := self._buffer_for(data)) is None:
             return _OUTDATED
-        context, action, arguments = buffer.context, _field(data, "action", str), _field(data, "arguments", list)
+        context, action, arguments = buffer.context, field(data, "action", str), field(data, "arguments", list)
         if action == "fix":
             return Change("Quick fix", tuple(Edit(*edit) for edit in arguments))
         if action == "cut":
@@ -139,11 +143,13 @@ class Commands:
         if buffer.context.revision != context.revision:
             return _OUTDATED
         failure = await self._client.apply(change.title, edit)
+        if change.caveat and not failure:
+            self._client.show(change.caveat)
         return Refusal(failure) if failure else None
 
     async def _run_action(self, data: Json) -> None:
         """A stock client drops a command's result, so a refusal is shown."""
-        action, arguments = _field(data, "action", str), _field(data, "arguments", list)
+        action, arguments = field(data, "action", str), field(data, "arguments", list)
         refusal: Refusal | None = None
         if action == "explain":
             self._client.show(" ".join(map(str, arguments)), lsp.MessageType.Info)
@@ -170,9 +176,9 @@ class Commands:
 
     async def _move(self, argument: Json, target: Callable[[Context, Analysis, Entity, range], int | Refusal]) -> Json:
         uri, version, line = (
-            _field(argument, "uri", str),
-            _field(argument, "version", int),
-            _field(argument, "line", int),
+            field(argument, "uri", str),
+            field(argument, "version", int),
+            field(argument, "line", int),
         )
         if (buffer := self._buffers.get(uri)) is None:
             return _not_applied(_NOT_OPEN)
@@ -196,7 +202,7 @@ class Commands:
         return _not_applied(refusal) if refusal else {"applied": True, "line": planned[1]}
 
     async def _move_before(self, argument: Json) -> Json:
-        line = _field(argument, "beforeLine", int)
+        line = field(argument, "beforeLine", int)
 
         def target(context: Context, analysis: Analysis, entity: Entity, run: range) -> int | Refusal:
             if (found := motion.instruction_at(context.document, line)) is None:
@@ -206,14 +212,14 @@ class Commands:
         return await self._move(argument, target)
 
     async def _move_step(self, argument: Json) -> Json:
-        if (direction := _field(argument, "direction", str)) not in moves.STEPS:
+        if (direction := field(argument, "direction", str)) not in moves.STEPS:
             raise JsonRpcInvalidParams(f"The direction must be one of {', '.join(moves.STEPS)}.")
         return await self._move(
             argument, lambda _, analysis, entity, run: motion.step(analysis, entity, run, direction)
         )
 
     async def _move_destinations(self, argument: Json) -> Json:
-        buffer, line = self._buffers.get(_field(argument, "uri", str)), _field(argument, "line", int)
+        buffer, line = self._buffers.get(field(argument, "uri", str)), field(argument, "line", int)
         nothing: Json = {
             "version": buffer.context.version if buffer else None,
             "instruction": "",
@@ -229,7 +235,7 @@ class Commands:
         return await self._answer(lambda: moves.list_destinations(context, analysis, entity, range(index, index + 1)))
 
     async def _control_flow_graph(self, argument: Json) -> Json | None:
-        buffer, line = self._buffers.get(_field(argument, "uri", str)), _field(argument, "line", int)
+        buffer, line = self._buffers.get(field(argument, "uri", str)), field(argument, "line", int)
         if buffer is None:
             return None
         context = buffer.context
@@ -237,7 +243,7 @@ class Commands:
 
 
 def _function(context: Context, data: Json) -> Entity:
-    entity, _ = context.document.entity_at(_field(data, "function", int)) or (None, 0)
+    entity, _ = context.document.entity_at(field(data, "function", int)) or (None, 0)
     if entity is None or entity.kind != "function":
         raise JsonRpcInvalidParams("The action names no function.")
     return entity

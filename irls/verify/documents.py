@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
+from irls import filecheck
 from irls.document import Document
+from irls.filecheck.mistakes import mistakes
 from irls.text import Problem
 from irls.verify import modules
 from irls.verify.pasted import explained, in_utf16
@@ -28,4 +30,6 @@ def check(document: Document, checkpoint: Callable[[], None] = lambda: None, *, 
     if unreadable := in_utf16(document):
         return unreadable
     problems = [*modules.check(document, checkpoint, metadata=metadata), *_fragment_notices(document)]
-    return sorted(explained(document, problems), key=lambda problem: (problem.start, problem.end))
+    test = filecheck.read(document)
+    problems = [*explained(document, problems), *(mistakes(test) if test else ())]
+    return sorted(problems, key=lambda problem: (problem.start, problem.end))

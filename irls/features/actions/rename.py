@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
-from irls.features.context import Context
-from irls.features.cursor import cursor_at
+from irls.features.context import Context, Told
+from irls.features.navigate.check_lines import symbol_at, variable_at
+from irls.refactor.check_lines import rename_variable
 from irls.refactor.rename import fixed_name, rename_symbol
 from irls.refactor.result import Refusal
 
@@ -18,19 +19,23 @@ def _failure(refusal: Refusal) -> JsonRpcException:
 def prepare(
     context: Context, params: lsp.PrepareRenameParams, _: Sequence[Context]
 ) -> lsp.PrepareRenamePlaceholder | None:
-    cursor = cursor_at(context, params.position)
-    if cursor is None or (found := cursor.name) is None:
+    if variable := variable_at(context, params.position):
+        start, end, text, _defines = variable[1]
+        return lsp.PrepareRenamePlaceholder(context.range(start, end), text)
+    if (named := symbol_at(context, params.position)) is None:
         return None
-    if refusal := fixed_name(cursor.module, found.symbol):
+    if refusal := fixed_name(named.module, named.symbol):
         raise _failure(refusal)
-    return lsp.PrepareRenamePlaceholder(cursor.range((found.start, found.end)), found.symbol.name[1:])
+    return lsp.PrepareRenamePlaceholder(context.range(*named.span), named.symbol.name[1:])
 
 
-def rename(context: Context, params: lsp.RenameParams, _: Sequence[Context]) -> lsp.WorkspaceEdit | None:
-    cursor = cursor_at(context, params.position)
-    if cursor is None or cursor.name is None:
+def rename(context: Context, params: lsp.RenameParams, _: Sequence[Context]) -> Told | None:
+    if variable := variable_at(context, params.position):
+        result = rename_variable(context.document, *variable, params.new_name)
+    elif named := symbol_at(context, params.position):
+        result = rename_symbol(context.document, named.module, named.symbol, params.new_name)
+    else:
         return None
-    result = rename_symbol(context.document, cursor.module, cursor.name.symbol, params.new_name)
     if isinstance(result, Refusal):
         raise _failure(result)
-    return context.workspace_edit(result.edits)
+    return Told(context.workspace_edit(result.edits), result.caveat)

@@ -9,7 +9,7 @@ from irls.document import Module
 from irls.features import source
 from irls.features.context import Context
 from irls.features.cursor import Cursor, cursor_at, locate
-from irls.features.navigate import dumps
+from irls.features.navigate import check_lines, dumps
 from irls.grammar.entity import Entity
 from irls.ir.definitions import GlobalValue, Variable
 from irls.ir.values import is_numbered
@@ -98,8 +98,10 @@ def definition(context: Context, params: lsp.DefinitionParams, others: Sequence[
     if (cursor := cursor_at(context, params.position)) is None:
         return []
     if cursor.name is None:
-        return _attachment_target(cursor)
-    symbol = cursor.name.symbol
+        return check_lines.definition(context, params.position) or _attachment_target(cursor)
+    symbol, is_own = cursor.name.symbol, (cursor.name.start, cursor.name.end) == cursor.entity.name_span
+    if is_own and (labels := check_lines.labels_of(context, cursor.entity)):
+        return labels
     if symbol.name[0] == "@" and (found := defining_entity(context, cursor.module, symbol.name, others)):
         owner, entity = found
         base = owner.document.start_of(entity)
@@ -114,23 +116,32 @@ def declaration(context: Context, params: lsp.DeclarationParams, _: Sequence[Con
 
 
 def references(context: Context, params: lsp.ReferenceParams, others: Sequence[Context]) -> list[lsp.Location]:
-    cursor = cursor_at(context, params.position)
-    if cursor is None or cursor.name is None:
+    if variable := check_lines.variable_at(context, params.position):
+        family, whole = variable[0].variables.family(variable[1]), params.context.include_declaration
+        return [context.location(each.start, each.end) for each in family if whole or not each.defines]
+    if (named := check_lines.symbol_at(context, params.position)) is None:
         return []
-    symbol = cursor.name.symbol
+    home, symbol, _ = named
     if symbol.function:
-        found = [(context, cursor.module, each) for each in occurrences(cursor.module, symbol)]
+        found = [(context, home, each) for each in occurrences(home, symbol)]
     else:
-        linked = linked_entities(context, cursor.module, symbol.name, others)
+        linked = linked_entities(context, home, symbol.name, others)
         found = [(owner, module, each) for owner, module, e in linked for each in occurrences_in(module, e, symbol)]
     defining = cache(lambda module: None if params.context.include_declaration else definition_of(module, symbol))
-    return [locate(owner, each) for owner, module, each in found if each != defining(module)]
+    in_code = [locate(owner, each) for owner, module, each in found if each != defining(module)]
+    return in_code + check_lines.mentions_of(context, symbol)
 
 
 def highlights(
     context: Context, params: lsp.DocumentHighlightParams, _: Sequence[Context]
 ) -> list[lsp.DocumentHighlight]:
     """Editors ask whenever the cursor rests, so in a large module only the text around it is searched."""
+    kinds = lsp.DocumentHighlightKind
+    if variable := check_lines.variable_at(context, params.position):
+        return [
+            lsp.DocumentHighlight(context.range(each.start, each.end), kinds.Write if each.defines else kinds.Read)
+            for each in variable[0].variables.family(variable[1])
+        ]
     cursor = cursor_at(context, params.position)
     if cursor is None or cursor.name is None:
         return []
@@ -141,7 +152,7 @@ def highlights(
         here = cursor.base + cursor.offset
         near = (e for e in module.entities if start_of(e) - _NEAR <= here <= start_of(e) + len(e.text) + _NEAR)
         found = [each for entity in near for each in occurrences_in(module, entity, symbol)]
-    defined, kinds = definition_of(module, symbol), lsp.DocumentHighlightKind
+    defined = definition_of(module, symbol)
     return [
         lsp.DocumentHighlight(locate(context, each).range, kinds.Write if each == defined else kinds.Read)
         for each in found

@@ -10,6 +10,7 @@ from irls.document import Document, Module
 from irls.explain.graph import block_span
 from irls.features.context import Context, capability
 from irls.features.cursor import CLOSER_OF, Cursor, code_span, cursor_at
+from irls.features.navigate import check_lines
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token, scan
 from irls.text import Span, count_lines, with_line_feeds
@@ -65,12 +66,13 @@ def _comment_spans(document: Document, module: Module) -> Iterator[Span]:
 
 
 def folds(context: Context, _: lsp.FoldingRangeParams, __: Sequence[Context]) -> list[lsp.FoldingRange]:
-    document, found = context.document, []
+    document, checks = context.document, dict(check_lines.blocks(context))
+    found = [lsp.FoldingRange(first, last, kind=lsp.FoldingRangeKind.Region) for first, last in checks.items()]
     for module in document.modules:
         for kind, spans in ((None, _code_spans), (lsp.FoldingRangeKind.Comment, _comment_spans)):
             for start, end in spans(document, module):
                 first, last = document.position(start)[0], document.position(end)[0]
-                if last > first:
+                if last > first and not (kind and first in checks):
                     found.append(lsp.FoldingRange(first, last, kind=kind))
     limit = capability(context.capabilities, "text_document.folding_range.range_limit")
     if isinstance(limit, int) and len(found) > limit:

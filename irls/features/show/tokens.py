@@ -8,6 +8,7 @@ from lsprotocol import types as lsp
 
 from irls.document import Document
 from irls.features.context import Context
+from irls.features.show.check_tokens import Prefixes, comment_parts, prefixes_of
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token, scan
 from irls.ir import words
@@ -19,7 +20,7 @@ from irls.text import Encoding, line_starts, width
 
 TYPES = """
     keyword modifier type struct function variable parameter namespace decorator macro
-    property enumMember number string comment
+    property enumMember number string comment regexp
 """.split()
 LEGEND = lsp.SemanticTokensLegend(TYPES, [])
 LARGEST = 2 * 2**20
@@ -76,8 +77,20 @@ def _type_of(lookup: Lookup, entity: Entity, token: Token) -> str | None:
     return _BY_KIND.get(kind)
 
 
-def _pieces(lookup: Lookup, entity: Entity, encoding: Encoding, start: int, end: int) -> Iterator[Piece]:
-    """Of the tokens that reach into a span of the entity. One that spans lines is cut at each line end."""
+def _parts(token: Token, type_: str, prefixes: Prefixes | None) -> Iterator[tuple[int, int, str]]:
+    """A token that spans lines is cut at each line end, and a test's comment where its colour changes."""
+    for line in _LINE.finditer(token.text):
+        base = token.start + line.start()
+        if prefixes and type_ == "comment":
+            yield from ((base + start, base + end, each) for start, end, each in comment_parts(line[0], prefixes))
+        else:
+            yield base, base + len(line[0]), type_
+
+
+def _pieces(
+    lookup: Lookup, entity: Entity, encoding: Encoding, prefixes: Prefixes | None, start: int, end: int
+) -> Iterator[Piece]:
+    """Of the tokens that reach into a span of the entity."""
     text, starts = entity.text, line_starts(entity.text)
     narrow = text.isascii()
     for token in scan(text, site_at(entity, start).start if start else 0, comments=True):
@@ -85,14 +98,14 @@ def _pieces(lookup: Lookup, entity: Entity, encoding: Encoding, start: int, end:
             return
         if token.end <= start or token.kind == "punctuation" or not (type_ := _type_of(lookup, entity, token)):
             continue
-        whole = "\n" not in token.text and "\r" not in token.text
-        for first, last in [token[2:]] if whole else (part.span() for part in _LINE.finditer(text, *token[2:])):
+        whole = type_ != "comment" and "\n" not in token.text and "\r" not in token.text
+        for first, last, kind in [(token.start, token.end, type_)] if whole else _parts(token, type_, prefixes):
             line = bisect_right(starts, first) - 1
             if narrow:
-                yield line, first - starts[line], last - first, _NUMBER_OF[type_]
+                yield line, first - starts[line], last - first, _NUMBER_OF[kind]
             else:
                 column = width(text[starts[line] : first], encoding)
-                yield line, column, width(text[first:last], encoding), _NUMBER_OF[type_]
+                yield line, column, width(text[first:last], encoding), _NUMBER_OF[kind]
 
 
 def _encode(pieces: Iterator[Piece]) -> tuple[list[int], int, int]:
@@ -105,14 +118,17 @@ def _encode(pieces: Iterator[Piece]) -> tuple[list[int], int, int]:
     return data, last_line, last_column
 
 
-def _encode_entity(lookup: Lookup, entity: Entity, encoding: Encoding) -> tuple[list[int], int, int]:
-    return _encode(_pieces(lookup, entity, encoding, 0, len(entity.text)))
+def _encode_entity(
+    lookup: Lookup, entity: Entity, encoding: Encoding, prefixes: Prefixes | None
+) -> tuple[list[int], int, int]:
+    return _encode(_pieces(lookup, entity, encoding, prefixes, 0, len(entity.text)))
 
 
 def _runs(
     document: Document, encoding: Encoding, start: int, end: int
 ) -> Iterator[tuple[int, tuple[list[int], int, int]]]:
     """Each heading and entity in the span: its offset, and its tokens encoded as if it began the text."""
+    prefixes = prefixes_of(document)
     for module in document.modules:
         if module.heading and module.entities:
             after = document.start_of(module.entities[0])
@@ -124,9 +140,9 @@ def _runs(
         for entity in module.entities:
             base = document.start_of(entity)
             if start <= base and base + len(entity.text) <= end:
-                yield base, entity.cached(module.scope, _encode_entity, encoding)
+                yield base, entity.cached(module.scope, _encode_entity, encoding, prefixes)
             elif start < base + len(entity.text) and base < end:
-                yield base, _encode(_pieces(module.scope, entity, encoding, max(start - base, 0), end - base))
+                yield base, _encode(_pieces(module.scope, entity, encoding, prefixes, max(start - base, 0), end - base))
 
 
 def _tokens(context: Context, start: int, end: int) -> lsp.SemanticTokens:

@@ -1,0 +1,186 @@
+"""Carries new names into the CHECK and RUN lines of a test, and says which lines it had to leave.
+
+LLVM prints numbered values consecutively, whatever the input has. So a number in a pattern is changed only where the
+patterns of that function are seen to count as the input does, with its gaps or without them.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
+
+from irls import filecheck
+from irls.document import Document, Module
+from irls.filecheck.directives import VARIABLE_NAME, Name
+from irls.filecheck.mentions import Mention, Mentions, Token, tokens_in
+from irls.grammar.entity import Entity
+from irls.ir.values import bare, is_numbered, spell_name
+from irls.names import Symbol
+from irls.refactor.numbering import definitions
+from irls.refactor.result import Change, Refusal
+from irls.text import Edit
+
+_MOST_LISTED = 5
+_Outcome = Edit | int
+"""An edit, or the offset of something that may need one."""
+
+
+def _respelled(mention: Mention, new: str) -> _Outcome:
+    token, text = mention.token, new[1:]
+    is_whole = mention.end - mention.start >= len(token.text) - 1
+    if not mention.is_sure or ('"' in new and (token.in_regex or not is_whole or token.text[0] not in "%@$")):
+        return mention.start
+    return Edit(mention.start, mention.end, text.replace("$", r"\$") if token.in_regex else text)
+
+
+def _shortened(mentions: Mentions, symbol: Symbol, new: str) -> Iterator[_Outcome]:
+    """A pattern may hold only a part of a name: `@test` matches `@test_one`, and so does `_one{{.*}}`."""
+    old = symbol.name
+    for directive, subjects in mentions.subjects.items():
+        if not subjects or (symbol.function or mentions.document.module_of(subjects[0]).find(old)) not in subjects:
+            continue
+        for token in tokens_in(directive):
+            is_open = not token.after or token.after.startswith(("{{", "[[")) or token.in_regex
+            if not is_open or token.text in (old, old[1:]) or new.startswith(token.text):
+                continue
+            is_label = directive.kind == "LABEL" and not symbol.function
+            if old.startswith(token.text) or (is_label and token.text in old and not token.before.strip()):
+                if is_label and directive not in mentions.labels and not token.after and '"' not in new:
+                    yield Edit(token.start, token.start + len(token.text), new[token.text[0] != "@" :])
+                elif not mentions.at(token.start):
+                    yield token.start
+
+
+def _in_commands(test: filecheck.TestFile, old: str, new: str) -> Iterator[_Outcome]:
+    """Options name functions, as in `-func=f` or `-implicit-check-not=@f`."""
+    name = re.compile(rf"(?<![-\w$./%])@?({re.escape(bare(old))})(?![-\w$./<(])")
+    for run in test.script.runs:
+        programs = set(run.programs)
+        for word in (word for command in run.commands for word in command if word not in programs):
+            if re.match(r"--?(?:passes|p|check-prefix(?:es)?|aa-pipeline|m[a-z]+)=", word.text):
+                continue
+            for found in name.finditer(test.text, word.start, word.end):
+                is_value = found[0][0] == "@" or "=" in test.text[word.start : found.start()]
+                yield Edit(*found.span(1), new[1:]) if is_value and re.fullmatch(r".[\w.]+", new) else found.start()
+
+
+def _named(mentions: Mentions, module: Module, symbol: Symbol, new: str) -> Iterator[_Outcome]:
+    document = mentions.document
+    is_shared = not symbol.function and any(each is not module and each.find(symbol.name) for each in document.modules)
+    found = mentions.of(symbol)
+    for mention in found:
+        placed = document.entity_at(mention.start) if is_shared else None
+        holder = document.module_of(placed[0]) if placed else module
+        if holder is module:
+            yield _respelled(mention, new)
+        elif not holder.find(symbol.name):
+            yield mention.start
+    taken = {mention.token.start for mention in found}
+    yield from (each for each in _shortened(mentions, symbol, new) if _start(each) not in taken)
+    if symbol.name[0] == "@":
+        yield from _in_commands(mentions.test, symbol.name, new)
+
+
+def _start(outcome: _Outcome) -> int:
+    return outcome if isinstance(outcome, int) else outcome.start
+
+
+def _consecutive(names: Sequence[str]) -> list[str]:
+    numbers = count()
+    return [f"%{next(numbers)}" if is_numbered(name) else name for name in names]
+
+
+def _number(token: Token) -> str | None:
+    is_label = token.after[:1] == ":" and not token.before.strip()
+    return (
+        found[0].rjust(len(found[1]) + 1, "%")
+        if (found := re.fullmatch(r"%?(\d+)", token.text)) and (is_label or token.text[0] == "%")
+        else None
+    )
+
+
+def _fits(function: Entity, token: Token, name: str | None) -> bool:
+    """Whether the pattern uses the number as the input uses `name`: for a block, or for a result of that opcode."""
+    body = function.body
+    if name is None or token.text[0] != "%":
+        return name in body.labels
+    if (defined := re.match(r"\s*=\s*(?:(?:must|no)?tail )?([a-z_]+)", token.after)) is None:
+        return True
+    return name in body.defs and body.instructions[body.defs[name]].op == defined[1]
+
+
+def _numbered(mentions: Mentions, function: Entity, old: Sequence[str], new: Sequence[str]) -> Iterator[_Outcome]:
+    directives = (each for each, subjects in mentions.subjects.items() if function in subjects[:1])
+    numbers = {token: number for each in directives for token in tokens_in(each) if (number := _number(token))}
+    printed = dict(zip(old, _consecutive(new), strict=True))
+    for counted in _consecutive(old), old:
+        meant: Mapping[str, str] = dict(zip(counted, old, strict=True))
+        if all(_fits(function, token, meant.get(number)) for token, number in numbers.items()):
+            for token, number in numbers.items():
+                if (now := printed[meant[number]]) != number:
+                    yield Edit(token.start, token.start + len(token.text), now[token.text[0] != "%" :])
+            return
+    if _consecutive(old) != _consecutive(new):
+        yield from (token.start for token in numbers)
+
+
+def _finished(document: Document, change: Change, outcomes: Sequence[_Outcome]) -> Change:
+    edits = {each for each in outcomes if isinstance(each, Edit)}
+    # A directive that stands outside a comment is IR too.
+    edits = {each for each in edits if not any(a < each.end and each.start < b for a, b, _ in change.edits)}
+    left = sorted({document.position(each)[0] + 1 for each in outcomes if isinstance(each, int)})
+    caveat = ""
+    if left:
+        lines = ", ".join(map(str, left[:_MOST_LISTED])) + f" and {len(left) - _MOST_LISTED} more" * (
+            len(left) > _MOST_LISTED
+        )
+        caveat = (
+            f"{change.title}: irls cannot tell how line{'s' * (len(left) > 1)} {lines} of the test should change, "
+            f"and left {'them' if len(left) > 1 else 'it'}. Run the test to see whether it still passes."
+        )
+    return change._replace(edits=(*change.edits, *sorted(edits)), caveat=caveat)
+
+
+def with_checks(document: Document, module: Module, symbol: Symbol, new: str, change: Change) -> Change:
+    """`change` gives the symbol its new name in the IR."""
+    if symbol.function and is_numbered(symbol.name):
+        return with_numbers(document, symbol.function, change)
+    if (test := filecheck.read(document)) is None or (symbol.name[0] in "#!^" and is_numbered(symbol.name)):
+        # LLVM numbers attribute groups and metadata afresh when it prints them.
+        return change
+    mentions = Mentions(document, test)
+    if is_numbered(symbol.name):
+        number = re.compile(rf"{symbol.name[0]}\d")
+        return _finished(document, change, [each.start for each in test.directives if number.search(each.pattern)])
+    outcomes = list(_named(mentions, module, symbol, new))
+    comdat = spell_name("$", bare(symbol.name))
+    if symbol.name[0] == "@" and any(document.slice(start, end) == comdat for start, end, _ in change.edits):
+        outcomes += _named(mentions, module, Symbol(comdat), "$" + new[1:])
+    return _finished(document, change, outcomes)
+
+
+def with_numbers(document: Document, function: Entity, change: Change) -> Change:
+    """`change` names or renumbers values of the function, and leaves their order."""
+    if not change.edits or function.kind != "function" or (test := filecheck.read(document)) is None:
+        return change
+    after = document.edit(*change.edits)
+    edited = after.modules[document.modules.index(document.module_of(function))].find(function.name) or function
+    old, new = ([each.name for each in definitions(entity)] for entity in (function, edited))
+    if len(old) != len(new):
+        return change
+    return _finished(document, change, list(_numbered(Mentions(document, test), function, old, new)))
+
+
+def rename_variable(document: Document, test: filecheck.TestFile, name: Name, typed: str) -> Change | Refusal:
+    new = typed.strip()
+    if not re.fullmatch(VARIABLE_NAME, new, re.ASCII):
+        return Refusal("A FileCheck variable takes only letters, digits and `_`, and no digit first.")
+    edits = tuple(Edit(each.start, each.end, new) for each in test.variables.family(name))
+
+    def links(of: filecheck.TestFile) -> list[list[int]]:
+        bound = of.variables.definitions
+        rank = {each: at for at, each in enumerate(sorted(bound))}
+        return [[rank[definition] for definition in bound[each]] for each in rank]
+
+    if links(test) != links(filecheck.TestFile(document.edit(*edits).text)):
+        return Refusal(f"With the name `{new}`, some use would stand for another definition than it does now.")
+    return Change(f"Rename {name.text} to {new}", edits)
