@@ -56,7 +56,7 @@ def number(literal: str) -> Fraction | None:
     if not (found := _NUMBER.fullmatch(literal)):
         return None
     sign, is_hex, whole, part, power = found.groups("")
-    digits, exponent = (whole + part).lstrip("0"), int(max(-(10**12), min(Decimal(power or 0), 10**12)))
+    digits, exponent = (whole + part).lstrip("0"), int(Decimal(power or 0).min(10**12).max(-(10**12)))
     kept, step = digits[:_FAR] or "0", 4 if is_hex else 1
     exponent += step * (len(digits) - len(kept) - len(part))
     exponent = max(-_FAR - step * len(kept), min(exponent, _FAR))

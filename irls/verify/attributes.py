@@ -44,6 +44,10 @@ _FUNCTION_CONFLICTS = _pairs(
     "optnone minsize optdebug",
     "sanitize_realtime sanitize_realtime_blocking",
     '"aarch64_pstate_sm_enabled" "aarch64_pstate_sm_compatible"',
+    *(
+        " ".join(f'"aarch64_{use}_{state}"' for use in ("new", "in", "out", "inout", "preserves"))
+        for state in ("za", "zt0")
+    ),
 )
 _WITHOUT_SIZE = ("elementtype", "sret")
 """Swift returns a value of a type whose layout it does not know through `sret`."""
@@ -58,13 +62,29 @@ _STRING_VALUES = {
         ("true|false|", "`true` or `false`"),
     ),
 }
+_DENORMALS = "(?:ieee|preserve-sign|positive-zero|dynamic|)"
+_LATER_STRING_VALUES = {
+    '"sign-return-address"': ("none|all|non-leaf", "`none`, `all` or `non-leaf`", 18),
+    '"sign-return-address-key"': ("a_key|b_key", "`a_key` or `b_key`", 18),
+    '"branch-target-enforcement"': ("true|false|", "`true` or `false`", 18),
+    **dict.fromkeys(
+        ('"branch-protection-pauth-lr"', '"guarded-control-stack"'), ("true|false|", "`true` or `false`", 19)
+    ),
+    **dict.fromkeys(
+        ('"denormal-fp-math"', '"denormal-fp-math-f32"'),
+        (f"{_DENORMALS}(?:,{_DENORMALS})?", "one or two of `ieee`, `preserve-sign`, `positive-zero` and `dynamic`", 20),
+    ),
+    '"patchable-function-entry-section"': (".+", "a name", 21),
+    '"alloc-variant-zeroed"': (".+", "a function's name", 21),
+}
+"""With the first release that checks each."""
 
 
 def _fault(word: str, message: str) -> Fault:
     return Fault("invalid-attribute", message, word)
 
 
-def _numbers(argument: object) -> list[int]:
+def numbers_in(argument: object) -> list[int]:
     return [int(number) for number in re.findall(r"(?<!\w)-?\d{1,4000}\b", str(argument))]
 
 
@@ -81,8 +101,12 @@ def _argument_faults(scope: Lookup, word: str, argument: object, type_: Type) ->
             yield fault
         elif word not in _WITHOUT_SIZE and not is_sized(scope, argument):
             yield _fault(word, f"`{word}` needs a type with a size, found {quote(argument)}")
-        elif word == "byval" and (extent := scope.extent(argument)) and extent.stride >= 2**32:
-            yield lately(_fault(word, f"{quote(argument)} is too large to pass `byval`"))
+        elif (
+            word in ("byval", "byref", "inalloca", "preallocated")
+            and (extent := scope.extent(argument))
+            and extent.stride >= 2**32
+        ):
+            yield lately(_fault(word, f"{quote(argument)} is too large to pass `{word}`"), 19)
     elif word in words.TYPE_ATTRIBUTES:
         yield _fault(word, f"Expected a type, as in `{word}(i32)`")
     elif word in ("align", "alignstack") and isinstance(argument, int):
@@ -90,15 +114,15 @@ def _argument_faults(scope: Lookup, word: str, argument: object, type_: Type) ->
     elif word.startswith("dereferenceable") and argument == 0:
         yield _fault(word, f"`{word}` needs at least one byte")
     elif word == "range":
-        own, bounds = str(argument).split()[0], _numbers(argument)
+        own, bounds = str(argument).split()[0], numbers_in(argument)
         if own != type_.scalar.text:
             yield _fault(word, f"Expected a range of {quote(type_.scalar)}, found one of `{own}`")
         elif len(bounds) == 2 and bounds[0] == bounds[1] != 0:
             yield _fault(word, "The bounds of a range must differ, unless both are 0")
-    elif word == "initializes" and any(low >= high for low, high in pairwise(_numbers(argument))):
+    elif word == "initializes" and any(low >= high for low, high in pairwise(numbers_in(argument))):
         yield _fault(word, "The ranges of `initializes` must be in order, apart and not empty")
-    elif word == "nofpclass" and any(mask > 1023 for mask in _numbers(argument)):
-        yield _fault(word, f"Expected a mask below 1024, found {argument}")
+    elif word == "nofpclass" and any(not 0 < mask < 1024 for mask in numbers_in(argument)):
+        yield _fault(word, f"Expected a mask from 1 to 1023, found {argument}")
 
 
 def value_attribute_faults(scope: Lookup, found: Attributes, type_: Type) -> Faults:
@@ -111,11 +135,14 @@ def value_attribute_faults(scope: Lookup, found: Attributes, type_: Type) -> Fau
             yield _fault(word, f"`{word}` applies to {wanted or 'a value'}, found {quote(type_)}")
             return
         yield from _argument_faults(scope, word, argument, type_)
+    if "immarg" in found and (others := sorted(found.keys() - {"immarg", "range", "?"})):
+        yield _fault(others[0], f"`immarg` and `{others[0]}` exclude each other")
+        return
     yield from _conflicts(found, _PARAMETER_CONFLICTS)
 
 
 def _allocation_faults(scope: Lookup, found: Attributes, signature: Type) -> Faults:
-    positions = _numbers(found.get("allocsize"))
+    positions = numbers_in(found.get("allocsize"))
     if len(set(positions)) < len(positions):
         yield _fault("allocsize", "`allocsize` names one parameter twice")
     for position in positions:
@@ -135,8 +162,16 @@ def _function_faults(scope: Lookup, found: Attributes, signature: Type) -> Fault
     yield from _allocation_faults(scope, found, signature)
     if "optnone" in found and "noinline" not in found:
         yield _fault("optnone", "`optnone` needs `noinline` beside it")
-    if len(bounds := _numbers(found.get("vscale_range"))) == 2 and bounds[0] > bounds[1] > 0:
+    bounds = numbers_in(found.get("vscale_range"))
+    if len(bounds) == 2 and bounds[0] > bounds[1] > 0:
         yield _fault("vscale_range", "The minimum of `vscale_range` is above its maximum")
+    elif any(bounds) and not bounds[0]:
+        yield lately(_fault("vscale_range", "The minimum of `vscale_range` must be above 0"), 14)
+    elif any(bound.bit_count() > 1 for bound in bounds):
+        yield lately(_fault("vscale_range", "The bounds of `vscale_range` are powers of two"), 17)
+    for key, (pattern, wanted, since) in _LATER_STRING_VALUES.items():
+        if key in found and not re.fullmatch(pattern, found[key]):
+            yield lately(_fault(key, f"`{key}` takes {wanted}, found {quote(found[key])}"), since)
     for key, (pattern, wanted) in _STRING_VALUES.items():
         if key in found and not re.fullmatch(pattern, found[key]):
             yield _fault(key, f"`{key}` takes {wanted}, found {quote(found[key])}")

@@ -15,6 +15,7 @@ from irls.verify import exceptions, flow
 from irls.verify.attachments import check_attachments
 from irls.verify.faults import Fault, Report, quote
 from irls.verify.instructions import plan
+from irls.verify.intrinsic_context import check_context
 from irls.verify.locals import Locals, Statements, check_definitions, check_uses, local_types
 from irls.verify.placement import check_placement
 from irls.verify.types import is_unknown, same
@@ -69,7 +70,8 @@ def check_body(view: Lookup, report: Report, body: Body, header: Header) -> None
     check_uses(view, report, body, known, statements)
     _check_results(view, report, body, header, known)
     check_attachments(view, report, body, plan_of)
-    check_placement(view, report, body, header, plan_of)
+    check_placement(view, report, body, header)
+    check_context(view, report, body, header)
     has_graph = flow.check_terminators(report, body, header.type.parts[0]) and _labels_are_defined(body)
     if has_graph:
         flow.check_edges(report, body)

@@ -1,37 +1,24 @@
-"""Calls: arguments against the function type, the callee against the call, and operand bundles."""
-
-from collections import Counter
+"""Calls: arguments against the function type, and the callee against the call."""
 
 from irls.ir import types
 from irls.ir.definitions import Header
 from irls.ir.instructions import Form
 from irls.ir.scope import Lookup, Scope
-from irls.ir.values import Const, Value, is_global, is_local
+from irls.ir.values import Const, Value, integer_value, is_global, is_local
 from irls.text import Severity
-from irls.verify import intrinsics
+from irls.verify import bundles, intrinsics
 from irls.verify.assembly import assembly_faults
-from irls.verify.attributes import attribute_faults
-from irls.verify.faults import Fault, Faults, counted, describe, quote
-from irls.verify.intrinsic_arguments import RULES, Rule
+from irls.verify.attributes import attribute_faults, numbers_in
+from irls.verify.faults import Fault, Faults, counted, describe, lately, quote
+from irls.verify.intrinsic_arguments import Rule, rule_for
 from irls.verify.types import same
 
-_SINGLE_BUNDLES = frozenset(
-    "deopt funclet gc-transition gc-live cfguardtarget preallocated ptrauth kcfi clang.arc.attachedcall".split()
-)
-_BUNDLE_TYPES = {"funclet": ("token",), "preallocated": ("token",), "ptrauth": ("i32", "i64"), "kcfi": ("i32",)}
-_NEVER_INVOKED = frozenset("memcpy memmove memset assume expect sqrt trap lifetime.start lifetime.end".split())
-
-
-def _bundle_faults(form: Form) -> Faults:
-    assert form.call
-    for tag, count in Counter(bundle.tag for bundle in form.call.bundles).items():
-        if count > 1 and tag in _SINGLE_BUNDLES:
-            yield Fault("operand-bundle", f"A call has at most one {quote(tag)} bundle, found {count}", f'"{tag}"')
-    for tag, slots in form.call.bundles:
-        found = tuple(form.types[slot].text for slot in slots)
-        if found != _BUNDLE_TYPES.get(tag, found):
-            message = f"A {quote(tag)} bundle holds `{', '.join(_BUNDLE_TYPES[tag])}`, found {quote(', '.join(found))}"
-            yield Fault("operand-bundle", message, f'"{tag}"')
+_INVOKED = ("experimental.gc.statepoint", "donothing")
+"""Of the intrinsics whose signature is known, the only ones that take `invoke`."""
+_TILE = types.PRIMITIVES["x86_amx"]
+_NEVER_CALLED = frozenset(
+    f"amdgpu_{stage}" for stage in "kernel cs cs_chain cs_chain_preserve es gs hs ls ps vs".split()
+) | {"spir_kernel"}
 
 
 def form_faults(scope: Scope, form: Form) -> Faults:
@@ -55,7 +42,9 @@ def form_faults(scope: Scope, form: Form) -> Faults:
         yield Fault("invalid-attribute", "`align` applies to a function, an argument or a result, not to a call")
     if "denormal_fpenv" in scope.attributes(call.attributes):
         yield Fault("invalid-attribute", "`denormal_fpenv` applies to a function, not to a call", "denormal_fpenv")
-    yield from _bundle_faults(form)
+    if call.convention in _NEVER_CALLED:
+        yield lately(Fault("call", f"A function of `{call.convention}` cannot be called", call.convention), 21)
+    yield from bundles.form_faults(form)
 
 
 def _intrinsic_faults(scope: Scope, form: Form, name: str) -> Faults:
@@ -68,7 +57,7 @@ def _intrinsic_faults(scope: Scope, form: Form, name: str) -> Faults:
         yield Fault("intrinsic", message, name, severity=severity, see=name)
     elif mismatch := intrinsics.signature_mismatch(scope, name, form.type):
         yield Fault("intrinsic", f"{quote(name)} {mismatch}", name, see=name if header else "")
-    elif form.op == "invoke" and intrinsics.family(name) in _NEVER_INVOKED:
+    elif form.op == "invoke" and intrinsics.is_known(name) and intrinsics.family(name) not in _INVOKED:
         yield Fault("intrinsic", f"{quote(name)} cannot unwind, so it takes `call` and not `invoke`", name)
 
 
@@ -99,6 +88,13 @@ def _ordinary_faults(scope: Scope, form: Form, name: str) -> Faults:
     declared = scope.attributes(header.attributes) if header else {}
     if "speculatable" in scope.attributes(form.call.attributes) and "speculatable" not in declared:
         yield Fault("invalid-attribute", "A call can be `speculatable` only if its callee is", "speculatable")
+    if "preallocated" in form.call.attributes:
+        message = "As an attribute of the call, `preallocated` is only for `@llvm.call.preallocated.arg`"
+        yield Fault("invalid-attribute", message, "preallocated")
+    is_prepared = any(bundle.tag == "preallocated" for bundle in form.call.bundles) != ("musttail" in form.flags)
+    if not is_prepared and any("preallocated" in attributes for attributes in form.call.parameters):
+        message = 'A `preallocated` argument needs either a `"preallocated"` bundle or `musttail`'
+        yield Fault("invalid-attribute", message, "preallocated")
     for word in ("immarg", "elementtype"):
         if any(word in attributes for attributes in form.call.parameters):
             yield Fault("invalid-attribute", f"`{word}` is only for the arguments of intrinsics", word)
@@ -112,20 +108,50 @@ def _callee_faults(scope: Scope, form: Form, name: str) -> tuple[tuple[Fault, ..
     faults = tuple(_intrinsic_faults(scope, form, name))
     if faults:
         return faults, [], None
-    return faults, intrinsics.immediates(name, form.type.size), RULES.get(intrinsics.family(name))
+    if intrinsics.is_known(name):
+        return faults, intrinsics.immediates(name, form.type.size), rule_for(name)
+    return faults, [], rule_for(name) or _declared_literals
+
+
+def _declared_literals(scope: Lookup, form: Form, args: tuple[Value, ...]) -> Faults:
+    """Only a warning for an intrinsic that LLVM may have, whose own attributes then replace those declared."""
+    assert form.call
+    header = scope.header(args[len(form.call.parameters)])
+    for slot, parameter in enumerate(header.parameters if header else ()):
+        if header and "immarg" in parameter.attributes:
+            severity: Severity = "error" if intrinsics.is_foreign(header.name) else "warning"
+            bounds, number = numbers_in(parameter.attributes.get("range")), integer_value(args[slot])
+            if not _is_literal(args[slot]):
+                yield _not_literal(header.name, slot, args[slot])._replace(severity=severity)
+            elif number is not None and len(bounds) == 2 and bounds[0] < bounds[1] and number not in range(*bounds):
+                message = f"Expected a number from {bounds[0]} to {bounds[1] - 1}, found {number}"
+                yield Fault("intrinsic", message, slot=slot, severity=severity, see=header.name)
+
+
+def _is_literal(value: Value) -> bool:
+    return not (is_local(value) or is_global(value) or value in ("undef", "poison"))
+
+
+def _not_literal(callee: Value, slot: int, value: Value) -> Fault:
+    message = f"Argument {slot + 1} of {quote(callee)} must be a literal, found {describe(value)}"
+    return Fault("intrinsic", message, slot=slot)
 
 
 def operand_faults(scope: Lookup, form: Form, args: tuple[Value, ...]) -> Faults:
     assert form.call
     callee = args[len(form.call.parameters)]
+    if form.call.bundles:
+        yield from bundles.operand_faults(scope, form, args)
     if isinstance(callee, Const):
         yield from assembly_faults(scope, form, callee) if callee.op == "asm" else ()
         return
+    for slot, type_ in enumerate(form.types) if _TILE in form.types else ():
+        if type_ is _TILE and not is_local(args[slot]):
+            yield Fault("intrinsic", "An `x86_amx` argument cannot be a constant", slot=slot)
     faults, immediates, rule = scope.ask(_callee_faults, form, callee if is_global(callee) else "")
     yield from faults
     for slot in immediates:
-        if slot < len(args) and (is_local(args[slot]) or args[slot] in ("undef", "poison")):
-            message = f"Argument {slot + 1} of {quote(callee)} must be a literal, found {describe(args[slot])}"
-            yield Fault("intrinsic", message, slot=slot)
+        if slot < len(args) and not _is_literal(args[slot]):
+            yield _not_literal(callee, slot, args[slot])
     if rule:
         yield from rule(scope, form, args)

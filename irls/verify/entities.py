@@ -28,6 +28,12 @@ def _check(view: Lookup, entity: Entity) -> list[Problem]:
     return problems + report.problems
 
 
+def internal_error(entity: Entity, fault: Exception) -> Problem:
+    _log.error("Could not verify %s", entity, exc_info=fault)
+    span = first_line(entity.text, (0, len(entity.text)))
+    return Problem(*span, "internal-error", f"irls could not check this: {fault!r}")
+
+
 def check_entity(module: Module, entity: Entity) -> Sequence[Problem]:
     """Syntax errors and broken rules, relative to the entity. A fault in irls is a problem too, not an exception."""
     if not module.checked:
@@ -38,7 +44,5 @@ def check_entity(module: Module, entity: Entity) -> Sequence[Problem]:
             return [problem for problem in problems if problem.code != "undefined-symbol"]
         missing = entity.cached(module.scope, check_references) if "!" in entity.text else None
     except Exception as fault:
-        _log.exception("Could not verify %s", entity)
-        span = first_line(entity.text, (0, len(entity.text)))
-        return [Problem(*span, "internal-error", f"irls could not check this: {fault!r}")]
+        return [internal_error(entity, fault)]
     return [*problems, *missing] if missing else problems

@@ -7,6 +7,7 @@ from irls.ir.definitions import Header
 from irls.ir.words import PADS
 from irls.text import Note
 from irls.verify.faults import Fault, Report, describe, first_line, quote
+from irls.verify.funclets import funclet_faults
 
 OPCODES = PADS | {"invoke", "resume", "catchret", "cleanupret"}
 
@@ -53,13 +54,13 @@ def _edge_faults(body: Body, pads: dict[int, int]) -> _Found:
                 yield stop - 1, f"Expected {quote(name)} to start with {_either(wanted)}", slot, first
 
 
-def _faults(body: Body, header: Header, has_graph: bool) -> _Found:
+def _faults(body: Body, header: Header, pads: dict[int, int], has_graph: bool) -> _Found:
+    """Fills `pads` with the pad of each block."""
     instructions = body.instructions
     involved = [index for index, instruction in enumerate(instructions) if instruction.op in OPCODES]
     needy = [index for index in involved if instructions[index].op in PADS or instructions[index].op == "resume"]
     if needy and "personality" not in header.data:
         yield needy[0], f"`{instructions[needy[0]].op}` needs a function with a `personality`", None, None
-    pads: dict[int, int] = {}
     first_thrown = None
     for index in involved:
         op, form, pad = instructions[index].op, instructions[index].form, instructions[index].pad
@@ -87,7 +88,12 @@ def _faults(body: Body, header: Header, has_graph: bool) -> _Found:
 
 
 def check_exceptions(report: Report, body: Body, header: Header, has_graph: bool) -> None:
-    for index, message, slot, other in _faults(body, header, has_graph):
+    pads: dict[int, int] = {}
+    found = [
+        (index, Fault("exception-handling", message, slot=slot), other)
+        for index, message, slot, other in _faults(body, header, pads, has_graph)
+    ]
+    is_sound = has_graph and not found and all(problem.severity != "error" for problem in report.problems)
+    for index, fault, other in funclet_faults(body, pads) if is_sound else found:
         notes = () if other is None else (Note("See this", *first_line(report.text, body.span(other))),)
-        fault = Fault("exception-handling", message, slot=slot)
         report.add(fault, body.span(index), body.instructions[index].form, notes)

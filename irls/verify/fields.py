@@ -111,7 +111,9 @@ def field_faults(node: Node) -> Faults:
     if node.kind in _POSITIONAL:
         return
     if node.kind not in _FIELDS:
-        yield _unknown(node.kind, [*_FIELDS, *_POSITIONAL], own)
+        # Every kind that a release has added is one of debug info.
+        fault = _unknown(node.kind, [*_FIELDS, *_POSITIONAL], own)
+        yield fault if node.kind.startswith("DI") else fault._replace(code="invalid-metadata", severity="error")
         return
     known = _FIELDS[node.kind]
     for name, value in zip(node.fields, node.values, strict=True):
@@ -126,6 +128,8 @@ def field_faults(node: Node) -> Faults:
             yield Fault("invalid-metadata", f"{quote(name)} is given {count} times", name + ":")
     if missing := [name for name, spec in known.items() if "!" in spec and name not in node.fields]:
         yield Fault("invalid-metadata", f"`{own}` needs the field `{missing[0]}`", own)
+    if node.kind == "DIGlobalVariable" and node.get("name") == '""':
+        yield Fault("invalid-metadata", "A variable's `name` cannot be empty; leave the field out", "name:")
     if node.kind == "DICompileUnit" and {"language", "sourceLanguageName"}.isdisjoint(node.fields):
         yield Fault("invalid-metadata", f"`{own}` needs the field `language`", own)
     if not node.distinct and (node.kind == "DICompileUnit" or (node.kind == "DISubprogram" and _is_definition(node))):

@@ -8,10 +8,10 @@ from irls.ir.scope import Lookup, Scope
 from irls.ir.types import Type
 from irls.ir.values import Const, Value, integer_value, is_global, is_local
 from irls.verify import attachments, calls
-from irls.verify.faults import Fault, Faults, describe
-from irls.verify.globals import order_faults
+from irls.verify.faults import Fault, Faults, describe, lately
 from irls.verify.operations import index_fault, operation_faults
 from irls.verify.types import is_unknown, type_fault
+from irls.verify.use_lists import order_faults
 
 _CALLING_BUNDLE = "clang.arc.attachedcall"
 OperandRule = Callable[[Lookup, Form, tuple[Value, ...]], Faults]
@@ -70,6 +70,11 @@ def _clauses(_: Lookup, __: Form, args: tuple[Value, ...]) -> Faults:
             yield Fault("invalid-constant", f"A clause is a constant, found {describe(value)}", slot=slot)
 
 
+def _single(_: Lookup, form: Form, args: tuple[Value, ...]) -> Faults:
+    if args and integer_value(args[0]) != 1:
+        yield lately(Fault("invalid-type", "A `swifterror` alloca holds one pointer, and takes no count", slot=0), 15)
+
+
 _RULES: dict[str, OperandRule] = {"switch": _cases, "shufflevector": _mask, "landingpad": _clauses}
 
 
@@ -91,6 +96,8 @@ def plan(scope: Scope, form: Form) -> Plan:
     if form.op == "uselistorder":
         faults += tuple(order_faults(form.indices))
     rule = _indices if form.op == "getelementptr" and len(form.types) > 2 else _RULES.get(form.op)
+    if form.op == "alloca" and "swifterror" in form.flags:
+        rule = _single
     if form.call:
         faults += tuple(calls.form_faults(scope, form))
         rule = None if any(fault.severity == "error" for fault in faults) else calls.operand_faults

@@ -4,17 +4,26 @@ The types in an intrinsic's name are not checked, since LLVM corrects them.
 """
 
 from collections.abc import Callable
+from functools import cache
 
 from irls.ir import types
+from irls.ir.intrinsics import families
 from irls.ir.intrinsics import family as family
 from irls.ir.intrinsics import is_intrinsic as is_intrinsic
 from irls.ir.scope import Lookup
 from irls.ir.types import Type
+from irls.ir.values import bare
 from irls.verify.faults import counted
 from irls.verify.types import plain
 
 RESERVED_KINDS = ("metadata", "token", "x86_amx")
 """Only an intrinsic may take or return a type of these kinds."""
+CONSTRAINED = "experimental.constrained."
+
+
+def _each(prefix: str, names: str) -> str:
+    return " ".join(prefix + name for name in names.split())
+
 
 # A signature is its result, then its parameters; `|` parts alternatives. A capital stands for one type throughout, of
 # a class in `_CLASSES`. `e` is an element of `V`, `b` is one `i1` for each element, `p` is a pointer, `*` is anything,
@@ -69,6 +78,50 @@ _TABLE = {
     "gcread": "p p p",
     "gcwrite": "void p p p",
     "localrecover": "p p p #i32",
+    "localescape": "void ...",
+    "stackprotector": "void p p",
+    "init.trampoline": "void p p p",
+    "read_register read_volatile_register": "I metadata",
+    "write_register": "void metadata I",
+    "get.dynamic.area.offset": "I",
+    "readcyclecounter readsteadycounter": "i64",
+    "eh.exceptioncode": "i32 token",
+    "eh.exceptionpointer": "P token",
+    "call.preallocated.setup": "token i32",
+    "call.preallocated.arg": "p token i32",
+    "call.preallocated.teardown": "void token",
+    "callbr.landingpad": "T T",
+    "experimental.gc.statepoint": "token #i64 #i32 P #i32 #i32 ...",
+    "experimental.gc.result": "T token",
+    "experimental.gc.relocate": "P token #i32 #i32",
+    "experimental.gc.get.pointer.base": "P P",
+    "experimental.gc.get.pointer.offset": "i64 P",
+    "experimental.convergence.entry experimental.convergence.anchor experimental.convergence.loop": "token",
+    "experimental.deoptimize": "* ...",
+    "experimental.widenable.condition": "i1",
+    "experimental.memset.pattern": "void P T I #i1",
+    "matrix.column.major.load": "V p I #i1 #i32 #i32",
+    "matrix.column.major.store": "void V p I #i1 #i32 #i32",
+    _each("vp.", "trunc zext sext"): "J I * i32",
+    _each("vp.", "fptoui fptosi lrint llrint"): "I F * i32",
+    _each("vp.", "uitofp sitofp"): "F I * i32",
+    _each("vp.", "fptrunc fpext"): "G F * i32",
+    "vp.ptrtoint": "I P * i32",
+    "vp.inttoptr": "P I * i32",
+    "vp.icmp vp.fcmp": "b V V metadata b i32",
+    _each(CONSTRAINED, "fadd fsub fmul fdiv frem pow atan2"): "F F F metadata metadata",
+    _each(CONSTRAINED, "fma fmuladd"): "F F F F metadata metadata",
+    _each(CONSTRAINED, "powi ldexp"): "F F I metadata metadata",
+    _each(CONSTRAINED, "sqrt sin cos tan asin acos atan sinh cosh tanh"): "F F metadata metadata",
+    _each(CONSTRAINED, "exp exp2 log log2 log10 rint nearbyint"): "F F metadata metadata",
+    _each(CONSTRAINED, "ceil floor round roundeven trunc"): "F F metadata",
+    _each(CONSTRAINED, "maxnum minnum maximum minimum"): "F F F metadata",
+    _each(CONSTRAINED, "fptosi fptoui lround llround"): "I F metadata",
+    _each(CONSTRAINED, "lrint llrint"): "I F metadata metadata",
+    _each(CONSTRAINED, "sitofp uitofp"): "F I metadata metadata",
+    _each(CONSTRAINED, "fcmp fcmps"): "b F F metadata metadata",
+    CONSTRAINED + "fptrunc": "G F metadata metadata",
+    CONSTRAINED + "fpext": "G F metadata",
     "experimental.guard": "void i1 ...",
     "experimental.noalias.scope.decl": "void metadata",
     "get.active.lane.mask": "V I I",
@@ -87,8 +140,9 @@ _TABLE = {
     "vector.reverse": "V V",
     "vector.extract": "V W #i64",
     "vector.insert": "V V W #i64",
+    "vector.splice": "V V V *",
     "vector.reduce.fadd vector.reduce.fmul": "e e V",
-    " ".join(f"vector.reduce.{op}" for op in "add mul and or xor smax smin umax umin fmax fmin".split()): "e V",
+    _each("vector.reduce.", "add mul and or xor smax smin umax umin fmax fmin fmaximum fminimum"): "e V",
 }
 _SIGNATURES = {
     name: [each.split() for each in row.split("|")] for names, row in _TABLE.items() for name in names.split()
@@ -100,6 +154,18 @@ _CLASSES: dict[str, tuple[Callable[[Type], bool], str]] = {
     **dict.fromkeys("VW", (lambda type_: type_.kind == "vector", "a vector")),
     "T": (lambda _: True, "a value"),
 }
+_OTHER_STEMS = "clmul cond convert looptrap pdep pext ssa stackaddress stackprotectorcheck structured".split()
+"""Of intrinsics that only releases before or after LLVM 22 have."""
+
+
+@cache
+def _stems() -> frozenset[str]:
+    return frozenset(name.split(".")[0] for name in families()).union(_OTHER_STEMS)
+
+
+def is_foreign(name: str) -> bool:
+    """Whether not even its first word is that of an intrinsic of some release. LLVM goes by its declaration alone."""
+    return bare(name).split(".")[1] not in _stems()
 
 
 def is_known(name: str) -> bool:

@@ -18,9 +18,9 @@ from irls.ir.types import Type
 from irls.ir.values import Const, Node, Typed, Value, is_local, is_numbered
 from irls.text import Note, Problem, Span
 from irls.verify.constants import value_fault
-from irls.verify.faults import MOST_SUGGESTIONS, Fault, Report, first_line, quote, suggest
+from irls.verify.faults import MOST_SUGGESTIONS, Fault, Report, first_line, quote, suggest, undefined
 from irls.verify.instructions import Callee, Plan
-from irls.verify.intrinsics import is_intrinsic
+from irls.verify.intrinsics import is_foreign, is_intrinsic
 from irls.verify.types import is_unknown, same
 
 Locals = dict[str, Type | None]
@@ -76,6 +76,11 @@ def _rank(name: str) -> tuple[int, str]:
 def check_definitions(report: Report, body: Body) -> set[str]:
     """Gives the names that are defined more than once."""
     names = _names_in_order(body)
+    for name in names if "\\00" in report.text or "\0" in report.text else ():
+        if "\\00" in name:
+            report.add(
+                Fault("syntax", "A name cannot hold a NUL character", name), _definition_span(report, body, name)
+            )
     ranks = [(len(name), name) for name in names if name[1].isdigit()]
     if len(set(names)) == len(names) and ranks == sorted(ranks):
         return set()
@@ -127,8 +132,10 @@ def _local_fault(view: Lookup, known: Locals, name: str, wanted: Type) -> Fault 
 def _use_fault(view: Lookup, known: Locals, value: Value, wanted: Type | Callee) -> Fault | None:
     if isinstance(wanted, Callee):
         # An intrinsic needs no declaration.
-        if is_intrinsic(value) or (isinstance(value, Const) and value.op == "asm"):
+        if (is_intrinsic(value) and not is_foreign(str(value))) or (isinstance(value, Const) and value.op == "asm"):
             return None
+        if is_intrinsic(value):
+            return None if view.definition(str(value)) else undefined(str(value))
         wanted = wanted.type
     if type(value) is not str:
         faults = (_local_fault(view, known, str(name), type_) for type_, name in _wrapped_locals(value))

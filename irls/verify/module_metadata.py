@@ -5,11 +5,30 @@ from collections.abc import Iterator
 from irls.ir.definitions import MetadataDefinition
 from irls.ir.scope import Lookup
 from irls.ir.values import Node, Typed, Value
-from irls.verify.attachments import is_node, is_string, number_in
 from irls.verify.faults import Fault, Faults, describe, quote
+from irls.verify.operands import is_node, is_string, number_in
 
 _REQUIRE, _APPENDS, _EXTREMES, _LAST_BEHAVIOUR = 3, (5, 6), (7, 8), 8
 _INTEGER_FLAGS = ('!"wchar_size"', '!"SemanticInterposition"')
+
+
+def _is_edge(scope: Lookup, value: Value) -> bool:
+    if (node := scope.node(value)) is None:
+        return is_node(value)
+    ends_fit = all(end == "null" or isinstance(end, Typed) for end in node.values[:2])
+    return len(node.values) == 3 and ends_fit and number_in(node.values[2]) is not None
+
+
+def _unmet(scope: Lookup, flags: list[Node | None], flag: Node) -> Iterator[str]:
+    """Of a flag that requires another. Two references to nodes may mean one node, and are not compared."""
+    pair = scope.node(flag.values[2]) if len(flag.values) == 3 and number_in(flag.values[0]) == _REQUIRE else None
+    if pair and len(pair.values) == 2 and is_string(name := pair.values[0]) and all(flags):
+        set_to = [each.values[2:] for each in flags if each and each.values[1:2] == (name,) and each is not flag]
+        wanted = pair.values[1]
+        if not set_to:
+            yield f"requires {quote(name)}, which is not set"
+        elif (number := number_in(wanted)) is not None and not any(number in map(number_in, each) for each in set_to):
+            yield f"requires {quote(name)} to be {number}"
 
 
 def _flag_messages(scope: Lookup, flag: Node, seen: set[Value]) -> Iterator[str]:
@@ -32,6 +51,8 @@ def _flag_messages(scope: Lookup, flag: Node, seen: set[Value]) -> Iterator[str]
         isinstance(value, Typed) and value.type.kind == "int"
     ):
         yield f"{quote(name)} holds an integer, found {describe(value)}"
+    elif name == '!"CG Profile"' and (edges := scope.node(value)) and not all(_is_edge(scope, e) for e in edges.values):
+        yield f"{quote(name)} lists nodes that each hold a caller, a callee and a count"
     elif name in seen:
         yield f"{quote(name)} is already set"
     seen.add(name)
@@ -44,12 +65,13 @@ def _is_one_string(node: Node | None) -> bool:
 
 def named_metadata_faults(scope: Lookup, definition: MetadataDefinition) -> Faults:
     seen: set[Value] = set()
+    flags = list(map(scope.node, definition.node.values)) if definition.name == "!llvm.module.flags" else []
     for value in definition.node.values:
         name = value if isinstance(value, str) else ""
         if not is_node(value):
             yield Fault("invalid-metadata", f"Named metadata lists nodes such as `!0`, found {describe(value)}", name)
         elif definition.name == "!llvm.module.flags" and (node := scope.node(value)):
-            for message in _flag_messages(scope, node, seen):
+            for message in [*_flag_messages(scope, node, seen)] or _unmet(scope, flags, node):
                 yield Fault("module-flag", f"A module flag {message}", name, see=name)
         elif definition.name in ("!llvm.ident", "!llvm.commandline") and not _is_one_string(scope.node(value)):
             yield Fault("invalid-metadata", f"An entry of `{definition.name}` holds one string", name, see=name)

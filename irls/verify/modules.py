@@ -12,9 +12,11 @@ from irls.text import Note, Problem, Span
 from irls.verify.debug.modules import check_debug_info
 from irls.verify.declarations import declare
 from irls.verify.entities import check_entity
-from irls.verify.faults import MOST_SUGGESTIONS, quote, suggest
+from irls.verify.faults import MOST_SUGGESTIONS, first_line, quote, suggest
+from irls.verify.use_lists import check_use_lists
 
 _UNIQUE = frozenset({"function", "declaration", "variable", "type", "comdat"})
+_DEBUG_CALLS = ("@llvm.dbg.value", "@llvm.dbg.declare", "@llvm.dbg.assign")
 _Placed = Iterator[tuple[Entity, Problem]]
 
 
@@ -66,6 +68,25 @@ def _wrong_addresses(module: Module, entity: Entity) -> _Placed:
         yield entity, Problem(*span, "block-address", message, notes=notes)
 
 
+def _debug_forms(_: Lookup, function: Entity) -> tuple[Span | None, Span | None]:
+    """Its first debug record, and its first call of a debug intrinsic."""
+    body = function.body
+    records = (record[2:] for record in body.records if record.statement.op[0] == "#")
+    calls = (index for index, each in enumerate(body.instructions) if str(each.callee).startswith(_DEBUG_CALLS))
+    return next(records, None), next(map(body.span, calls), None)
+
+
+def _mixed_debug_forms(module: Module) -> _Placed:
+    callers = [each for each in module.functions if "@llvm.dbg." in each.text]
+    holders = [each for each in module.functions if "#dbg_" in each.text] if callers else []
+    if any(each.cached(module.scope, _debug_forms)[0] for each in holders):
+        for caller in callers:
+            if span := caller.cached(module.scope, _debug_forms)[1]:
+                message = "A module has either debug records such as `#dbg_value` or calls of `@llvm.dbg.*`, not both"
+                yield caller, Problem(*first_line(caller.text, span), "intrinsic", message)
+                return
+
+
 def _may_be_one_module(document: Document) -> bool:
     """A comment in an ordinary file can look like the heading of a section."""
     first, *others = document.modules
@@ -89,6 +110,7 @@ def _missing_symbol(document: Document, module: Module, uses: list[Problem], gue
 
 def _check_module(document: Document, module: Module, checkpoint: Callable[[], None], metadata: bool) -> list[Problem]:
     found = [*_redefinitions(module), *(_repeated_nodes(module) if metadata else ())]
+    found += [*_mixed_debug_forms(module), *check_use_lists(module)]
     for entity in module.entities:
         if metadata or entity.kind != "metadata":
             checkpoint()

@@ -166,6 +166,9 @@ def _gep(scope: Lookup, form: Form) -> Faults:
             yield _mismatch(form, slot, f"a scalar or a vector of {lanes[0]} elements")
     if len(form.types) > 1:
         yield from _needs_size(scope, form, form.type)
+        is_tuple = scope.resolve(form.type).kind == "struct" and "scalable" in scope.ask(contents, form.type)
+        if is_tuple and is_sized(scope, form.type):
+            yield Fault("invalid-type", f"`getelementptr` cannot step over {quote(form.type)}, a scalable struct")
 
 
 def _field_number(value: Value) -> int | None:
@@ -190,7 +193,7 @@ def index_fault(scope: Lookup, form: Form, indices: Sequence[Value]) -> Fault | 
         number = _field_number(index)
         if body.kind != "struct":
             message = f"This index is one too many: {quote(current)} has no parts"
-        elif form.types[slot].scalar is not types.I32 or number is None:
+        elif form.types[slot].scalar is not types.I32 or form.types[slot].flag or number is None:
             found = describe(index) if number is None else quote(form.types[slot])
             message = f"A field of {quote(current)} is selected by a constant `i32`, found {found}"
         elif not 0 <= number < body.size:

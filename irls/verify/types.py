@@ -7,9 +7,23 @@ from irls.ir import types
 from irls.ir.definitions import TypeDefinition
 from irls.ir.scope import Lookup, Scope
 from irls.ir.types import Type
-from irls.verify.faults import Fault, quote, undefined
+from irls.verify.faults import Fault, counted, quote, undefined
 
 _NO_FIELD = ("void", "label", "metadata", "function", "token")
+_TARGET_TYPES = {
+    "spirv.IntegralConstant": "unsized",
+    "spirv.Literal": "unsized",
+    "aarch64.svcount": "scalable",
+    "riscv.vector.tuple": "scalable",
+}
+_TARGETS = ("spirv.", "dx.", "aarch64.", "riscv.", "amdgcn.", "amdgpu.", "wasm.", "llvm.")
+"""A target type of any other name has no size."""
+_TARGET_PARAMETERS = {"aarch64.svcount": (0, 0), "riscv.vector.tuple": (1, 1), "amdgcn.named.barrier": (0, 1)}
+"""How many types and numbers follow the name."""
+
+
+def _target_name(type_: Type) -> str:
+    return type_.text.split('"')[1]
 
 
 def _unalias(scope: Lookup, type_: Type) -> Type:
@@ -43,8 +57,24 @@ def _known_contents(_: Scope) -> dict[Type, frozenset[str]]:
     return {}
 
 
+def _own_kind(scope: Scope, type_: Type, held: frozenset[str]) -> str:
+    if type_.kind == "target":
+        name = _target_name(type_)
+        return _TARGET_TYPES.get(name, "target" if name.startswith(_TARGETS) else "unsized")
+    if type_.kind == "struct" and "scalable" in held:
+        # Only a tuple of one scalable vector type has a size.
+        is_tuple = all(
+            scope.resolve(part).kind == "vector" and same(scope, part, type_.parts[0]) for part in type_.parts
+        )
+        return "struct" if is_tuple else "unsized"
+    return (
+        "scalable" if type_.kind == "vector" and type_.flag else "unknown" if is_unknown(scope, type_) else type_.kind
+    )
+
+
 def contents(scope: Scope, wanted: Type) -> frozenset[str]:
-    """The kinds of all that a value of the type holds, with `unknown`, and `itself` for a type inside itself.
+    """The kinds of all that a value of the type holds, with `unknown`, `scalable`, `unsized`, and `itself` for a type
+    inside itself.
 
     Named types can nest without bound, so parts come first, on a stack, and each is worked out once for the module.
     """
@@ -57,8 +87,8 @@ def contents(scope: Scope, wanted: Type) -> frozenset[str]:
         found = scope.definition(top.text) if top.kind == "named" else None
         parts = (found.type,) if isinstance(found, TypeDefinition) else top.parts * (top.kind in ("array", "struct"))
         if top in entered:
-            own = "unknown" if is_unknown(scope, top) else top.kind
-            known[top] = frozenset({own}).union(*[known.get(part, ("itself",)) for part in parts])
+            held = frozenset[str]().union(*[known.get(part, ("itself",)) for part in parts])
+            known[top] = held | {_own_kind(scope, top, held)}
         else:
             entered.add(top)
             stack += [part for part in parts if part not in entered]
@@ -66,8 +96,8 @@ def contents(scope: Scope, wanted: Type) -> frozenset[str]:
 
 
 def is_sized(scope: Lookup, type_: Type) -> bool:
-    """A type that is not defined, or is a target's, gets the benefit of the doubt."""
-    return scope.ask(contents, type_).isdisjoint((*_NO_FIELD, "opaque", "itself"))
+    """A type that is not defined gets the benefit of the doubt."""
+    return scope.ask(contents, type_).isdisjoint((*_NO_FIELD, "opaque", "unsized", "itself"))
 
 
 def is_first_class(type_: Type) -> bool:
@@ -80,6 +110,8 @@ def _part_fault(whole: Type, position: int, part: Type) -> str:
             return f"A vector has 1 to 2^32 - 1 elements, found {whole.size}"
         case "vector" if part.kind not in ("int", "byte", "float", "ptr", "target"):
             return f"A vector holds integers, bytes, floats or pointers, found {quote(part)}"
+        case "vector" if part.kind == "target" and not _target_name(part).startswith(_TARGETS):
+            return f"A vector cannot hold {quote(part)}"
         case "array" if part.kind in (*_NO_FIELD, "x86_amx"):
             return f"An array cannot hold {quote(part)}"
         case "struct" if part.kind in _NO_FIELD:
@@ -98,6 +130,14 @@ def space_fault(scope: Lookup, space: int) -> Fault | None:
     return Fault("invalid-type", message, f'"{name}"')
 
 
+def _target_fault(type_: Type) -> Fault | None:
+    wanted = _TARGET_PARAMETERS.get(name := _target_name(type_))
+    numbers = type_.text.count(",") - len(type_.parts) - sum(part.text.count(",") for part in type_.parts)
+    if wanted is None or wanted == (len(type_.parts), numbers):
+        return None
+    return Fault("invalid-type", f"`{name}` takes {counted(wanted[0], 'type')} and {counted(wanted[1], 'number')}")
+
+
 def type_fault(scope: Scope, type_: Type) -> Fault | None:
     """Of the type as it is written. A named type's body is checked where that is defined."""
     stack = [type_]
@@ -106,6 +146,8 @@ def type_fault(scope: Scope, type_: Type) -> Fault | None:
         if top.kind == "named" and scope.definition(top.text) is None:
             return undefined(top.text)
         if top.kind == "ptr" and (fault := space_fault(scope, top.size)):
+            return fault
+        if top.kind == "target" and (fault := _target_fault(top)):
             return fault
         for position, part in enumerate(top.parts):
             if not is_unknown(scope, part) and (message := _part_fault(top, position, part)):

@@ -1,4 +1,4 @@
-"""Checks every `.ll` file in a checkout's `llvm/test`: `python -m tests.corpus CHECKOUT`. It is not part of CI.
+"""Checks every `.ll` file in a checkout's `llvm/test`: `python -m tests.corpus llvm/test`. It is not part of CI.
 
 A file fails where llvm-as accepts it, and irls reports an error, faults, or overruns its time. Starting llvm-as costs
 more than checking most files, so it is asked only about those that irls complains of.
@@ -74,7 +74,7 @@ def judge(path, program, analyses, state):
 
 
 @click.command()
-@click.argument("checkout", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("root", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--llvm-as", "program", default="llvm-as-22", show_default=True, help="The judge.")
 @click.option("--no-analyses", is_flag=True, help="Only parse and verify.")
 @click.option("--failures", is_flag=True, help="Check again only what failed in the last run.")
@@ -86,9 +86,8 @@ def judge(path, program, analyses, state):
     default=user_cache_path("irls") / "corpus",
     help="The folder for outcomes and llvm-as's verdicts.",
 )
-def main(checkout, program, no_analyses, failures, resume, shard, state):
-    """Check the .ll files under CHECKOUT/llvm/test, smallest first. The status is 1 where one fails."""
-    root = checkout / "llvm" / "test"
+def main(root, program, no_analyses, failures, resume, shard, state):
+    """Check the .ll files under ROOT, the llvm/test of a checkout, smallest first. The status is 1 where one fails."""
     names = [name for path in root.rglob("*.ll") if not LEFT_OUT.search(name := str(path.relative_to(root)))]
     names = sorted(names, key=lambda name: ((root / name).stat().st_size, name))[shard[0] - 1 :: shard[1]]
     if not names:

@@ -32,7 +32,7 @@ def test_llvm_rejects_exactly_the_sections_with_errors(path, tool):
     for section in path.read_text(encoding="utf-8").split("\n;--- ")[1:]:
         name, text = section.split("\n", 1)
         done = subprocess.run([tool("llvm-as-22"), "-disable-output"], input=text.encode(), capture_output=True)
-        assert bool(done.returncode) == ("; error " in text or "; warning unknown-word" in text), name
+        assert bool(done.returncode) == bool(re.search("; error |; warning unknown-word| rejects this", text)), name
 
 
 def test_every_code_is_documented():

@@ -4,6 +4,7 @@ A breach is a warning, since LLVM accepts the file. It is an error in a node tha
 holds on to: LLVM cannot drop that, and rejects the file.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 from weakref import WeakKeyDictionary
@@ -15,16 +16,18 @@ from irls.ir.scope import Scope
 from irls.ir.values import Value, leaves
 from irls.lazy import cached_property
 from irls.text import Problem, Span
-from irls.verify.attachments import number_in
 from irls.verify.debug.functions import Placed, Uses, attached, function_breaches, uses_of
 from irls.verify.debug.index import Digest, Index, digest_of
 from irls.verify.debug.rules import Breach, is_reference, wanted
+from irls.verify.entities import check_entity, internal_error
 from irls.verify.faults import Fault, Report
 from irls.verify.nodes import NO_SCOPE
+from irls.verify.operands import number_in
 
 MOST_BREACHES = 100
 """In nodes. To place one, its run has to be parsed."""
 _UNITS, _VERSION = "!llvm.dbg.cu", 3
+_MENTION = re.compile(r'(![0-9]++)|"[^"]*+"|;[^\r\n]*+')
 _Found = Iterator[tuple[Entity, Breach, Span]]
 
 
@@ -72,6 +75,18 @@ def _kept(scope: Scope, *roots: str) -> frozenset[str]:
         seen.update(fresh)
         stack += fresh
     return frozenset(seen)
+
+
+def _in_use(module: Module) -> set[str]:
+    """The nodes that something other than a numbered node leads to. LLVM never looks at the rest."""
+    texts = [entity.text for entity in module.entities if entity.kind != "metadata"]
+    seen = set[str]()
+    while texts:
+        for name in _MENTION.findall(texts.pop()):
+            if name not in seen and (run := module.nodes.get(name)):
+                seen.add(name)
+                texts.append(run.text[slice(*run.nodes[name])])
+    return seen
 
 
 def _whole(entity: Entity) -> Span:
@@ -162,11 +177,7 @@ def _problem(entity: Entity, breach: Breach, span: Span, is_kept: bool) -> tuple
     return entity, report.problems[0]
 
 
-def check_debug_info(module: Module, checkpoint: Callable[[], None]) -> Iterator[tuple[Entity, Problem]]:
-    """Each problem is relative to its entity."""
-    runs = [entity for entity in module.entities if entity.kind == "metadata"]
-    if module.partial or not any("!DI" in run.text for run in runs):
-        return
+def _problems(module: Module, runs: list[Entity], checkpoint: Callable[[], None]) -> Iterator[tuple[Entity, Problem]]:
     digests = []
     for run in runs:
         checkpoint()
@@ -179,9 +190,24 @@ def check_debug_info(module: Module, checkpoint: Callable[[], None]) -> Iterator
     named = [entity for entity in module.entities if entity.kind == "named_metadata"]
     in_nodes = [*index.nodes]
     in_nodes += [(name, breach, module.nodes[name].nodes[name]) for name, breach in _unit_breaches(index, named)]
+    in_use = _in_use(module) if in_nodes else set()
+    in_nodes = [each for each in in_nodes if each[0] in in_use]
     roots = [each.name for each in named if not each.name.startswith("!llvm.dbg.") and each.name != "!llvm.gcov"]
     kept = module.scope.ask(_kept, *roots) if in_nodes else frozenset()
     for name, breach, span in in_nodes:
         yield _problem(module.nodes[name], breach, span, name in kept)
     for found in (*_list_breaches(module, index, named), *_use_breaches(module, index, checkpoint)):
         yield _problem(*found, False)
+
+
+def check_debug_info(module: Module, checkpoint: Callable[[], None]) -> list[tuple[Entity, Problem]]:
+    """Each problem is relative to its entity. There are none while some node has an error, which may be their cause."""
+    runs = [entity for entity in module.entities if entity.kind == "metadata"]
+    if module.partial or not any("!DI" in run.text for run in runs):
+        return []
+    if any(problem.severity == "error" for run in runs for problem in check_entity(module, run)):
+        return []
+    try:
+        return list(_problems(module, runs, checkpoint))
+    except Exception as fault:
+        return [(runs[0], internal_error(runs[0], fault))]

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from irls.document import Module
 from irls.ir.dialect import old_spelling, producer_of
-from irls.ir.releases import EVERY_RELEASE, NEWEST, Releases, until
+from irls.ir.releases import EVERY_RELEASE, NEWEST, Releases, since, until
 from irls.verify.releases.forms import uses_in
 
 
@@ -35,11 +35,13 @@ _known: WeakKeyDictionary[Module, Evidence] = WeakKeyDictionary()
 def _gather(module: Module) -> Evidence:
     texts = [entity.text for entity in module.entities]
     found, producer = Evidence(EVERY_RELEASE), producer_of(texts)
-    if not producer or producer < NEWEST:
-        # Metadata is left out: it is half of a file with debug info, and is read only on demand.
-        code = (entity for entity in module.entities if entity.kind != "metadata")
-        for use in (use for entity in code for use in entity.cached(module.scope, uses_in)):
-            found = found.narrowed(use.releases, f"has {use.subject}")
+    # Metadata is left out: it is half of a file with debug info, and is read only on demand.
+    code = [each for each in module.entities if each.kind != "metadata"] if not producer or producer < NEWEST else []
+    uses = [use for entity in code for use in entity.cached(module.scope, uses_in)]
+    for use in uses:
+        found = found.narrowed(use.releases, f"has {use.subject}")
+    if any(use.subject == "`ptr`" for use in uses):
+        found = found.narrowed(since(15), "has `ptr`, which before LLVM 15 was only an experiment")
     if producer:
         found = found.narrowed(frozenset({min(producer, NEWEST)}), f"comes from a compiler of LLVM {producer}")
     if NEWEST in found.releases and len(found.releases) > 1 and (spelling := old_spelling(texts)):

@@ -31,7 +31,7 @@ define void @f(ptr %p) {
 !0 = !{[2 x i8] c"ab", !DILocation(line: 1, column: 65535, scope: !1)}
 !1 = distinct !DISubprogram(name: "f")
 ;--- wrong-debug-info-is-dropped
-define void @f() !dbg !0 {
+define void @f() !dbg !0 { ; warning debug-info: `distinct !DISubprogram`
   ret void
 }
 !0 = !DIBasicType()
