@@ -68,6 +68,9 @@ def syntax_error(
             return Problem(quote, quote + 1, "syntax", 'This string has no closing `"` on its line')
     if token.text == "/*":
         return Problem(token.start, token.end, "syntax", "This comment has no closing `*/`")
+    if at and token.text == tokens[at - 1].text == "," and not cut_short:
+        fix = Fix("Remove the second `,`", (Edit(tokens[at - 1].end, token.end, ""),))
+        return Problem(token.start, token.end, "syntax", "This `,` follows another", fixes=(fix,))
     if terminals[at] == "TOO_DEEP":
         return Problem(token.start, token.end, "limit", f"irls reads brackets up to {MAX_NESTING} deep")
     if terminals[at] in ("WORD", "STRAY") and stop.at == at and not cut_short:

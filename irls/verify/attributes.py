@@ -111,7 +111,7 @@ def _argument_faults(scope: Lookup, word: str, argument: object, type_: Type) ->
         yield _fault(word, f"Expected a type, as in `{word}(i32)`")
     elif word in ("align", "alignstack") and isinstance(argument, int):
         yield from alignment_faults(argument, word)
-    elif word.startswith("dereferenceable") and argument == 0:
+    elif word.startswith(("dereferenceable", "dead_on_return")) and argument in (0, "0"):
         yield _fault(word, f"`{word}` needs at least one byte")
     elif word == "range":
         own, bounds = str(argument).split()[0], numbers_in(argument)
@@ -160,6 +160,8 @@ def _function_faults(scope: Lookup, found: Attributes, signature: Type) -> Fault
     yield from _conflicts(found, _FUNCTION_CONFLICTS)
     yield from alignment_faults(found.get("alignstack"), "alignstack")
     yield from _allocation_faults(scope, found, signature)
+    if re.search(r"target_mem\d.*target_mem:", str(found.get("memory"))):
+        yield _fault("memory", "`target_mem` must come before `target_mem0` and `target_mem1`")
     if "optnone" in found and "noinline" not in found:
         yield _fault("optnone", "`optnone` needs `noinline` beside it")
     bounds = numbers_in(found.get("vscale_range"))

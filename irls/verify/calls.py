@@ -57,6 +57,8 @@ def _intrinsic_faults(scope: Scope, form: Form, name: str) -> Faults:
         yield Fault("intrinsic", message, name, severity=severity, see=name)
     elif mismatch := intrinsics.signature_mismatch(scope, name, form.type):
         yield Fault("intrinsic", f"{quote(name)} {mismatch}", name, see=name if header else "")
+    elif intrinsics.family(name) == "structured.alloca" and form.call and "elementtype" not in form.call.result:
+        yield Fault("intrinsic", f"{quote(name)} needs the object's type, as in `call elementtype(i32) ptr`", name)
     elif form.op == "invoke" and intrinsics.is_known(name) and intrinsics.family(name) not in _INVOKED:
         yield Fault("intrinsic", f"{quote(name)} cannot unwind, so it takes `call` and not `invoke`", name)
 

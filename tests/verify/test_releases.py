@@ -7,6 +7,7 @@ import pytest
 import irls
 
 TENTH = "@tenth = global float 0.1\n"
+ASSUME = "declare void @llvm.assume(i1)\n"
 
 
 def function(statement):
@@ -41,6 +42,15 @@ FORMS = [
     (23, 23, function("%x = sitofp nsz i32 %n to float")),
     (23, 23, "define float @f() {\n  %x = fadd float 1.0, 0.1\n  ret float %x\n}"),
     (23, 23, function("%x = atomicrmw add ptr %p, <2 x i32> zeroinitializer monotonic")),
+    (23, 23, "declare void @f(ptr dead_on_return(4))"),
+    (23, 23, "declare void @f() memory(target_mem: none, target_mem0: read)"),
+    (23, 23, function("%x = call elementtype(i32) ptr @llvm.structured.alloca.p0()")),
+    (13, 22, '!0 = !DISubprogram(name: "f", spFlags: 0)'),
+    (13, 22, '!0 = !DISubprogram(name: "f", type: null, spFlags: 0)'),
+    (13, 23, '!0 = !DISubprogram(name: "f",\n  type:!1, spFlags: 0)\n!1 = !DISubroutineType(types: null)'),
+    (13, 22, ASSUME + function('call void @llvm.assume(i1 true) ["nofree"(i8* %p)]')),
+    (13, 23, ASSUME + function('call void @llvm.assume(i1 true) ["nonnull"(i8* %p)]')),
+    (13, 22, "define i8* @f() {\n  %x = musttail call i8* @f()\n  %y = bitcast i8* %x to i8*\n  ret i8* %y\n}"),
     (22, 23, function("%x = ptrtoaddr i8* %p to i64")),
     (21, 23, "declare void @f(i8* dead_on_return)"),
     (20, 23, function("%x = icmp samesign ult i32 %n, 1")),
@@ -53,6 +63,12 @@ FORMS = [
     (13, 17, "@g = global i64 zext (i32 1 to i64)"),
     (13, 14, "@g = global i32 udiv (i32 4, i32 2)"),
     (13, 19, "declare void @f(x86_mmx)"),
+]
+MISUSED = [
+    "declare void @f(ptr dead_on_return(0))",
+    "declare void @f() memory(target_mem0: read, target_mem: none)",
+    function("%x = call ptr @llvm.structured.alloca.p0()"),
+    function("%x = call i32 @llvm.pdep.i32(i32 %n)"),
 ]
 WITNESSES = {
     14: ["llvm-as-14", "-disable-output"],
@@ -81,6 +97,13 @@ def test_llvm_agrees_with_the_table(release, tool):
     for first, last, text in FORMS:
         done = subprocess.run([tool(program), *flags], input=text.encode(), capture_output=True)
         assert (done.returncode == 0) == (first <= release <= last), text
+
+
+@pytest.mark.parametrize("text", MISUSED)
+def test_a_new_form_has_its_rules(text, tool):
+    program, *flags = WITNESSES[23]
+    assert subprocess.run([tool(program), *flags], input=text.encode(), capture_output=True).returncode
+    assert not is_read(text)
 
 
 def test_without_evidence_a_remark_names_the_releases():

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token, scan
 from irls.ir import floats, words
+from irls.ir.definitions import MetadataDefinition
 from irls.ir.instructions import Form, accessed_type
 from irls.ir.releases import EVERY_RELEASE, NEWEST, READ_BY, Releases, since, until
 from irls.ir.scope import Lookup
 from irls.ir.types import PRIMITIVES, SIZED_NAME
-from irls.ir.values import is_numbered
+from irls.ir.values import Node, is_numbered
 from irls.text import Problem, Span
 from irls.verify.faults import change_to, first_line, quote
 from irls.verify.floats import judge
@@ -23,7 +24,13 @@ _PREFIXES = frozenset().union(*words.FLAGS.values(), *words.PREDICATES.values())
 """What may stand between the opcode of a constant expression and its bracket."""
 _NEW_LITERAL = re.compile(r"f0x|[-+][a-z]|.*[pP]")
 _DOUBTFUL_LITERAL = re.compile(r"(?<![\w.$%@!])(?:[0-9]++\.[0-9]*+(?:[eE][-+]?[0-9]++)?|0x[HRLM][0-9a-fA-F]++)")
+_MAYBE_UNTYPED = re.compile(r"!DISubprogram(?![^\r\n]*\btype: !)")
+"""Spares a run of metadata from being parsed."""
 _WIDEST_TYPE = 2**23
+_ASSUMPTIONS = frozenset(
+    "align cold dereferenceable dereferenceable_or_null ignore nonnull noundef separate_storage".split()
+)
+"""Up to LLVM 22 any attribute could be assumed."""
 
 
 class Use(NamedTuple):
@@ -103,8 +110,13 @@ def _body_uses(view: Lookup, entity: Entity) -> Iterator[Use]:
         form, found = instruction.form, None
         if form.orderings and form.op in words.ACCESSES:
             found = _atomic(view, form)
+        elif form.op == "bitcast" and index and "musttail" in body.instructions[index - 1].form.flags:
+            found = "a `bitcast` after a `musttail` call", until(22)
         elif form.call and is_intrinsic(callee := str(instruction.callee)):
-            if family(callee).startswith("lifetime.") and len(form.call.parameters) == 1:
+            tags = (bundle.tag for bundle in form.call.bundles if bundle.tag not in _ASSUMPTIONS)
+            if family(callee) == "assume" and (tag := next(tags, None)):
+                found = f"an assumption of {quote(tag)}", until(22)
+            elif family(callee).startswith("lifetime.") and len(form.call.parameters) == 1:
                 found = "a lifetime marker without a size", since(22)
             elif view.definition(callee) is None and not view.is_unknown(callee):
                 found = f"a call of {quote(callee)} without a declaration", since(18)
@@ -124,11 +136,20 @@ def _numbering(entity: Entity) -> Iterator[Use]:
             return
 
 
+def _untyped_subprograms(entity: Entity) -> Iterator[Use]:
+    for definition, start, end in entity.statements:
+        node = definition.node if isinstance(definition, MetadataDefinition) else None
+        if isinstance(node, Node) and node.kind == "DISubprogram" and node.get("type") in (None, "null"):
+            yield Use(first_line(entity.text, (start, end)), "a `!DISubprogram` without a `type`", until(22))
+
+
 def uses_in(view: Lookup, entity: Entity) -> list[Use]:
     """The first use of each form."""
     found = _token_uses(entity)
     if entity.kind == "function" and not entity.body.broken:
         found = chain(found, _body_uses(view, entity), _numbering(entity))
+    elif entity.kind == "metadata" and _MAYBE_UNTYPED.search(entity.text):
+        found = chain(found, _untyped_subprograms(entity))
     first: dict[str, Use] = {}
     for use in found:
         first.setdefault(use.subject, use)
