@@ -24,6 +24,7 @@ from irls.scheduler import Scheduler
 from irls.session.buffer import Buffer
 from irls.session.client import Client
 from irls.session.commands import Commands
+from irls.session.history import History
 from irls.session.messages import Dropped, make_converter
 from irls.session.tests import Tests
 from irls.session.transport import Protocol
@@ -67,7 +68,8 @@ class Server(LanguageServer):
         self._answer(lsp.TEXT_DOCUMENT_CODE_ACTION, commands.list_actions, action_options)
         self._answer(lsp.CODE_ACTION_RESOLVE, commands.resolve_action)
         self._answer(lsp.WORKSPACE_EXECUTE_COMMAND, self._execute)
-        for name, command in (commands.table | Tests(self._client, self._buffers).table).items():
+        tests, history = Tests(self._client, self._buffers), History(self._scheduler, self._buffers)
+        for name, command in (commands.table | tests.table | history.table).items():
             self.command(name)(partial(command))
 
     async def run(self) -> int:

@@ -67,7 +67,8 @@ class _Writer:
         from irls.history import report, wording
 
         count = sum(step.is_change for step in track.steps)
-        yield f"{paint(printable(track.name))}: {counted(count, 'change')}\n"
+        # Of a function that -filter-print-funcs leaves out, LLVM says that nothing changed.
+        yield f"{paint(printable(track.name))}: {counted(count, 'change') if count else 'no change shown'}\n"
         for step in track.steps:
             if detailed:
                 yield self.row_as_text(report.step_row(self.timeline, step))
@@ -107,7 +108,7 @@ def history(
     if document.size > MAX_SIZE:
         raise files.FileProblem(f"irls reads up to {MAX_SIZE:,} characters. Use -print-changed or -filter-print-funcs")
     timeline = timeline_of(document)
-    if not any(stage.heading.time for stage in timeline.stages):
+    if not timeline.is_dump:
         raise click.UsageError(f"{wording.NOT_A_DUMP} `irls dump` makes one.")
     tracks, writer = timeline.tracks, _Writer(document, timeline)
     if function_name is not None:

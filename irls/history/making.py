@@ -6,9 +6,20 @@ from collections.abc import Callable, Sequence
 from irls import llvm_tools
 
 SECONDS = 120
-MOST_FOR_WHOLE_MODULES = 1_000_000
+_MOST_FOR_WHOLE_MODULES = 1_000_000
 """Of the size of a module times its number of functions, each of which some twenty passes change."""
 _LEVEL = re.compile(r"-?(O[0-3sz])")
+
+
+def is_small(text: str) -> bool:
+    """Whether the whole module can be printed after each change."""
+    return len(text) * text.count("\ndefine ") <= _MOST_FOR_WHOLE_MODULES
+
+
+def line_of(dump: str, function: str) -> int:
+    """Of its first print, or 0."""
+    found = re.search(rf"(?m)^define .*? {re.escape(function)}\(", dump) if function else None
+    return dump.count("\n", 0, found.start()) if found else 0
 
 
 def make_dump(
@@ -21,12 +32,14 @@ def make_dump(
     """The dump, and what to tell the user if `opt` failed on the way. Raises `ToolError` where there is no dump."""
     opt, pipeline = llvm_tools.find("opt", llvm_bin), pipeline.strip()
     pipeline = re.sub(r"\A--?(?:passes|p)[= ]", "", pipeline).strip("'\"")
+    if not pipeline:
+        raise llvm_tools.ToolError("Give a pipeline, such as sroa,dse or O2.")
     if level := _LEVEL.fullmatch(pipeline):
         pipeline = f"default<{level[1]}>"
     command = [opt, f"-passes={pipeline}", "-disable-output", "-print-changed"]
     if functions:
         command.append(f"-filter-print-funcs={','.join(functions)}")
-    if not functions and len(text) * text.count("\ndefine ") <= MOST_FOR_WHOLE_MODULES:
+    if not functions and is_small(text):
         command.append("-print-module-scope")
     elif (
         b"print-loop-func-scope"

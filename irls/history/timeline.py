@@ -116,6 +116,10 @@ class Timeline:
             self._read(stage)
         self.steps.sort(key=lambda step: step.start)
 
+    @property
+    def is_dump(self) -> bool:
+        return any(stage.heading.time not in ("", "end") for stage in self.stages)
+
     def stage_at(self, offset: int) -> Stage | None:
         return self.stages[at - 1] if (at := bisect_right(self._starts, offset)) else None
 

@@ -77,6 +77,28 @@ vim.api.nvim_create_user_command('IrlsCut', function(command)
   vim.lsp.buf.code_action({ context = { only = { 'cut' } }, range = command.range > 0 and lines or nil })
 end, { range = true, desc = 'Make the test smaller, by an edit that changes behaviour' })
 
+vim.api.nvim_create_user_command('IrlsPasses', function(command)
+  require('irls.history').run_passes(command.args)
+end, { nargs = 1, desc = 'Run a pipeline of opt on this buffer, and open the pass dump' })
+
+vim.api.nvim_create_user_command('IrlsHistory', function(command)
+  require('irls.history').command(command.fargs[1])
+end, {
+  nargs = '?',
+  complete = function(typed)
+    return vim.tbl_filter(function(word)
+      return vim.startswith(word, typed)
+    end, require('irls.history').subcommands)
+  end,
+  desc = 'In a pass dump: what the passes did to the function or instruction at the cursor',
+})
+
+for _, direction in ipairs({ 'next', 'previous' }) do
+  vim.keymap.set('n', ('<Plug>(irls-%s-change)'):format(direction), function()
+    require('irls.history').step(direction, vim.v.count1)
+  end, { desc = ('Go to the %s change of this function'):format(direction) })
+end
+
 vim.api.nvim_create_user_command('IrlsWhy', function()
   require('irls.causes').show()
 end, { desc = 'Put the causes of the remarks on this line in the location list' })

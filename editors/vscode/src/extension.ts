@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { GraphPanel } from "./graph";
+import { registerHistory } from "./history";
 import { moveStep, pickDestination } from "./moves";
 import { isServed, Server } from "./server";
 import { openPathSetting } from "./settings";
@@ -40,6 +41,7 @@ export function activate(context: vscode.ExtensionContext): void {
     editorCommand("irls.cut", () => {
       void vscode.commands.executeCommand("editor.action.codeAction", { kind: "cut", apply: "never" });
     }),
+    registerHistory(server, context.workspaceState),
     editorCommand("irls.showGraph", (editor) => {
       graph?.reveal();
       graph ??= new GraphPanel(server, dist, editor, () => (graph = undefined));

@@ -32,7 +32,29 @@ interface Place {
   line: number;
 }
 
+export type Topic = "changes" | "instruction" | "facts";
+export type DumpPlace = Place & { function?: string };
+
+export interface Refused {
+  reason: string;
+}
+
+export interface HistoryRow {
+  line: number;
+  function: string;
+  title: string;
+  detail: string;
+}
+
 export interface Commands {
+  "irls.history": { argument: DumpPlace & { topic: Topic }; result: { title: string; rows: HistoryRow[] } | Refused };
+  "irls.historyStep": { argument: DumpPlace & { direction: "next" | "previous" }; result: HistoryRow | Refused };
+  "irls.historyDiff": { argument: DumpPlace; result: (HistoryRow & { before: string; after: string }) | Refused };
+  "irls.quietPasses": { argument: Place; result: { folds: { line: number; endLine: number }[] } | Refused };
+  "irls.makeDump": {
+    argument: Place & { pipeline: string };
+    result: { text: string; line: number; note?: string } | Refused;
+  };
   "irls.moveBefore": { argument: Place & { version: number; beforeLine: number }; result: MoveResult };
   "irls.moveStep": { argument: Place & { version: number; direction: Direction }; result: MoveResult };
   "irls.moveDestinations": { argument: Place; result: Destinations };

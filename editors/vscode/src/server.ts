@@ -109,15 +109,17 @@ export class Server {
     }
   }
 
-  async execute<C extends keyof Commands>(command: C, argument: Commands[C]["argument"]) {
+  async execute<C extends keyof Commands>(
+    command: C,
+    argument: Commands[C]["argument"],
+    cancellation?: vscode.CancellationToken,
+  ) {
     await this.queue;
     if (!this.client?.isRunning()) {
       throw new Error('The irls server is not running. Run "irls: Restart Server".');
     }
-    const result: unknown = await this.client.sendRequest(lsp.ExecuteCommandRequest.type, {
-      command,
-      arguments: [argument],
-    });
+    const request = { command, arguments: [argument] };
+    const result: unknown = await this.client.sendRequest(lsp.ExecuteCommandRequest.type, request, cancellation);
     return result as Commands[C]["result"];
   }
 

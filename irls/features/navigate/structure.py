@@ -8,6 +8,7 @@ from lsprotocol import types as lsp
 
 from irls.document import Document, Module
 from irls.explain.graph import block_span
+from irls.features import history
 from irls.features.context import Context, capability
 from irls.features.cursor import CLOSER_OF, Cursor, code_span, cursor_at
 from irls.features.navigate import check_lines
@@ -74,9 +75,12 @@ def folds(context: Context, _: lsp.FoldingRangeParams, __: Sequence[Context]) ->
                 first, last = document.position(start)[0], document.position(end)[0]
                 if last > first and not (kind and first in checks):
                     found.append(lsp.FoldingRange(first, last, kind=kind))
+    # Editors keep one fold for each first line.
+    quiet = {fold.start_line: fold for fold in history.folds(context)}
+    found = [*quiet.values(), *(fold for fold in found if fold.start_line not in quiet)]
     limit = capability(context.capabilities, "text_document.folding_range.range_limit")
     if isinstance(limit, int) and len(found) > limit:
-        found = sorted(found, key=lambda fold: fold.start_line - fold.end_line)[:limit]
+        found = sorted(found, key=lambda fold: (fold.start_line not in quiet, fold.start_line - fold.end_line))[:limit]
     return sorted(found, key=lambda fold: (fold.start_line, -fold.end_line))
 
 
