@@ -76,7 +76,10 @@ def parse_for_editing(text: str, settings: Settings | None = None) -> Document:
 
 def check(text: str, settings: Settings | None = None, *, remarks: bool = True) -> list[Diagnostic]:
     """The errors, warnings and remarks of `text`. Without `remarks` the analyses do not run."""
-    document, settings = Document.parse(text, settings), settings or Settings()
+    return check_document(Document.parse(text, settings), settings or Settings(), remarks)
+
+
+def check_document(document: Document, settings: Settings, remarks: bool) -> list[Diagnostic]:
     problems = [problem for problem in verify.check(document) if remarks or problem.severity != "remark"]
     if settings.llvm_as:
         from irls.verify.llvm_as import complaints

@@ -13,13 +13,14 @@ from typing import TYPE_CHECKING
 import click
 
 from irls.cli import files, options, reporters
+from irls.cli.sources import Sources, sources_of
 from irls.settings import Settings
 
 if TYPE_CHECKING:
     from irls.api import Diagnostic
 
-    Outcome = list[Diagnostic] | str
-    """A file's diagnostics, or why it could not be read."""
+    Outcome = tuple[list[Diagnostic], Sources] | str
+    """A file's diagnostics with their source lines, or why it could not be read."""
 
 _REMARK_SETTINGS = {
     "heap-to-stack": "remark_heap_to_stack",
@@ -31,14 +32,17 @@ _REMARK_SETTINGS = {
 
 def _check_file(path: str, settings: Settings, remarks: bool) -> Outcome:
     from irls import api
+    from irls.document import Document
 
     try:
-        return api.check(files.read(path), settings, remarks=remarks)
+        document = Document.parse(files.read(path), settings)
+        diagnostics = api.check_document(document, settings, remarks)
+        return diagnostics, sources_of(document, diagnostics, path)
     except files.FileProblem as problem:
         return problem.message
     except Exception as fault:
         # A fault in irls costs this file, and not the others.
-        return [api.Diagnostic(api.Place(1, 1, 1, 1, ""), "error", "internal-error", f"irls failed: {fault!r}")]
+        return [api.Diagnostic(api.Place(1, 1, 1, 1, ""), "error", "internal-error", f"irls failed: {fault!r}")], {}
 
 
 def _outcomes(check_file: Callable[[str], Outcome], paths: Sequence[str], jobs: int) -> Iterator[Outcome]:
@@ -84,6 +88,7 @@ def check(
     failures = [problem.message for problem in listed if not isinstance(problem, str)]
     outcomes = _outcomes(partial(_check_file, settings=settings, remarks=not no_remarks), paths, jobs)
     found: list[tuple[str, Diagnostic]] = []
+    sources: dict[str, Sources] = {}
     checked, with_bar = 0, len(paths) > 1 and sys.stderr.isatty()
     with click.progressbar(
         outcomes, len(paths), "Checking", hidden=not with_bar, show_pos=True, file=sys.stderr
@@ -93,18 +98,19 @@ def check(
                 failures.append(outcome)
                 continue
             checked += 1
-            found += [(path, diagnostic) for diagnostic in outcome]
-            if form == "text" and outcome:
+            diagnostics, sources[path] = outcome
+            found += [(path, diagnostic) for diagnostic in diagnostics]
+            if form == "text" and diagnostics:
                 if with_bar:
                     files.write("\r\x1b[K", err=True)
-                files.write(reporters.as_text(path, outcome))
+                files.write(reporters.as_text(path, diagnostics, sources[path]))
     severities = Counter[str](diagnostic.severity for _, diagnostic in found)
     if form == "sarif":
         from irls.cli.sarif import as_sarif
 
-        files.write(as_sarif(found, failures))
+        files.write(as_sarif(found, sources, failures))
     elif form == "json":
-        files.write(reporters.as_json(found))
+        files.write(reporters.as_json(found, sources))
     elif checked:
         click.echo(_summary(severities, checked), err=True)
     for failure in failures:

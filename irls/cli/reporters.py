@@ -7,12 +7,13 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NoReturn
 
 import click
 
 from irls.cli import files
+from irls.cli.sources import Sources
 
 if TYPE_CHECKING:
     from irls.api import Diagnostic, Place
@@ -57,7 +58,7 @@ def _excerpt(place: Place) -> tuple[str, str]:
     return shown, " " * _cells(before) + "^".ljust(_cells(marked), "~")
 
 
-def _messages(path: str, messages: Iterable[tuple[Place, str, str]], err: bool) -> Iterator[str]:
+def _messages(path: str, messages: Iterable[tuple[Place, str, str]], sources: Sources, err: bool) -> Iterator[str]:
     """As compilers write them, with the source line and a caret, unless the message before has shown the same."""
     shown = None
     for place, label, message in messages:
@@ -66,17 +67,19 @@ def _messages(path: str, messages: Iterable[tuple[Place, str, str]], err: bool) 
         if place != shown:
             shown, (source, caret), number = place, _excerpt(place), f"{place.line:>5}"
             yield f"{number} | {source}\n{' ' * len(number)} | {paint(caret, 'green', err=err)}\n"
+            if place in sources:
+                yield f"{' ' * len(number)} = source: {printable(str(sources[place]))}\n"
 
 
 def notes_as_text(path: str, notes: Iterable[tuple[Place, str]]) -> str:
-    return "".join(_messages(path, ((place, "note", message) for place, message in notes), err=False))
+    return "".join(_messages(path, ((place, "note", message) for place, message in notes), {}, err=False))
 
 
-def as_text(path: str, diagnostics: Iterable[Diagnostic], *, err: bool = False) -> str:
+def as_text(path: str, diagnostics: Iterable[Diagnostic], sources: Sources | None = None, *, err: bool = False) -> str:
     lines: list[str] = []
     for d in diagnostics:
         notes = [(place, "note", message) for place, message in d.notes]
-        lines += _messages(path, [(d.place, d.severity, f"{d.message} [{d.code}]"), *notes], err)
+        lines += _messages(path, [(d.place, d.severity, f"{d.message} [{d.code}]"), *notes], sources or {}, err)
     return "".join(lines)
 
 
@@ -92,7 +95,11 @@ def _span(place: Place) -> dict[str, int]:
     return {"line": place.line, "column": place.column, "end_line": place.end_line, "end_column": place.end_column}
 
 
-def as_json(found: Found) -> str:
+def as_json(found: Found, sources: Mapping[str, Sources] | None = None) -> str:
+    def source(path: str, place: Place) -> dict[str, object]:
+        behind = (sources or {}).get(path, {}).get(place)
+        return {"source": behind._asdict()} if behind else {}
+
     rows = (
         {
             "path": path,
@@ -100,7 +107,8 @@ def as_json(found: Found) -> str:
             "severity": d.severity,
             "code": d.code,
             "message": d.message,
-            "notes": [{**_span(place), "message": message} for place, message in d.notes],
+            "notes": [{**_span(place), "message": message, **source(path, place)} for place, message in d.notes],
+            **source(path, d.place),
         }
         for path, d in found
     )

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
@@ -14,6 +14,7 @@ from urllib.parse import quote
 from irls.api import Diagnostic, Place
 from irls.cli import files
 from irls.cli.reporters import printable
+from irls.cli.sources import Source, Sources
 from irls.explain.codes import Code, table
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -36,9 +37,13 @@ def _uri(path: str) -> str:
     return plain.as_uri() if plain.is_absolute() else quote(os.fsencode(plain.as_posix()))
 
 
-def _location(uri: str, place: Place) -> Json:
-    region = {"startLine": place.line, "startColumn": place.column}
-    region |= {"endLine": place.end_line, "endColumn": place.end_column}
+def _location(uri: str, place: Place, source: Source | None) -> Json:
+    """In the source where there is one, since that is the file that a repository holds."""
+    if source:
+        uri, region = _uri(source.path), {"startLine": source.line, "startColumn": max(source.column, 1)}
+    else:
+        region = {"startLine": place.line, "startColumn": place.column}
+        region |= {"endLine": place.end_line, "endColumn": place.end_column}
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 
 
@@ -63,28 +68,33 @@ def _rule(name: str, code: Code) -> Json:
     }
 
 
-def _results(found: Sequence[tuple[str, Diagnostic]], rules: list[str]) -> Iterator[Json]:
+def _results(
+    found: Sequence[tuple[str, Diagnostic]], sources: Mapping[str, Sources], rules: list[str]
+) -> Iterator[Json]:
     uris, seen = {path: _uri(path) for path in dict(found)}, Counter[tuple[str, str]]()
     for path, d in found:
-        uri, notes = uris[path], list(enumerate(d.notes))
+        uri, behind = uris[path], sources[path]
+        source, notes = behind.get(d.place), [(place, behind.get(place), message) for place, message in d.notes]
         digest = sha256(files.encode(f"{d.code} {_UNSTABLE.sub('', d.place.source)}")).hexdigest()[:16]
-        seen[path, digest] += 1
-        causes = (f"[Line {place.line}]({number}): {_escape(message)}" for number, (place, message) in notes)
+        marked = source.path if source else path
+        seen[marked, digest] += 1
+        notes += [(d.place, None, "This is its IR.")] if source else []
+        causes = (f"[Line {(at or place).line}]({n}): {_escape(text)}" for n, (place, at, text) in enumerate(notes))
         yield {
             "ruleId": d.code,
             "ruleIndex": rules.index(d.code),
             "level": _LEVELS[d.severity],
             "message": {"text": "\n".join([_escape(d.message), *causes])},
-            "locations": [_location(uri, d.place)],
+            "locations": [_location(uri, d.place, source)],
             "relatedLocations": [
-                {"id": number, **_location(uri, place), "message": {"text": _escape(message)}}
-                for number, (place, message) in notes
+                {"id": number, **_location(uri, place, at), "message": {"text": _escape(message)}}
+                for number, (place, at, message) in enumerate(notes)
             ],
-            "partialFingerprints": {"primaryLocationLineHash": f"{digest}:{seen[path, digest]}"},
+            "partialFingerprints": {"primaryLocationLineHash": f"{digest}:{seen[marked, digest]}"},
         }
 
 
-def as_sarif(found: Sequence[tuple[str, Diagnostic]], failures: Sequence[str]) -> str:
+def as_sarif(found: Sequence[tuple[str, Diagnostic]], sources: Mapping[str, Sources], failures: Sequence[str]) -> str:
     names = sorted({d.code for _, d in found})
     rules = [_rule(name, table()[name]) if name in table() else {"id": name} for name in names]
     invocation = {
@@ -96,6 +106,6 @@ def as_sarif(found: Sequence[tuple[str, Diagnostic]], failures: Sequence[str]) -
         "tool": {"driver": {"name": "irls", "version": version("irls"), "rules": rules}},
         "invocations": [invocation],
         "columnKind": "unicodeCodePoints",
-        "results": list(_results(found, names)),
+        "results": list(_results(found, sources, names)),
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"

@@ -30,6 +30,10 @@ class Judgement(NamedTuple):
     verdict: Verdict
     cause: str
     paragraph: Paragraph
+    way_out: tuple[Step, ...] = ()
+    """For one that is not local."""
+    certain: bool = False
+    """Whether it surely outlives the function on that way."""
 
 
 _BARS = {
@@ -177,12 +181,12 @@ def judge(function: Function, index: int) -> Judgement:
     if lifetime.survival:
         notes += (_survives(function, index, lifetime.survival),)
     subject, outlives = _subject(function, lifetime), bool(chain) and chain[-1].rule in _WAYS_OUT
+    # A store lets it outlive the function only where no free follows.
+    certain = outlives and chains.is_certain(chain) and not lifetime.survival
     if allocation and allocation.family == SHARED:
         clause, notes = _obstacle(function, allocation)
         text = say("{} stays globalized, in slower shared memory: {}.", subject, clause)
     elif outlives:
-        # A store lets it outlive the function only where no free follows.
-        certain = chains.is_certain(chain) and not lifetime.survival
         text = say(
             "{} stays on the heap, and {} the function: {}.", subject, "outlives" if certain else "may outlive", clause
         )
@@ -190,4 +194,5 @@ def judge(function: Function, index: int) -> Judgement:
         text = say(
             "{} stays on the heap, and irls could not tell whether it outlives the function: {}.", subject, clause
         )
-    return Judgement(Verdict.OUTLIVES if outlives else Verdict.UNKNOWN, clause, Paragraph(text, notes))
+    verdict = Verdict.OUTLIVES if outlives else Verdict.UNKNOWN
+    return Judgement(verdict, clause, Paragraph(text, notes), tuple(chain), certain)

@@ -36,7 +36,7 @@ def _behaviour(function: Function, behaviour: Behaviour) -> dict[str, Any]:
 
 
 def _allocation(function: Function, index: int, line: int) -> dict[str, Any]:
-    allocation, (verdict, _, paragraph) = function.allocation(index), judge(function, index)
+    allocation, (verdict, _, paragraph, *_) = function.allocation(index), judge(function, index)
     return {
         "name": bare(function.body.names[index] or "%"),
         "line": line,

@@ -114,8 +114,8 @@ def test_a_folder_without_ir_is_not_passed_in_silence(irls, folder):
 
 
 def test_a_fault_costs_one_file(irls, monkeypatch):
-    check = api.check
-    monkeypatch.setattr(api, "check", lambda text, *a, **k: 1 / 0 if "@scratch" in text else check(text, *a, **k))
+    check = api.check_document
+    monkeypatch.setattr(api, "check_document", lambda d, *a: 1 / 0 if "@scratch" in d.text else check(d, *a))
     found = listed(irls("check", "--no-remarks", "--format", "json", "sample.ll", "broken.ll"))
     assert [(each["path"], each["code"] == "internal-error") for each in found] == [
         ("sample.ll", True),

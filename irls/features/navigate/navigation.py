@@ -11,6 +11,7 @@ from irls.features.context import Context
 from irls.features.cursor import Cursor, cursor_at, locate
 from irls.features.navigate import check_lines, dumps
 from irls.grammar.entity import Entity
+from irls.ir import debug
 from irls.ir.definitions import GlobalValue, Variable
 from irls.ir.values import is_numbered
 from irls.names import Symbol, definition_of, occurrences, occurrences_in
@@ -87,8 +88,8 @@ def _declared_at(cursor: Cursor, symbol: Symbol) -> list[lsp.Location]:
 def _attachment_target(cursor: Cursor) -> list[lsp.Location]:
     """From `!dbg` to the source. Where that is missing, and from any other kind, to the node."""
     node = source.attached_node(cursor)
-    for place in source.places(cursor.module.scope, node)[:1]:
-        if path := place.path(cursor.context.uri):
+    for place in debug.places(cursor.module.scope, node)[:1]:
+        if path := source.file_of(place, cursor.context.uri):
             position = lsp.Position(*(min(max(n - 1, 0), _LAST_POSITION) for n in (place.line, place.column)))
             return [lsp.Location(path.resolve().as_uri(), lsp.Range(position, position))]
     return _declared_at(cursor, Symbol(node)) if isinstance(node, str) else []

@@ -18,7 +18,7 @@ from irls.features.navigate import dumps
 from irls.features.show.findings import findings
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token
-from irls.ir import floats, types
+from irls.ir import debug, floats, types
 from irls.ir.definitions import Definition, GlobalValue, MetadataDefinition, Variable
 from irls.ir.values import Value, leaves
 from irls.ir.words import OPCODES
@@ -34,16 +34,16 @@ def documentation(entry: reference.Entry) -> Iterator[Section]:
     yield say("{} {}", entry.text, link("LangRef", entry.url))
 
 
-def _place(cursor: Cursor, place: source.SourcePlace) -> str:
+def _place(cursor: Cursor, place: debug.SourcePlace) -> str:
     numbers = "".join(f":{number}" for number in (place.line, place.column) if number)
     text = f"{place.file or 'unknown file'}{numbers}"
-    if path := place.path(cursor.context.uri):
+    if path := source.file_of(place, cursor.context.uri):
         text = link(text, path.resolve().as_uri() + f"#L{place.line}" * bool(place.line))
     return say("{} in `{}`", text, place.function) if place.function else text
 
 
 def _source(cursor: Cursor, node: Value | None) -> Iterator[Section]:
-    if places := [_place(cursor, place) for place in source.places(cursor.module.scope, node)]:
+    if places := [_place(cursor, place) for place in debug.places(cursor.module.scope, node)]:
         yield "Source: " + places[0]
         yield Bullets(["inlined at " + place for place in places[1:]])
 
