@@ -1,7 +1,8 @@
 """Valid programs that invite a wrong fact, an unsafe move or a breaking edit.
 
 `FACT` and `HEAP` claims are read as in `analysis/claims`. `; MOVE @f A B no -- why` says that the instruction marked
-`; <A>` must not go before the one marked `; <B>`. A program in `facts` must still exit with 0 after `fix`.
+`; <A>` must not go before the one marked `; <B>`, and `yes` that it may. `; SLOT @f %m 64 -- why` gives the least
+alignment of the slot that `fix` makes. A program in `facts` must still exit with 0 after `fix`.
 """
 
 import platform
@@ -42,18 +43,25 @@ def test_fact(file, claim):
     test_claims.test_claim(file, claim)
 
 
-@pytest.mark.parametrize(("file", "claim"), claims("MOVE (.*?) no"), ids=name)
+@pytest.mark.parametrize(("file", "claim"), claims("MOVE (.*?)"), ids=name)
 def test_move(file, claim):
-    text, (function, *marks) = file.read_text(), claim.split()
+    text, (function, *marks, answer) = file.read_text(), claim.split()
     analysis, lines = analyse(Document.parse(text), Settings()), text.split("\n")
     start = next(n for n, line in enumerate(lines) if line.startswith("define") and f"{function}(" in line)
     marked = (next(n for n in range(start, len(lines)) if lines[n].endswith(f"<{mark}>")) for mark in marks)
     (entity, moved), (_, point) = (instruction_at(analysis.document, line) for line in marked)
     run = range(moved, moved + 1)
     result = move(analysis, entity, run, point)
-    assert isinstance(result, Refusal)
-    assert "has errors" not in result.reason
-    assert point not in destinations(analysis, entity, run).legal
+    assert (point in destinations(analysis, entity, run).legal) == (answer == "yes")
+    assert isinstance(result, Refusal) == (answer == "no")
+    assert answer == "yes" or "has errors" not in result.reason
+
+
+@pytest.mark.parametrize(("file", "claim"), claims("SLOT (.*?)"), ids=name)
+def test_slot(file, claim):
+    function, slot, least = claim.split()
+    body = irls.fix(file.read_text()).partition(f"{function}(")[2].partition("\n}")[0]
+    assert int(re.search(rf"{slot} = alloca .*align (\d+)", body)[1]) >= int(least)
 
 
 @pytest.mark.skipif((platform.system(), platform.machine()) != ("Linux", "x86_64"), reason="they are x86-64 programs")

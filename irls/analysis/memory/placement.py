@@ -28,7 +28,9 @@ def refusing_word(meaning: Meaning) -> str:
 
 
 def _hazards(meaning: Meaning) -> int:
-    return facts.ATOMIC * ("atomic" in meaning.heap) | facts.REFUSED * bool(refusing_word(meaning))
+    """An access that does not state its alignment may count on as much of it as code out of view."""
+    hazards = facts.ATOMIC * ("atomic" in meaning.heap) | facts.UNSEEN * ("implied-align" in meaning.heap)
+    return hazards | facts.REFUSED * bool(refusing_word(meaning))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -92,6 +92,8 @@ def effects_of(function: Function, aliases: Aliases, index: int) -> Effects:
         found = found._replace(reads=found.reads | LIVENESS | HIDDEN)
     if "floating" in rules and _mode_varies(function):
         found = found._replace(reads=found.reads | HIDDEN)
+    if "reads-address" in rules and objects_move(function, index):
+        found = found._replace(reads=found.reads | HIDDEN, runs="same" if found.runs == "same" else "no more")
     if "parallel" in rules and found.runs == "any":
         found = found._replace(runs="no more")
     if not found.reads & THREAD and any(_is_thread_local(function, value) for value in instruction.args):
@@ -145,13 +147,11 @@ def _ordered(orderings: tuple[str, ...]) -> Effects:
 def _computation(function: Function, index: int, rules: Rules) -> Effects:
     if "floating" in rules and "strict-floats" in function.summary.meaning.move:
         return Effects(reads=HIDDEN, writes=HIDDEN, visible=True, runs="same")
-    if "reads-address" in rules and _objects_move(function, index):
-        return Effects(reads=HIDDEN, runs="no more")
-    # Each run of a freeze may choose another value, and each run of an fadd another NaN.
+    # Each run of a freeze may choose another value, and each run of an fadd another NaN or sign of zero.
     return Effects(runs="no more") if "chooses" in rules else NOTHING
 
 
-def _objects_move(function: Function, index: int) -> bool:
+def objects_move(function: Function, index: int) -> bool:
     """A collector may move an object during any call, and a layout may say that an address space has such objects."""
     form, layout = function.body.instructions[index].form, function.scope.definition("datalayout")
     spaces = any(type_.scalar.kind == "ptr" and type_.scalar.size for type_ in (*form.types, form.result) if type_)

@@ -13,7 +13,7 @@ from irls.analysis.meanings import REFUSE
 from irls.analysis.memory.alias import Aliases, Location
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.offsets import operation
-from irls.analysis.motion.effects import LIVENESS, NOTHING, Effects, size_of
+from irls.analysis.motion.effects import LIVENESS, NOTHING, Effects, objects_move, size_of
 from irls.analysis.solve.facts import FREES, MAX_ALIGN, READS_ALL, SYNCS
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.sites import Site
@@ -28,6 +28,7 @@ MOST_OPERANDS = 32
 
 _DIVISIONS = meanings.words("move", "divides")
 _POISONING = meanings.words("move", "poisoning", "parameter")
+_HOLDING_HERE = meanings.words("move", "holds-here")
 _ALWAYS_DEFINED = ("annotation", "lifetime", "saves-stack", "per-thread")
 
 
@@ -44,6 +45,8 @@ class Speculation:
         instruction, effects, rules = self._body.instructions[index], self._effects(index), self._rules(index)
         op, args = instruction.op, instruction.args
         if "promise" in rules or any(isinstance(value, Const) and _may_trap(value) for value in args):
+            return False
+        if "reads-address" in rules and objects_move(self._function, index):
             return False
         if "typed-access" in rules and not (op in ADDRESS_SLOT and self._has_its_type(index, at)):
             return False
@@ -161,6 +164,11 @@ class Speculation:
                 return False
             if call.convention != self._convention(site):
                 return False
+        # A callee's promises hold for all operands, but the call's own only for those that reach it.
+        if any(
+            _HOLDING_HERE & own.keys() for own in (self._function.scope.attributes(call.attributes), *call.parameters)
+        ):
+            return False
         return all(
             _POISONING.isdisjoint(attributes) and self._is_defined(value)
             for attributes, value in zip(site.parameters, instruction.args, strict=False)
