@@ -7,9 +7,9 @@ import time
 from collections import Counter
 from itertools import count
 from pathlib import Path
+from traceback import format_exc
 
 import click
-from differential.faults import FAULTS
 from differential.programs import generate
 from differential.trial import Failure, Step, Tools, observe, trial
 from differential.writer import FEATURES
@@ -37,16 +37,13 @@ def csmith_program(seed, tools, clang, headers):
 @click.option("--only", multiple=True, type=click.Choice(sorted(FEATURES)), metavar="FEATURE", help="Use just these.")
 @click.option("--attempts", default=40, show_default=True, help="Random edits of a program, before `irls fix`.")
 @click.option("--programs", "most", type=int, help="Stop after so many programs.")
-@click.option("--fault", type=click.Choice(sorted(FAULTS)), help="Put this fault back, and stop once it shows.")
-def main(minutes, first_seed, csmith_every, csmith_headers, llvm, only, attempts, most, fault):
+def main(minutes, first_seed, csmith_every, csmith_headers, llvm, only, attempts, most):
     """Run random programs against irls's facts and edits, and keep each that shows one to be wrong."""
-    if fault:
-        FAULTS[fault].put_back()
     scratch = click.get_current_context().with_resource(tempfile.TemporaryDirectory())
     tools, deadline = Tools.build(f"lli{llvm}", f"opt{llvm}", f"clang{llvm}", scratch), time.monotonic() + 60 * minutes
     programs, edits, failures = Counter(), Counter(), 0
     for seed in count(first_seed):
-        if time.monotonic() > deadline or programs.total() == most or (fault and failures):
+        if time.monotonic() > deadline or programs.total() == most:
             break
         if csmith_every and seed % csmith_every == 0:
             origin, text = "csmith", csmith_program(seed, tools, f"clang{llvm}", csmith_headers)
@@ -55,10 +52,9 @@ def main(minutes, first_seed, csmith_every, csmith_headers, llvm, only, attempts
         if text is None:
             continue
         try:
-            # A fault counts as found only by a wrong fact or edit.
-            applied, failure = trial(tools, text, seed, attempts, false_errors=not fault)
-        except Exception as error:
-            applied, failure = Counter(), Failure(Step("crash", "The trial crashed", text, text), repr(error))
+            applied, failure = trial(tools, text, seed, attempts)
+        except Exception:
+            applied, failure = Counter(), Failure(Step("crash", "The trial crashed", text, text), format_exc(-2))
         programs[origin] += 1
         edits += applied
         if failure:

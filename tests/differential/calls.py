@@ -253,3 +253,15 @@ def apart(w):
     """Small functions have the strongest facts."""
     one, other = w.pointer().name, w.pointer().name
     w.numbers.append(outlined(w, "i32", one, other, lambda inner: inner.with_arguments().statements(3)))
+
+
+@STATEMENT.add(2)
+def two_callers(w):
+    """What one caller passes to an internal function says nothing of another, which may stand far below."""
+    inner, other = w.helper(), w.helper()
+    callee = inner.define(
+        w.program.name("shared"), "i32", inner.value("load i32, ptr %p, align 1"), linkage="internal "
+    )
+    between = other.define(w.program.name("between"), "i32", other.call(str(Call("i32", callee, "@first", n="1"))))
+    for name in (between, callee):
+        w.numbers.append(w.call(str(Call("i32", name, OFFSET(w, "@first", 1), w.pointer().name, w.number()))))

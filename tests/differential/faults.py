@@ -1,16 +1,31 @@
 """Faults that irls once had, each put back by taking its fix out, to show that the generator finds them.
 
-A fault changes irls for good, caches included, so it needs a process of its own.
+From tests/: `python -m differential.faults`. Each is named after its case in `tests/traps`. A fault changes irls for
+good, caches included, so it gets a process of its own.
 """
 
+import multiprocessing
+import sys
+import tempfile
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 from unittest.mock import patch
 
+import click
+from differential.programs import generate
+from differential.trial import Tools, trial
+
 from irls.analysis import meanings
+from irls.analysis.findings.turns import Turns
+from irls.analysis.solve.reach import Reach
+from irls.analysis.solve.sites import Traits
+from irls.analysis.solve.summary import Summary
 from irls.document import Module
+from irls.grammar.entity import Entity
 from irls.refactor import heap_to_stack
+
+LINES, ATTEMPTS = 40, 30
 
 
 class Fault(NamedTuple):
@@ -42,6 +57,16 @@ def _first_definition_counts(kind):
     patch.object(Module, "__init__", build_wrongly).start()
 
 
+def _analyses_see_the_spelling():
+    read = Summary.__init__
+
+    def read_as_written(summary, scope, entity):
+        with patch.object(Entity, "built", lambda entity, _: (entity.header, entity.body)):
+            read(summary, scope, entity)
+
+    patch.object(Summary, "__init__", read_as_written).start()
+
+
 def _any_heading_splits():
     for name in ("_is_split", "_clash"):
         patch(f"irls.grammar.sections.{name}", lambda _: True).start()
@@ -54,23 +79,80 @@ def _slots_follow_an_invoke():
     patch.object(heap_to_stack, "_top", top).start()
 
 
+def _only_phis_carry():
+    find = Turns.carrier
+
+    def carrier(turns, made):
+        at = find(turns, made)
+        return at if at is not None and turns._body.instructions[at].op == "phi" else None
+
+    patch.object(Turns, "carrier", carrier).start()
+
+
+def _only_direct_calls_recurse():
+    def callees(reach, summary, _):
+        return [reach._number[name] for name in summary.targets if name in reach._number and summary.final]
+
+    patch.object(Reach, "_callees", callees).start()
+
+
 FAULTS = {
-    "alias-type": Fault(_replace("irls.ir.scope._built_type", lambda _, type_: type_), "named_types"),
-    "comment-heading": Fault(_any_heading_splits, "comment_headings"),
+    "alias-type": Fault(_analyses_see_the_spelling, "named_types"),
+    "comment-heading": Fault(_any_heading_splits, "comment_headings two_callers"),
     "group-twice": Fault(partial(_first_definition_counts, "group"), "groups_defined_twice"),
     "layout-twice": Fault(partial(_first_definition_counts, "directive"), "target struct_field store_integer"),
     "offset-wraps": Fault(_replace("irls.ir.datalayout.DataLayout.wrap", lambda _, n, __=0: n), "wrapping_offset"),
     "vararg-forward": Fault(
-        _replace("irls.ir.instructions.Call.forwards_varargs", property(lambda _: False, lambda *_: None)),
+        _replace("irls.analysis.solve.sites.Traits", lambda *fields: Traits(*fields)._replace(forwards=False)),
         "variadic_access variadic_arguments",
     ),
     "entry-invoke": Fault(_slots_follow_an_invoke, "allocation_first idle_invoke"),
+    "slot-carries-object": Fault(_only_phis_carry, "across_turns"),
+    "hidden-recursion": Fault(_only_direct_calls_recurse, "recursion"),
     "guaranteed-tail": Fault(_harmless("convention", "tailcc", "heap"), "guaranteed_tail"),
     "hidden-setjmp": Fault(_harmless("call", "returns_twice", "facts", "heap"), "setjmp after_longjmp"),
     "second-return": Fault(_harmless("call", "returns_twice", "facts", "move"), "setjmp"),
-    "invariant-group": Fault(_harmless("metadata", "!invariant.group", "heap"), "invariant_object"),
-    "invariant-load": Fault(_harmless("metadata", "!invariant.load", "heap"), "invariant_object"),
+    "invariant-reuse": Fault(_harmless("metadata", "!invariant.group", "heap"), "invariant_object"),
+    "invariant-reuse-2": Fault(_harmless("metadata", "!invariant.load", "heap"), "invariant_object"),
     "stated-align": Fault(_harmless("assumption", "align", "heap"), "promised_alignment"),
     "cast-promise": Fault(_harmless("metadata", "!dereferenceable", "move"), "dereferenceable_cast"),
     "weak-callee": Fault(_harmless("global", "extern_weak", "move"), "absent_function"),
 }
+
+
+def _first_failure(tools, seeds, features, fault):
+    if fault:
+        FAULTS[fault].put_back()
+    for seed in seeds:
+        # A fault counts as found only by a wrong fact or edit.
+        if failure := trial(tools, generate(seed, features, LINES).text, seed, ATTEMPTS, false_errors=False)[1]:
+            return seed, str(failure).splitlines()[0]
+    return None
+
+
+def find(tools, fault, seeds, features):
+    """The first seed whose trial fails with the fault and passes without it, with the symptom. Or None."""
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        found = pool.apply(_first_failure, (tools, seeds, features, fault))
+        if found and (anyway := pool.apply(_first_failure, (tools, found[:1], features, None))):
+            raise click.ClickException(f"{fault}: seed {anyway[0]} fails without the fault: {anyway[1]}")
+    return found
+
+
+@click.command()
+@click.argument("faults", nargs=-1, type=click.Choice(sorted(FAULTS)))
+@click.option("--programs", default=60, show_default=True, help="Give a fault up after so many.")
+@click.option("--unaided", is_flag=True, help="Let each seed pick its features, as the long run does.")
+def main(faults, programs, unaided):
+    """Put each fault back, and run programs with the features that it takes until one fails."""
+    scratch = click.get_current_context().with_resource(tempfile.TemporaryDirectory())
+    tools, missed = Tools.build("lli-22", "opt-22", "clang-22", scratch), 0
+    for fault in faults or FAULTS:
+        found = find(tools, fault, range(programs), None if unaided else set(FAULTS[fault].features.split()))
+        missed += not found
+        print(f"{fault}: program {found[0] + 1}: {found[1]}" if found else f"{fault}: not found", flush=True)
+    sys.exit(bool(missed))
+
+
+if __name__ == "__main__":
+    main()

@@ -7,6 +7,8 @@
  * bits go, through integers and byte copies too, so each access knows all the parameters that it is based on. A result
  * that is said to be noalias gets a tag as well, which each later access to its object must have.
  *
+ * An object that is said to be local must be freed, or out of reach of all that lives on, when its frame ends.
+ *
  * A value whose bytes are all GARBAGE is undefined: new memory holds these, and watch.py puts them for undef and poison.
  */
 #include <setjmp.h>
@@ -25,7 +27,9 @@ enum { VIOLATION = 97, GARBAGE = 0xa5, MOST_COPIES = 8, MOST_ALIGN = 4096, TAG_S
 typedef struct {
   const char *function;
   int may, argument_memory, other_memory, ended, calling;
-  long caller, first_object;
+  long caller, first_object, locals;
+  const char *claim; /* The running call, if what it hands back is said to be local. */
+  long first_claimed;
 } Frame;
 
 typedef struct {
@@ -33,6 +37,7 @@ typedef struct {
   long size, frame; /* The frame whose slot it is, or to which it is said to be local. */
   const char *name;
   int slot, freed, written, frozen, sole_tag;
+  long search; /* The last one that reached it. */
 } Object;
 
 typedef struct {
@@ -43,7 +48,7 @@ typedef struct {
 static Frame frames[1 << 20];
 static Object objects[1 << 20], globals[1 << 12];
 static Tag tags[TAGS];
-static long top, frame_count = 1, object_count, global_count, tag_count = 1;
+static long top, frame_count = 1, object_count, global_count, tag_count = 1, search;
 
 static void require(int holds, long frame, const char *format, ...) {
   if (holds) return;
@@ -74,9 +79,11 @@ static int tag_in(const void *pointer, long frame) {
 
 /* Frames */
 
+static void end(long frame, void *result);
+
 /* Code of `frame` runs, so all that it called has ended: by a return, an exception or a longjmp. */
 static void resume(long frame) {
-  for (; top > frame; top = frames[top].caller) frames[top].ended = 1;
+  for (; top > frame; top = frames[top].caller) end(top, 0);
   frames[top].calling = PLAIN;
 }
 
@@ -96,13 +103,13 @@ void *watch_parameter(void *pointer, int position, int may) {
 
 void watch_call(long frame, int how) {
   resume(frame);
-  frames[frame].calling = how;
+  frames[frame].calling = how, frames[frame].claim = 0;
 }
 
 void *watch_return(long frame, void *result) {
   int tag = is_undefined(result) ? 0 : tag_in(result, frame);
   resume(frame);
-  frames[frame].ended = 1;
+  end(frame, result);
   top = frames[frame].caller;
   return tag && tags[tag].may & RETURN ? tagged(result, tags[tag].parent) : result;
 }
@@ -156,9 +163,42 @@ void *watch_slot(long frame, const char *name, long size, long align, int promot
   return object->start;
 }
 
-void watch_local(long frame, const char *name, void *pointer) {
-  Object *object = object_at(pointer);
-  if (object && !object->frame) object->frame = frame, object->name = name;
+static void reach(Object *object) {
+  if (!object || object->search == search || object->freed || (object->slot && frames[object->frame].ended)) return;
+  object->search = search;
+  for (char *at = object->start, *held; at + sizeof held <= object->start + object->size; at += sizeof held) {
+    memcpy(&held, at, sizeof held);
+    if (held && !is_undefined(held)) reach(object_at(held));
+  }
+}
+
+static void search_from_globals(void) {
+  search++;
+  for (Object *global = globals; global < globals + global_count; global++) reach(global);
+}
+
+void watch_claim(long frame, const char *name) { frames[frame].claim = name, frames[frame].first_claimed = object_count; }
+
+/* The claim is of the call's result, and of its other new objects but for those that it has put in a global. */
+void watch_local(long frame, void *result) {
+  if (!frames[frame].claim) return;
+  resume(frame);
+  search_from_globals();
+  for (Object *new = objects + frames[frame].first_claimed; new < objects + object_count; new++)
+    if (!new->frame && (new->search != search || new == object_at(result)))
+      new->frame = frame, new->name = frames[frame].claim, frames[frame].locals++;
+  frames[frame].claim = 0;
+}
+
+static void end(long frame, void *result) {
+  frames[frame].ended = 1;
+  if (!frames[frame].locals) return;
+  Object *first = objects + frames[frame].first_object;
+  search_from_globals();
+  reach(object_at(result));
+  for (Object *older = objects; older < first; older++) reach(older);
+  for (Object *own = first; own < objects + object_count; own++)
+    require(own->frame != frame || own->search != search, frame, "%s outlives the call, though local", own->name);
 }
 
 void *watch_noalias(long frame, void *result) {
@@ -275,6 +315,7 @@ void library_free(void *pointer) {
 void *library_realloc(void *old, long size) {
   long kept = !old ? 0 : object_at(old)->size < size ? object_at(old)->size : size;
   void *new = memcpy(library_malloc(size), use(old, kept, READ), kept);
+  if (old) object_at(new)->frame = object_at(old)->frame, object_at(new)->name = object_at(old)->name;
   library_free(old);
   return new;
 }

@@ -30,7 +30,7 @@ def _of_each(key, **claim):
 
 
 LIES = {
-    "though local": (_of_each("allocations", local=True), {"keep"}),
+    "outlives the call, though local": (_of_each("allocations", local=True), {"keep"}),
     "after the return, against captures": (_of_each("parameters", captures="address"), {"store_integer"}),
     "compares parameter": (_of_each("parameters", captures="provenance"), {"compare"}),
     "frees through parameter": (_of_each("parameters", nofree=True), {"free_wrapper"}),
@@ -58,3 +58,41 @@ def test_the_monitor_notices_a_wrong_fact(tools, symptom):
         return status == VIOLATION and symptom in output
 
     assert any(map(noticed, range(20)))
+
+
+HANDED_BACK = """@box = global ptr null
+declare ptr @malloc(i64)
+define void @make(ptr %out) {
+  %new = call ptr @malloc(i64 8)
+  store ptr %new, ptr %out
+  ret void
+}
+define ptr @f(ptr %older) {
+  %slot = alloca ptr
+  call void @make(ptr %slot)
+  %made = load ptr, ptr %slot
+  ENDING
+}
+define i32 @main() {
+  %older = alloca ptr
+  %unused = call ptr @f(ptr %older)
+  ret i32 0
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("ending", "status"),
+    [
+        ("ret ptr null", 0),
+        ("ret ptr %made", VIOLATION),
+        ("store ptr %made, ptr @box\n  ret ptr null", VIOLATION),
+        ("store ptr %made, ptr %older\n  ret ptr null", VIOLATION),
+    ],
+)
+def test_an_object_within_reach_is_not_local_though_nothing_uses_it(tools, ending, status):
+    text = HANDED_BACK.replace("ENDING", ending)
+    facts = irls.facts(text)
+    [allocation] = facts[1]["allocations"]
+    allocation["local"] = True
+    assert observe(tools, text, facts=facts)[0] == status

@@ -25,7 +25,7 @@ SECONDS = 10
 NORMAL_ENDS = (0, 3)
 LATE_READS_SHOW = {"MALLOC_PERTURB_": "165", "MALLOC_MMAP_THRESHOLD_": str(1 << 19)}
 """glibc overwrites a small object when it is freed, and unmaps a large one."""
-WORTH_MOVING = {"load", "store", "call", "atomicrmw", "udiv", "sdiv", "urem", "srem"}
+WORTH_MOVING = {"load", "store", "call", "atomicrmw", "udiv", "sdiv", "urem", "srem", "inttoptr"}
 
 
 class Tools(NamedTuple):
@@ -65,13 +65,19 @@ def observe(tools, text, *, optimised=False, facts=(), seconds=SECONDS):
         built = subprocess.run([tools.opt, "-S", *["-O2"] * optimised], input=text, timeout=6 * seconds, **options)
         if built.returncode:
             return "invalid", built.stderr
-        module = built.stdout if optimised else watched(built.stdout, facts)
+        module = built.stdout if optimised else watched(built.stdout, text, facts)
         # LLVM's SelectionDAG can schedule a division above the call that would have exited before it.
         command = [tools.lli, "-O0", "-fast-isel", f"--dlopen={tools.monitor}"]
         done = subprocess.run(command, input=module, timeout=seconds, **options)
     except subprocess.TimeoutExpired:
         return "timeout", ""
     return done.returncode, done.stdout if done.returncode in NORMAL_ENDS else done.stderr
+
+
+def _offered(result, what):
+    if not isinstance(result, Change):
+        raise irls.Refused(f"{what} was refused: {result}")
+    return result
 
 
 def _random_move(analysis, entity, chance):
@@ -82,8 +88,7 @@ def _random_move(analysis, entity, chance):
     if legal := destinations(analysis, entity, run).legal:
         # The farthest destination crosses the most, so it is the likeliest to be wrong.
         result = move(analysis, entity, run, chance.choice([min, max, chance.choice])(legal))
-        assert isinstance(result, Change), f"{entity.name}: an offered move of {run} was refused: {result}"
-        return result
+        return _offered(result, f"{entity.name}: an offered move of {run}")
     return None
 
 
@@ -91,8 +96,7 @@ def _random_promotion(analysis, entity, chance):
     function = analysis.function(entity)
     if movable := [allocation.index for allocation in function.allocations if allocation.obstacle is None]:
         result = heap_to_stack(analysis, entity, [chance.choice(movable)])
-        assert isinstance(result, Change), f"{entity.name}: an offered promotion was refused: {result}"
-        return result
+        return _offered(result, f"{entity.name}: an offered promotion")
     return None
 
 
@@ -105,19 +109,25 @@ EDITS = {
 
 
 def random_steps(text, chance, attempts, kinds):
-    document, steps = Document.parse(text), []
+    document = Document.parse(text)
     for kind in chance.choices(kinds, [EDITS[kind][0] for kind in kinds], k=attempts) if kinds else ():
         functions = [function for module in document.modules for function in module.functions]
         [entity] = chance.choices(functions, [len(each.body.instructions) for each in functions])
-        change = EDITS[kind][1](analyse(document, Settings()), entity, chance)
+        analysis = analyse(document, Settings())
+        change = analysis.function(entity) and EDITS[kind][1](analysis, entity, chance)
         if isinstance(change, Change):
             document = document.edit(*change.edits)
-            steps.append(Step(kind, f"{entity.name}: {change.title}", text, text := document.text))
-    return steps
+            yield Step(kind, f"{entity.name}: {change.title}", text, text := document.text)
+
+
+def _errors(text):
+    return [each.message for each in irls.check(text, remarks=False) if each.severity == "error"]
 
 
 def _fix(text):
     """All that is left, in one step."""
+    if _errors(text):
+        return []
     fixed = irls.fix(text)
     return [Step("fix", "irls fix", text, fixed)] if fixed != text else []
 
@@ -129,11 +139,17 @@ def trial(tools, text, seed, attempts, kinds=(*EDITS, "fix"), false_errors=True)
         alone = observe(tools, text)
         assert alone[0] in NORMAL_ENDS, f"the program itself does not run: {alone}"
         return Counter(), Failure(Step("facts", "A fact is wrong", text, text), expected[1])
-    if false_errors and (errors := [d.message for d in irls.check(text, remarks=False) if d.severity == "error"]):
+    if false_errors and (errors := _errors(text)):
         return Counter(), Failure(Step("facts", "An error is false", text, text), errors[0])
-    steps = random_steps(text, random.Random(seed), attempts, [kind for kind in kinds if kind in EDITS])
-    if "fix" in kinds:
-        steps += _fix(steps[-1].after if steps else text)
+    steps = []
+    try:
+        for step in random_steps(text, random.Random(seed), attempts, [kind for kind in kinds if kind in EDITS]):
+            steps.append(step)
+        if "fix" in kinds:
+            steps += _fix(steps[-1].after if steps else text)
+    except irls.Refused as refusal:
+        last = steps[-1].after if steps else text
+        return Counter(), Failure(Step("refusal", "An edit fails irls's own check", last, last), str(refusal))
 
     @cache
     def symptom(step):

@@ -28,6 +28,7 @@ REPLACED = {name.removeprefix("library_"): name for name in ENTRY_POINTS if name
     "llvm.lifetime.end.p0": "watch_lifetime",
 }
 GARBAGE = {"ptr": "inttoptr (i64 u0xA5A5A5A5A5A5A5A5 to ptr)", "i32": "u0xA5A5A5A5"}
+CALL = re.compile(r"\s*(%\S+ = )?(\w*tail )?(call|invoke) (?!void @llvm.dbg)")
 FUNCTION = re.compile(r"(?ms)^(define [^@]*@([\w.]+)\()([^\n]*)\n(.*?)^}")
 
 
@@ -75,11 +76,19 @@ def _memory_may(memory):
     return ACCESSES[kinds["argmem"]] if "argmem" in kinds else other, other
 
 
+def _local_calls(facts, source):
+    """The calls whose new objects are said to be local, by their place among the function's calls."""
+    return {
+        sum(bool(CALL.match(line)) for line in source[facts["line"] : each["line"] - 1]): f"line {each['line']}"
+        for each in facts["allocations"]
+        if each["local"]
+    }
+
+
 class _Function:
-    def __init__(self, facts, strings):
+    def __init__(self, facts, source, strings):
         self.facts, self.strings, self.lines, self.serial = facts, strings, [], count()
-        self.local = {re.sub(r"^(?=\d)", "n.", a["name"]) for a in facts["allocations"] if a.get("local") or a["stack"]}
-        self.on_arrival = {}
+        self.local, self.calls, self.on_arrival = _local_calls(facts, source), count(), {}
 
     def string(self, text):
         self.strings.append(text)
@@ -164,16 +173,16 @@ class _Function:
         if callee := re.search(r" (%[\w.]+)\(", line):
             line = line.replace(callee[0], f" {self.hook('bare', f'ptr {callee[1]}')}(")
         self.frame_hook("call", f"i32 {how}")
+        if place := self.local.get(next(self.calls)):
+            self.frame_hook("claim", self.string(f"the object of {place}"))
         self.lines.append(line)
-        if result and result[1:] in self.local and not guaranteed:
+        if place and not guaranteed:
+            handed = f"ptr {result}" if re.search(r" ptr ([%@][\w.]+)?\(", line) else "ptr null"
             if normal := re.search(r"to label %(\S+)", line):
-                self.on_arrival[normal[1]] = result
+                self.on_arrival[normal[1]] = handed
             else:
-                self.mark_local(result)
+                self.frame_hook("local", handed)
         return guaranteed
-
-    def mark_local(self, name):
-        self.frame_hook("local", self.string(name), f"ptr {name}")
 
     def leave(self, line, items):
         if not items[0].startswith("ptr "):
@@ -195,7 +204,8 @@ class _Function:
             result, op, rest = re.match(r"\s*(?:(%\S+) = )?(?:\w*tail )?(\S*) ?(.*)", line).groups()
             items = _items(rest)[0]
             if arrived and op != "phi":
-                arrived = self.mark_local(arrived)
+                self.frame_hook("local", arrived)
+                arrived = None
             if op == "alloca":
                 self.alloca(result, items)
             elif op in ("load", "store", "atomicrmw"):
@@ -211,12 +221,14 @@ class _Function:
                 after_tail = False
                 if op == "landingpad":
                     self.frame_hook("land")
+                    self.frame_hook("local", "ptr null")
                 elif op == "inttoptr" and "!dereferenceable " in line:
                     self.promise(f"ptr {result}", dereferenceable=1)
 
 
-def watched(text, facts):
-    """`facts` is what `irls.facts` says of the same module."""
+def watched(text, source, facts):
+    """`text` is what `opt` prints for `source`, and `facts` is what `irls.facts` says of that."""
+    source = source.splitlines()
     known, strings = {function["name"]: function for function in facts}, []
     variables = re.findall(r"(?m)^(@[\w.]+) = (?:(?!extern)\w+ )*global (.*)", text)
 
@@ -227,7 +239,7 @@ def watched(text, facts):
         parameters, closing = _items(header)
         lines = re.sub(r"\n {10}", " ", body).splitlines()
         label = lines.pop(0) if lines[0][0] != " " else f"n.{header.count('%n.')}:"
-        function = _Function(known.get(name, UNKNOWN_FUNCTION), strings)
+        function = _Function(known.get(name, UNKNOWN_FUNCTION), source, strings)
         for variable, definition in variables if name == "main" else ():
             function.hook("global", f"ptr {variable}", _size(_leading_type(definition)))
         parameters = ", ".join(function.enter(name, parameters, body))
