@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import signal
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -49,15 +48,10 @@ def _outcomes(check_file: Callable[[str], Outcome], paths: Sequence[str], jobs: 
     if jobs == 1 or len(paths) < 2 or "-" in paths:
         yield from map(check_file, paths)
         return
-    from concurrent.futures import ProcessPoolExecutor
+    from irls.workers import Pool
 
-    # Ctrl-C reaches the workers too, and should end them without a traceback.
-    quietly = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    pool = ProcessPoolExecutor(min(jobs, len(paths)) or None, initializer=quietly)
-    try:
+    with Pool(jobs or None) as pool:
         yield from pool.map(check_file, paths)
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _summary(severities: Counter[str], checked: int) -> str:
