@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from irls.cli import cfg, check, cut, explain, facts, fix, history, move, streams, test
+from irls.cli import cfg, check, cut, disassemble, explain, facts, fix, history, move, streams, test
 
 INTERRUPTED, PIPE_CLOSED = 130, 141
 """What a shell reports for SIGINT and SIGPIPE. click would use 1, which here means errors in the IR."""
@@ -45,6 +45,7 @@ class _QuietGroup(click.Group):
         fix.fix,
         cut.cut,
         cfg.cfg,
+        disassemble.disassemble,
         history.history,
         history.dump,
         test.test,

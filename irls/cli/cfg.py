@@ -12,7 +12,8 @@ from irls.settings import Settings
 @click.argument("function_name", metavar="@FUNCTION")
 @options.section_option
 @options.fragment_option
-def cfg(file: str, function_name: str, section: int | None, fragment: str) -> None:
+@options.llvm_bin_option
+def cfg(file: str, function_name: str, section: int | None, fragment: str, llvm_bin: str) -> None:
     """Print a function's control-flow graph as DOT.
 
     To draw it: irls cfg a.ll @main | dot -Tsvg > main.svg
@@ -21,7 +22,7 @@ def cfg(file: str, function_name: str, section: int | None, fragment: str) -> No
     from irls.document import Document
     from irls.explain.graph import control_flow_graph
 
-    document = Document.parse(files.read(file), Settings(fragment=fragment))
+    document = Document.parse(files.read(file, llvm_bin), Settings(fragment=fragment))
     entity = find_function(document, function_name, section)
     first_line = document.position(document.start_of(entity))[0] + 1
     files.write(control_flow_graph(entity, first_line=first_line).dot)

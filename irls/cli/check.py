@@ -34,7 +34,7 @@ def _check_file(path: str, settings: Settings, remarks: bool) -> Outcome:
     from irls.document import Document
 
     try:
-        document = Document.parse(files.read(path), settings)
+        document = Document.parse(files.read(path, settings.llvm_bin), settings)
         diagnostics = api.check_document(document, settings, remarks)
         return diagnostics, sources_of(document, diagnostics, path)
     except files.FileProblem as problem:

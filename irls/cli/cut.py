@@ -50,11 +50,12 @@ def _command(plan: Callable[..., Plan]) -> click.Command:
     """Makes a subcommand of a function that finds what to cut in the document."""
 
     @options.edit_output
+    @options.llvm_bin_option
     @wraps(plan)
-    def run(file: str, deliver: Callable[[str, str], None], **others: Any) -> None:
+    def run(file: str, deliver: Callable[[str, str], None], llvm_bin: str, **others: Any) -> None:
         from irls.document import Document
 
-        document = Document.parse(text := files.read(file))
+        document = Document.parse(text := files.read(file, llvm_bin))
         deliver(text, _performed(file, document, *plan(document, **others)).text)
 
     return cut.command(plan.__name__.replace("_", "-"))(options.file_argument(run))

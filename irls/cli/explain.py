@@ -29,7 +29,7 @@ def explain(
 
     if at and not value:
         raise click.UsageError("--at needs a value to explain.")
-    document = Document.parse(files.read(file), settings)
+    document = Document.parse(files.read(file, settings.llvm_bin), settings)
     entity = find_function(document, function_name, section)
     analysis = analyse(document, settings)
     if (function := analysis.function(entity)) is None:

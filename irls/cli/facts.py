@@ -60,7 +60,7 @@ def facts(file: str, form: str, settings: Settings) -> None:
     from irls.engine import analyse
     from irls.explain.summary import summarise
 
-    document = Document.parse(files.read(file), settings)
+    document = Document.parse(files.read(file, settings.llvm_bin), settings)
     analysis = analyse(document, settings)
     functions = summarise(analysis)
     if form == "json":

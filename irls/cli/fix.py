@@ -31,7 +31,7 @@ def fix(file: str, only: list[str] | None, deliver: Callable[[str, str], None], 
     """
     from irls import api
 
-    text = files.read(file)
+    text = files.read(file, settings.llvm_bin)
     try:
         deliver(text, api.fix(text, settings, only=only))
     except api.Refused as refused:

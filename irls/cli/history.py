@@ -91,8 +91,16 @@ def _write_json(rows: Iterable[dict[str, Any]]) -> None:
 @click.option("--line", type=click.IntRange(1), metavar="N", help="Follow the instruction on this line of the dump.")
 @click.option("--find", metavar="TEXT", help="Follow each instruction that holds this text.")
 @click.option("--facts", is_flag=True, help="List where each fact is gained or lost.")
+@options.llvm_bin_option
 def history(
-    file: str, function_name: str | None, form: str, diff: bool, line: int | None, find: str | None, facts: bool
+    file: str,
+    function_name: str | None,
+    form: str,
+    diff: bool,
+    line: int | None,
+    find: str | None,
+    facts: bool,
+    llvm_bin: str,
 ) -> None:
     """List the passes that changed each function.
 
@@ -104,7 +112,7 @@ def history(
 
     if sum([diff, line is not None, find is not None, facts]) > 1:
         raise click.UsageError("Give only one of --diff, --line, --find and --facts.")
-    document = Document.parse(files.read(file))
+    document = Document.parse(files.read(file, llvm_bin))
     if document.size > MAX_SIZE:
         raise files.FileProblem(f"irls reads up to {MAX_SIZE:,} characters. Use -print-changed or -filter-print-funcs")
     timeline = timeline_of(document)
@@ -155,7 +163,7 @@ def dump(file: str, function_names: tuple[str, ...], passes: str, llvm_bin: str)
     from irls.ir.values import bare
     from irls.llvm_tools import ToolError
 
-    text = files.read(file)
+    text = files.read(file, llvm_bin)
     defined = {each.name for module in Document.parse(text).modules for each in module.functions}
     names = [bare(known_name("@", typed, defined, "The file defines no function")) for typed in function_names]
     try:

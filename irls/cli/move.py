@@ -58,7 +58,7 @@ def move(
         raise click.UsageError("Give either --before LINE or --list.")
     if before and len(runs) > 1:
         raise click.UsageError("--before takes one line, or one range such as 12-14.")
-    text = files.read(file)
+    text = files.read(file, settings.llvm_bin)
     try:
         document = api.parse_for_editing(text, settings)
     except api.Refused as refused:

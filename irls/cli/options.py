@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from irls.cli import files, rewriting
+from irls.reading import holds_bitcode
 from irls.settings import NEWEST_LLVM, OLDEST_LLVM, Settings
 
 Command = Callable[..., None]
@@ -47,6 +48,7 @@ def analysis_settings(command: Command) -> Command:
     )
     @click.option("--whole-program", is_flag=True, help="Assume that this file is the whole program.")
     @fragment_option
+    @llvm_bin_option
     @click.option(
         "--llvm-version",
         type=click.IntRange(OLDEST_LLVM, NEWEST_LLVM),
@@ -55,10 +57,19 @@ def analysis_settings(command: Command) -> Command:
     )
     @wraps(command)
     def with_settings(
-        heap_limit: int | None, whole_program: bool, fragment: str, llvm_version: int | None, **others: Any
+        heap_limit: int | None,
+        whole_program: bool,
+        fragment: str,
+        llvm_bin: str,
+        llvm_version: int | None,
+        **others: Any,
     ) -> None:
         settings = Settings(
-            heap_limit=heap_limit, whole_program=whole_program, fragment=fragment, llvm_version=llvm_version
+            heap_limit=heap_limit,
+            whole_program=whole_program,
+            fragment=fragment,
+            llvm_bin=llvm_bin,
+            llvm_version=llvm_version,
         )
         command(settings=settings, **others)
 
@@ -74,6 +85,8 @@ def edit_output(command: Command) -> Command:
     def with_output(file: str, diff: bool, in_place: bool, **others: Any) -> None:
         if in_place and (file == "-" or (os.path.exists(file) and not os.path.isfile(file))):
             raise click.UsageError("--in-place needs a regular file.")
+        if in_place and holds_bitcode(file):
+            raise click.UsageError("--in-place cannot write bitcode. Leave it out, and give the output to llvm-as.")
 
         def deliver(before: str, after: str) -> None:
             if in_place and after != before:

@@ -103,7 +103,7 @@ def test(
         try:
             if not isinstance(path, str):
                 raise path
-            text = files.read(path)
+            text = files.read(path, llvm_bin)
             if path not in paths and "RUN:" not in text:
                 continue
             text = _update(path, text, settings, diff) if update else text
