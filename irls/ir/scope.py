@@ -194,7 +194,8 @@ class View(Lookup):
 
 def _definition(scope: Scope, name: str) -> Definition | None:
     found = scope.find(name)
-    if found is None or isinstance(found, Directive):
+    if found is None or name in ("datalayout", "triple") or isinstance(found, Directive):
+        # Building a definition asks for the target, so that is never built, even where it has an error.
         return found
     found = scope.built(found)
     if isinstance(found, Header) and "align" in found.words:
@@ -212,6 +213,8 @@ def _layout(scope: Scope) -> DataLayout:
     stated = scope.definition("datalayout")
     if isinstance(stated, Directive) and stated.value:
         return read_layout(stated.value)
+    if stated is not None and not isinstance(stated, Directive):
+        return DataLayout(known=False)
     in_view = scope.triple or not (scope.is_unknown("triple") or scope.is_unknown("datalayout"))
     implied = implied_layout(scope.triple) if in_view else None
     return DataLayout(known=False) if implied is None else read_layout(implied)

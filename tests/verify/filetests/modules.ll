@@ -160,3 +160,9 @@ define void @f(i8 %a) {
   uselistorder i8 %a, { 1, 0 } ; error use-list-order: last block
   ret void
 }
+;--- a-broken-layout-costs-only-its-line
+target datalayout = 64 ; error syntax: a string
+@g = global i8 0
+;--- a-broken-triple-costs-only-its-line
+target triple = 64 ; error syntax: a string
+@g = global i8 0
