@@ -2,6 +2,7 @@
 
 import re
 
+from irls.grammar.lexer import SKIP
 from irls.ir import types, words
 from irls.ir.definitions import Definition, Directive, GlobalValue, Header, MetadataDefinition, TypeDefinition, Variable
 from irls.ir.scope import Lookup
@@ -20,7 +21,7 @@ from irls.verify.use_lists import order_faults
 
 _LONGEST_ALIAS_CYCLE = 32
 """Every alias follows its own chain, which without a limit would be quadratic."""
-_SUMMARISED = re.compile(r'\^\d+ = gv: \(name: ("[^"\\]+")')
+_SUMMARISED = re.compile(SKIP.join(["", r"\^\d++", "=", "gv:", r"\(", "name:", '("[^"]*+")']))
 _INTERPOSABLE = ("weak", "linkonce")
 _DECLARED = ("external", "extern_weak")
 _NOT_FOR_ALIASES = ("common", "appending", "extern_weak")

@@ -25,7 +25,9 @@ def outcome(text):
     document = Document.parse(text)
     bodies = [entity.body for module in document.modules for entity in module.functions]
     read = [(each.op, each.form.types, each.args, each.metadata) for body in bodies for each in body.instructions]
-    return read, [body.names for body in bodies], sorted((each.code, each.message) for each in check(document))
+    # A `/* */` comment is evidence of a release, which the end of a message may name.
+    problems = sorted((each.code, re.split(r"; LLVM \d|\. Only LLVM", each.message)[0]) for each in check(document))
+    return read, [body.names for body in bodies], problems
 
 
 @pytest.mark.parametrize("gaps", [[" "], ["\n"], ["\r"], [" ", "\t", "\r\n", " ; }\n", '/* "\n*/']], ids=repr)
