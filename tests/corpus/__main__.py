@@ -59,7 +59,9 @@ def verdict(program, data, state):
     if not known.exists():
         done = subprocess.run([program, "-disable-output"], input=data, capture_output=True)
         known.write_text("rejected" if done.returncode else "stripped" if b"debug info" in done.stderr else "accepted")
-    return known.read_text()
+    said = known.read_text()
+    # Without this flag LLVM drops the debug info unread, and does not always say so.
+    return "stripped" if said == "accepted" and b"Debug Info Version" not in data else said
 
 
 def judge(path, program, analyses, state):
