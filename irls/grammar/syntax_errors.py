@@ -1,8 +1,10 @@
 """Words a syntax error: what was expected, what was found, and what may have been meant."""
 
+import unicodedata
 from collections.abc import Collection
+from itertools import islice
 
-from irls.grammar.lexer import Token
+from irls.grammar.lexer import Token, scan
 from irls.grammar.parser import Start, Stop, literals
 from irls.grammar.spelling import Fit, fit_in_line, nearest
 from irls.grammar.terminals import CLASS_OF, MAX_NESTING
@@ -56,6 +58,20 @@ def _describe(expected: frozenset[str]) -> str:
     return " or ".join(filter(None, [", ".join(found[:-1]), found[-1]]))
 
 
+def _invisible(text: str, token: Token) -> Problem | None:
+    """A character that no editor shows, as the token or right after it."""
+    for each in [token, *islice(scan(text, token.end), 1)]:
+        if len(each.text) == 1 and not each.text.isprintable() and each.start in (token.start, token.end):
+            if unicodedata.category(each.text) == "Cs":
+                return None
+            name = unicodedata.name(each.text, "").lower()
+            what = f"U+{ord(each.text):04X}" + f" ({name})" * bool(name)
+            message = f"The character {what} may stand only in a string or comment"
+            fix = Fix("Remove the character", (Edit(each.start, each.end, ""),))
+            return Problem(each.start, each.end, "syntax", message, fixes=(fix,))
+    return None
+
+
 def syntax_error(
     text: str, start: Start, tokens: list[Token], terminals: list[str], stop: Stop, cut_short: bool
 ) -> Problem:
@@ -66,6 +82,8 @@ def syntax_error(
         if suspect.text == '"' or (suspect.text.endswith('"') and LINE_END.search(suspect.text)):
             quote = suspect.start + suspect.text.index('"')
             return Problem(quote, quote + 1, "syntax", 'This string has no closing `"` on its line')
+    if not cut_short and (problem := _invisible(text, token)):
+        return problem
     if token.text == "/*":
         return Problem(token.start, token.end, "syntax", "This comment has no closing `*/`")
     if at and token.text == tokens[at - 1].text == "," and not cut_short:

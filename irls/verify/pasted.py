@@ -3,12 +3,14 @@
 Only a text with syntax errors is searched, and only outside its strings and comments, where anything may stand.
 """
 
+import html
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from irls.document import Document
 from irls.grammar.lexer import COMMENT
+from irls.ir.words import OPCODES
 from irls.text import Edit, Fix, Problem, end_of_line, is_utf16
 from irls.verify.old_syntax import Texts, old_syntax
 
@@ -17,7 +19,10 @@ _LINE_START = r"(?:(?<![^\r\n])|(?<=\A\ufeff))"
 _REST = r"[^\r\n]*+(?:\r\n?|\n|\Z)"
 _BYTE_ORDER_MARK = re.compile(r"\A[^\0-\x7f]{1,2}")
 _WIDE_SPACES = "\xa0\u2000-\u200a\u202f\u205f\u3000"
-_INVISIBLE = "\u200b\u200c\u200d\u2060\xad"
+_INVISIBLE = "\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\xad"
+_HEADER = r"[ \t]*+(?:define|declare) "
+_LINE_NUMBER = r"[ \t]*+\d++(?::| \||\b)"
+_INSTRUCTION = re.compile(rf"\s*+%\S++ = (?:tail |musttail |notail )?(?:{'|'.join(sorted(OPCODES))})\b")
 
 
 class _Cause(NamedTuple):
@@ -27,12 +32,30 @@ class _Cause(NamedTuple):
     message: str
     title: str = ""
     repair: Callable[[str], str] | None = None
+    sign: re.Pattern[str] | None = None
+    """What the text must hold, where `pattern` alone also matches IR."""
 
 
 def _outside(skipped: str, found: str) -> re.Pattern[str]:
     return re.compile(f"(?P<found>{found})|{skipped}")
 
 
+def _margin(margin: str, found: str, message: str, title: str) -> _Cause:
+    """Something before each line. A label looks like a line number, so it counts only once it is before a header."""
+    pattern, sign = re.compile(f"{_LINE_START}(?P<found>{found})"), re.compile(_LINE_START + margin + _HEADER)
+    return _Cause(pattern, message, title, lambda _: "", sign)
+
+
+_MARGINS = (
+    _margin(">[> ]*+", ">(?: ?>)*+ ?", "These lines are quoted with `>`, as in a reply", "Remove the quote marks"),
+    _margin(_LINE_NUMBER, _LINE_NUMBER + r"[ \t]?", "These lines start with their numbers", "Remove the line numbers"),
+    _margin(
+        "[-+]",
+        rf"(?:diff |index |\+\+\+ |@@ |-){_REST}|[+ ]",
+        "This text is a diff, with `+` and `-` before its lines",
+        "Keep the new side of the diff",
+    ),
+)
 _CAUSES = (
     _Cause(
         # A comment's colour ends inside the comment.
@@ -52,6 +75,18 @@ _CAUSES = (
         "This text has no-break or invisible spaces, as a web page gives them. LLVM reads only plain ones",
         "Replace them with plain spaces",
         lambda found: " " * len(re.sub(f"[{_INVISIBLE}]", "", found)),
+    ),
+    _Cause(
+        _outside(f"{_STRING}|{COMMENT}", r"&(?:quot|lt|gt|nbsp|#34|#160);"),
+        "This text has HTML's escapes, as the source of a web page gives them",
+        "Replace them with their characters",
+        lambda found: html.unescape(found).replace("\xa0", " "),
+    ),
+    _Cause(
+        _outside(f"{_STRING}|{COMMENT}", "[\u2013\u2212](?=[0-9])"),
+        "This text has dashes for minus signs, as a typeset page gives them. LLVM reads only `-`",
+        "Replace them with `-`",
+        lambda _: "-",
     ),
     _Cause(
         _outside(f"{_STRING}|{COMMENT}", "[\u201c\u201d]"),
@@ -102,6 +137,24 @@ def _occurrences(cause: _Cause, texts: Texts) -> Iterator[Edit]:
         yield from (Edit(*m.span(), m[0]).shifted(start) for m in cause.pattern.finditer(text) if m["found"])
 
 
+def _margins(document: Document) -> list[Problem]:
+    """An entity starts at its first word, so a margin is sought in the whole text. A dump may hold diffs of its own."""
+    if len(document.modules) > 1 or document.modules[0].section.is_dump:
+        return []
+    text = document.text
+    return [_problem(cause, [(0, text)]) for cause in _MARGINS if cause.sign and cause.sign.search(text)][:1]
+
+
+def _bare_instructions(document: Document, suspects: Texts) -> list[Problem]:
+    """Lines from the middle of a function, in a text that has no function."""
+    if not any(module.functions for module in document.modules):
+        for start, text in suspects:
+            if found := _INSTRUCTION.match(text):
+                message = "These instructions are outside a function. Put them in one, as in `define void @f() { ... }`"
+                return [Problem(start + text.index("%"), start + found.end(), "pasted-text", message)]
+    return []
+
+
 def _problem(cause: _Cause, texts: Texts) -> Problem:
     found = list(_occurrences(cause, texts))
     fixes = []
@@ -118,5 +171,7 @@ def explained(document: Document, problems: list[Problem]) -> list[Problem]:
     texts = list(_checked_texts(document))
     broken = {found[1] for p in problems if p.code == "syntax" and (found := document.entity_at(p.start))}
     suspects = [(start, text) for start, text in texts if start in broken]
+    if margins := _margins(document):
+        return margins
     causes = [_problem(cause, texts) for cause in _CAUSES if any(_occurrences(cause, suspects))]
-    return causes or old_syntax(texts, suspects, problems)
+    return causes or _bare_instructions(document, suspects) or old_syntax(texts, suspects, problems)

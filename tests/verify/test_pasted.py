@@ -26,6 +26,7 @@ define i32 @main(i32* %p, i8 addrspace(1)** %q) {
 OLD = re.sub(r"i32, (?=i32\*)|i8 addrspace\(1\)\*, |i8, |\[4 x i8\], ", "", CLEAN)
 OLD = OLD.replace("...) @", "...)* @").replace('!{!"x"', 'metadata !{metadata !"x"')
 COLOURED = re.sub(r";.*|\b(?:i32|define|ret)\b|%\w", "\x1b[1;33m\\g<0>\x1b[0m", CLEAN)
+LINES = CLEAN.splitlines(keepends=True)
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"], ids=["lf", "crlf", "cr"])
@@ -40,6 +41,13 @@ COLOURED = re.sub(r";.*|\b(?:i32|define|ret)\b|%\w", "\x1b[1;33m\\g<0>\x1b[0m", 
         (COLOURED, "colour codes"),
         (COLOURED.replace("\x1b", "^["), "colour codes"),
         (f"a.c:1:5: warning: unused\n    1 | int x;\n      |     ^\n1 warning generated.\n{CLEAN}", "tool's message"),
+        (CLEAN.replace("define", "\u202adefine\u200e"), "invisible"),
+        (CLEAN.replace('"', "&quot;").replace("  %", "&nbsp;&nbsp;%"), "HTML"),
+        ("".join(f"> {line}" for line in LINES), "quoted"),
+        ("".join(f"> > {line}" for line in LINES), "quoted"),
+        ("".join(f"{number:3}: {line}" for number, line in enumerate(LINES, 1)), "their numbers"),
+        ("".join(f"{number:6}\t{line}" for number, line in enumerate(LINES, 1)), "their numbers"),
+        ("--- a/a.ll\n+++ b/a.ll\n@@ -1 +1,14 @@\n-@old = global i8 0\n+" + "+".join(LINES), "diff"),
         (OLD, "before LLVM 3.7"),
     ],
     ids=lambda each: each if len(each) < 20 else "",
@@ -80,4 +88,29 @@ def test_one_old_load_hides_no_other_mistake():
 
 def test_a_load_of_a_pointer_that_lacks_its_address_is_not_old():
     text = CLEAN.replace("i32, i32* %p", "ptr %p")
+    assert [problem.code for problem in check(Document.parse(text))] == ["syntax"]
+
+
+def test_a_typeset_minus():
+    text = "@a = global i32 \u22121\n"
+    [problem] = check(Document.parse(text))
+    assert apply_edits(text, problem.fixes[0].edits) == "@a = global i32 -1\n"
+
+
+@pytest.mark.parametrize(("character", "name"), [("\x07", "U+0007"), ("\u2028", "U+2028 (line separator)")])
+def test_any_other_invisible_character_is_named(character, name):
+    text = CLEAN.replace("ret", "ret" + character)
+    [problem] = check(Document.parse(text))
+    assert name in problem.message
+    assert apply_edits(text, problem.fixes[0].edits) == CLEAN
+
+
+def test_instructions_without_their_function():
+    [problem] = check(Document.parse("".join(LINES[6:11])))
+    assert "outside a function" in problem.message
+    assert [each.code for each in check(Document.parse(CLEAN + "%x = add i8 1, 1\n"))] == ["syntax"]
+
+
+def test_a_label_is_no_line_number():
+    text = "define void @f() {\n  br label %1\n1:\n  rte void\n}\n"
     assert [problem.code for problem in check(Document.parse(text))] == ["syntax"]
