@@ -1,4 +1,4 @@
-"""Filetests. `; FACT @f [%p|ret] what answer -- why` and `; HEAP @f %m yes|no -- why` must each be met exactly."""
+"""Filetests. `; FACT @f [%p|ret] what answer -- why` and `; HEAP|LOCAL @f %m yes|no -- why` must be met exactly."""
 
 import re
 from functools import cache
@@ -10,7 +10,9 @@ import irls
 from irls.analysis.solve.facts import read_captures, read_memory
 
 FILES = sorted((Path(__file__).parent / "claims").glob("*.ll"))
-CLAIMS = [(file, claim) for file in FILES for claim in re.findall(r"(?m)^; ((?:FACT|HEAP) .*?) -- ", file.read_text())]
+CLAIMS = [
+    (file, claim) for file in FILES for claim in re.findall(r"(?m)^; ((?:FACT|HEAP|LOCAL) .*?) -- ", file.read_text())
+]
 
 
 @cache
@@ -25,6 +27,9 @@ def test_claim(file, claim):
     if kind == "HEAP":
         moved = any(each["stack"] and f"%{each['name']}" == subject for each in function["allocations"])
         assert moved == (rest == ["yes"]), function["allocations"]
+    elif kind == "LOCAL":
+        [allocation] = [each for each in function["allocations"] if f"%{each['name']}" == subject]
+        assert allocation["local"] == (rest == ["yes"]), allocation
     elif subject == "memory":
         assert read_memory(function["memory"]) == read_memory(" ".join(rest)), function["memory"]
     elif subject != "ret" and subject[0] != "%":
