@@ -62,10 +62,7 @@ _BARS = {
     Bar.OVERLAPS: "it is in a loop, and the previous turn's object may still be in use when the call runs again",
 }
 _WAYS_OUT = (Rule.RETURN, Rule.HANDED, Rule.PUBLISHED)
-_NOESCAPE = say(
-    "If the callee keeps the pointer to itself, `__attribute__((noescape))` on its parameter says so; "
-    "it must also be `nofree` and `nosync`."
-)
+_NOESCAPE = say("If the callee keeps the pointer to itself, `__attribute__((noescape))` on its parameter says so.")
 _Reason = tuple[str, tuple[Note, ...]]
 
 
@@ -75,13 +72,9 @@ def _bytes(allocation: Allocation) -> str:
 
 def _escape(function: Function, allocation: Allocation, event: Event) -> _Reason:
     captured = event.captures(allocation.object) & ~facts.IS_NULL
-    if captured or event.fate.freed or event.rule is Rule.PENDING:
-        question = Question("freed") if event.fate.freed and not captured else Question("captured", captured)
-        chain = why_events(function, question, function.evaluation.model, allocation.object, [event])
-        return chains.cause(function, chain), chains.notes(function, chain)
-    callee = callee_name(function, event.at)
-    clause = say("{} may give it to code that is not `nosync`, which could lend it to other threads", callee)
-    return clause, (note_at(function, function, event.at, sentence(clause)),)
+    question = Question("freed") if event.fate.freed and not captured else Question("captured", captured)
+    chain = why_events(function, question, function.evaluation.model, allocation.object, [event])
+    return chains.cause(function, chain), chains.notes(function, chain)
 
 
 def _survives(function: Function, index: int, survival: Survival) -> Note:

@@ -163,7 +163,7 @@ class _Candidate:
             Bar.ALIGN_UNKNOWN: not align or align & (align - 1) != 0 or align > facts.MAX_ALIGN,
             Bar.ADDRESS_SPACE: form.result.size not in (0, self.summary.stack_space),
             Bar.CALL_FORM: not self.is_removable(self.index),
-            Bar.RECURSIVE: self.function.recursive,
+            Bar.RECURSIVE: self.function.recursive and not self.is_scoped,
         }
         return next((Obstacle(bar, self.index) for bar, applies in bars.items() if applies), None)
 
@@ -214,10 +214,20 @@ class _Candidate:
             # Null lies in no object, but arithmetic that may wrap can lead to it.
             with_null = event.rule is Rule.COMPARE and not event.offset(self.object)[2]
             return any(not with_null or each.kind is not Kind.NULL for each in sides)
-        lends = self.on_gpu and event.fate.hazards & facts.LENT
-        return bool(
-            event.captures(self.object) & ~facts.IS_NULL or event.fate.freed or lends or event.rule is Rule.PENDING
-        )
+        freed = event.fate.freed and not self.is_scoped
+        return bool(event.captures(self.object) & ~facts.IS_NULL or freed or event.rule is Rule.PENDING)
+
+    @cached_property
+    def is_scoped(self) -> bool:
+        """Whether it is a variable that OpenMP has globalized, which only its own function frees, as the scope ends."""
+        frees = [event.at for event in self.events if event.rule is Rule.FREE]
+        if self.allocator.family != SHARED or any(e.fate.freed and self._frees_in_view(e) for e in self.events):
+            return False
+        return not self.function.evaluation.ownership.of_allocation(self.index, Until.EXIT, frees)
+
+    def _frees_in_view(self, event: Event) -> bool:
+        """Whether a callee may free it, other than by handing it to code of which nothing is known."""
+        return event.rule is not Rule.FREE and not event.fate.hazards & facts.UNSEEN
 
     def lifetime_obstacle(self, escape: Event | None, frees: list[int]) -> Obstacle | None:
         function, ownership = self.function, self.function.evaluation.ownership

@@ -210,7 +210,7 @@ class Calls:
     def _reach(self, target: Object, offset: Offset, indirect: _Indirect) -> None:
         entry, signature = target.static and target.static.entry, indirect.signature
         key: str | Kind = Kind.WORLD
-        if entry and spans.is_start(offset) and (entry.type, entry.convention) == signature[:2]:
+        if entry and spans.is_start(offset) and signature.fits(entry):
             key = target.name
         elif target.is_outside and not target.escaped:
             key = Kind.RESULT

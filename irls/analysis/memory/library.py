@@ -20,6 +20,7 @@ from irls.ir import types
 from irls.ir.types import Type
 
 FROM_THERE_ON = frozenset({(*UPWARD, 1)})
+FORKS = ("@__kmpc_fork_call", "@__kmpc_fork_teams")
 
 
 class LibraryCall:
@@ -51,7 +52,7 @@ class LibraryCall:
 
     def call_back(self, position: int, signature: Type, arguments: list[Pointer | None], slot: int | None) -> None:
         self.graph.use(Event(self.call.at, Rule.CALLEE, Fate(0, 0, False), *self.pointer(position), position))
-        unknown = Behaviour(arguments=(Fate(hazards=facts.LENT | facts.UNSEEN),) * len(arguments))
+        unknown = Behaviour(arguments=(Fate(hazards=facts.UNSEEN),) * len(arguments))
         inner = replace(self.call, arguments=arguments, result=None, behaviour=unknown, first_slot=slot, own=False)
         self.calls.indirect(inner, Signature(signature, "ccc", unknown), self.pointer(position))
 
@@ -183,7 +184,7 @@ MODELS: dict[str, Callable[[LibraryCall], None]] = {
     **dict.fromkeys(("@memcpy", "@memmove", "memcpy", "memcpy.inline", "memmove"), _copy),
     **dict.fromkeys(("@memset", "memset", "memset.inline"), _fill),
     **dict.fromkeys((f"@{name}" for name in libcalls.NUMBER_PARSERS), _parse_number),
-    **dict.fromkeys(("@__kmpc_fork_call", "@__kmpc_fork_teams"), _fork),
+    **dict.fromkeys(FORKS, _fork),
     **dict.fromkeys((f"@{name}" for name in libcalls.LIST_ROUTINES), _links(0, 1, writes=True)),
     **dict.fromkeys((f"@{name}" for name in libcalls.TREE_WALKS), _links(1, 2, 3, writes=False)),
     **dict.fromkeys((f"@{name}" for name in libcalls.TREE_CHANGES), _links(1, 2, 3, writes=True)),

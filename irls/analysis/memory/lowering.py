@@ -12,7 +12,7 @@ from irls.analysis.memory import placement, spans
 from irls.analysis.memory.calls import Call, Calls, Outcome, for_result
 from irls.analysis.memory.events import ESCAPES, UNTOUCHED, Event
 from irls.analysis.memory.graph import Graph
-from irls.analysis.memory.library import FROM_THERE_ON, MODELS, OWN_WORK, LibraryCall
+from irls.analysis.memory.library import FORKS, FROM_THERE_ON, MODELS, OWN_WORK, LibraryCall
 from irls.analysis.memory.objects import Kind, Object, Pointer, Targets
 from irls.analysis.memory.places import NULLS
 from irls.analysis.memory.spans import ANYWHERE, EVERY_BYTE, ZERO, shifted
@@ -297,7 +297,8 @@ class Memory:
                 self._bundle_operand(index, slot, site)
         callee = self._direct.get(site.target) if site.target else None
         bound = bool(site.traits.added_effects or site.traits.added_memory or site.traits.forwards)
-        if bound or "?" in site.attributes:
+        # On a GPU, the threads that it starts cannot reach this one's stack.
+        if bound or "?" in site.attributes or (self.summary.on_gpu and site.target in FORKS):
             self._by_attributes(call, site)
         elif site.allocator:
             self._allocator(call, site, name)
@@ -315,9 +316,8 @@ class Memory:
         elif site.target or site.intrinsic or not form.type or form.type.flag or _by_copy(site):
             self._by_attributes(call, site)
         else:
-            self.calls.indirect(
-                call, Signature(form.type, form.call.convention, call.behaviour), target := self.pointer(args[count])
-            )
+            signature = Signature(form.type, form.call.convention, call.behaviour, site.traits.convergent)
+            self.calls.indirect(call, signature, target := self.pointer(args[count]))
             graph.events.append(Event(index, Rule.CALLEE, ESCAPES, *target, count))
         if site.returned is not None and result:
             self._define(index, self.pointer(args[site.returned]))

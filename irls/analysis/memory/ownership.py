@@ -131,7 +131,9 @@ class Ownership:
         if (call := flow.calls.get(index)) is None:
             return until is Until.ANY_END and not flow.passes_control(index)
         lands = instruction.op == "invoke" and flow.sees_every_exception(index)
-        return bool(call.effects & (UNWINDS * (not lands) | HANGS * (until is Until.ANY_END)))
+        if until is Until.ANY_END:
+            return bool(call.effects & (UNWINDS * (not lands) | HANGS))
+        return bool(call.effects & self._memory.summary.written.effects & UNWINDS) and not lands
 
     # What holds the object
 

@@ -29,6 +29,7 @@ class Entry(NamedTuple):
     type: Type
     convention: str
     behaviour: Behaviour
+    convergent: bool
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,8 @@ def static(scope: Scope, name: str, tables: int = _MOST_TABLES) -> Static | None
     found = scope.definition(name)
     if isinstance(found, Header):
         behaviour = sites.through_pointer(scope, found)
-        return Static(name, entry=behaviour and Entry(found.type, found.convention, behaviour))
+        convergent = "convergent" in scope.attributes(found.attributes)
+        return Static(name, entry=behaviour and Entry(found.type, found.convention, behaviour, convergent))
     if not isinstance(found, Variable) or found.kind not in ("global", "constant"):
         return None
     value, constant = found.initializer, found.kind == "constant"

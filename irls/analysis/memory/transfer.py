@@ -14,7 +14,7 @@ from irls.analysis.memory.events import ESCAPES, UNTOUCHED, fate_of
 from irls.analysis.memory.graph import Graph
 from irls.analysis.memory.objects import Kind, Object, Pointer
 from irls.analysis.memory.spans import ZERO, Offset, Span, compacted, shifted
-from irls.analysis.memory.statics import Static
+from irls.analysis.memory.statics import Entry, Static
 from irls.analysis.solve.facts import Behaviour, Fate, either
 from irls.analysis.solve.rules import Rule
 from irls.ir.types import Type
@@ -63,6 +63,11 @@ class Signature(NamedTuple):
     type: Type
     convention: str
     written: Behaviour
+    convergent: bool = False
+
+    def fits(self, entry: Entry) -> bool:
+        """A convergent function keeps its place in the control flow only by a call that is marked so."""
+        return (entry.type, entry.convention) == self[:2] and self.convergent >= entry.convergent
 
 
 class Deferred(NamedTuple):

@@ -24,10 +24,9 @@ ANY_EFFECT = 127
 ATTRIBUTE_OF = {FREES: "nofree", SYNCS: "nosync", UNWINDS: "nounwind", HANGS: "willreturn", RECURSES: "norecurse"}
 
 
-CAST, ATOMIC, LENT, UNSEEN, REFUSED = 1, 2, 4, 8, 16
-"""A pointer is cast to an address space without the stack; is accessed atomically; is given to unseen code that may
-synchronise, since even a callee that keeps no copy can lend it to other threads until it returns; is given to unseen
-code at all; or meets a word that rules out the stack."""
+CAST, ATOMIC, UNSEEN, REFUSED = 1, 2, 4, 8
+"""A pointer is cast to an address space without the stack; is accessed atomically; is given to unseen code; or meets a
+word that rules out the stack."""
 
 
 class Fate(NamedTuple):

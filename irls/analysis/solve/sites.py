@@ -129,7 +129,6 @@ def settle(written: Behaviour, deduced: Behaviour | None, traits: Traits) -> Beh
     for captures, access, freed, hazards, stated in arguments:
         access = (access & memory >> facts.ARGUMENT | traits.added_memory >> facts.ARGUMENT) & READ_WRITE
         freed = bool(traits.added_effects & facts.FREES or (freed and effects & facts.FREES and access & facts.WRITE))
-        hazards |= facts.LENT if effects & facts.SYNCS and not deduced else 0
         hazards |= 0 if deduced or traits.known else facts.UNSEEN
         settled.append(Fate(captures & escapes, access, freed, hazards, stated))
     return Behaviour(effects, memory, tuple(settled))
@@ -149,7 +148,7 @@ def through_pointer(scope: Scope, header: Header) -> Behaviour | None:
         *meanings.attribute_words("parameter", header.result, *positions),
     )
     meaning = meanings.read([*words, ("convention", header.convention)])
-    special = meaning.facts.keys() & {REFUSE, "returns-twice", "convergent", "by-copy"} or REFUSE in meaning.heap
+    special = meaning.facts.keys() & {REFUSE, "returns-twice", "by-copy"} or REFUSE in meaning.heap
     if (
         special
         or header.type.flag

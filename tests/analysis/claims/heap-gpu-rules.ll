@@ -117,3 +117,78 @@ define void @in_cast_slot() {
   call void @free(ptr %x)
   ret void
 }
+
+declare void @no_escape(ptr captures(none)) convergent nounwind
+declare void @__kmpc_fork_call(ptr, i32, ptr, ...)
+
+; HEAP @to_noescape %variable yes -- handing it to another thread would be a capture, and only its own scope frees it
+; HEAP @to_noescape %m no -- the callee may free this one
+; HEAP @to_noescape %unfreed no -- with no free of its own, it is no variable of this scope
+define void @to_noescape() convergent {
+  %variable = call ptr @__kmpc_alloc_shared(i64 4)
+  %m = call ptr @malloc(i64 4)
+  %unfreed = call ptr @__kmpc_alloc_shared(i64 4)
+  call void @no_escape(ptr %variable)
+  call void @no_escape(ptr %m)
+  call void @no_escape(ptr %unfreed)
+  call void @free(ptr %m)
+  call void @__kmpc_free_shared(ptr %variable, i64 4)
+  ret void
+}
+
+define void @frees_shared(ptr %p) nounwind {
+  call void @__kmpc_free_shared(ptr %p, i64 4)
+  call void @team_barrier()
+  unreachable
+}
+
+; HEAP @freed_in_view %m no -- a callee is seen to free it
+define void @freed_in_view(i1 %c) {
+  %m = call ptr @__kmpc_alloc_shared(i64 4)
+  br i1 %c, label %there, label %here
+there:
+  call void @frees_shared(ptr %m)
+  unreachable
+here:
+  call void @__kmpc_free_shared(ptr %m, i64 4)
+  ret void
+}
+
+; HEAP @recursive %variable yes -- the source has it on the stack
+; HEAP @recursive %m no -- the source does not
+define void @recursive(i1 %c) nounwind {
+  %variable = call ptr @__kmpc_alloc_shared(i64 4)
+  %m = call ptr @malloc(i64 4)
+  br i1 %c, label %again, label %done
+again:
+  call void @recursive(i1 false)
+  br label %done
+done:
+  call void @free(ptr %m)
+  call void @__kmpc_free_shared(ptr %variable, i64 4)
+  ret void
+}
+
+; HEAP @through_pointer %m yes -- both targets are known
+; HEAP @through_pointer %n no -- a call that is not `convergent` does not count as one of a function that is
+define void @through_pointer(i1 %c) convergent {
+  %m = call ptr @malloc(i64 8)
+  %n = call ptr @malloc(i64 8)
+  %f = select i1 %c, ptr @writes_flat, ptr @writes_then_waits
+  call void %f(ptr %m) convergent
+  call void %f(ptr %n)
+  ret void
+}
+
+define void @region(ptr %thread, ptr %bound, ptr %p) {
+  store i32 0, ptr %p
+  ret void
+}
+
+; HEAP @forks %m no -- the other threads use it
+define void @forks() {
+  %m = call ptr @malloc(i64 8)
+  call void (ptr, i32, ptr, ...) @__kmpc_fork_call(ptr null, i32 1, ptr @region, ptr %m)
+  call void @free(ptr %m)
+  ret void
+}
