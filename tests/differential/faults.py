@@ -8,6 +8,7 @@ import multiprocessing
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import NamedTuple
 from unittest.mock import patch
@@ -124,9 +125,10 @@ def _first_failure(tools, seeds, features, fault):
     if fault:
         FAULTS[fault].put_back()
     for seed in seeds:
-        # A fault counts as found only by a wrong fact or edit.
-        if failure := trial(tools, generate(seed, features, LINES).text, seed, ATTEMPTS, false_errors=False)[1]:
-            return seed, str(failure).splitlines()[0]
+        # A fault counts as found only by a wrong fact or edit, and not by a false error or a crash.
+        with suppress(Exception) if fault else nullcontext():
+            if failure := trial(tools, generate(seed, features, LINES).text, seed, ATTEMPTS, false_errors=False)[1]:
+                return seed, str(failure).splitlines()[0]
     return None
 
 

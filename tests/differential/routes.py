@@ -6,7 +6,7 @@ A record is four pointers. Its other fields hold other live pointers, so an anal
 from contextlib import contextmanager
 
 from differential.addresses import OFFSET
-from differential.calls import PAIRS, outlined
+from differential.calls import PAIRS, REACH, directly, outlined
 from differential.writer import STATEMENT, Choices
 
 RECORD_SIZE = 32
@@ -107,6 +107,12 @@ def exchange(w, pointer, base, offset):
     w.value(f"atomicrmw xchg ptr {OFFSET(w, base, offset)}, ptr {pointer} monotonic")
 
 
+@PUT.add()
+def compare_and_swap(w, pointer, base, offset):
+    store_pointer(w, "null", base, offset)
+    w.value(f"cmpxchg ptr {OFFSET(w, base, offset)}, ptr null, ptr {pointer} monotonic monotonic")
+
+
 @PUT.add(2, nests=True)
 def put_in_callee(w, pointer, base, offset):
     outlined(w, "i32", pointer, base, lambda inner: PUT(inner, "%p", "%q", offset) or "0")
@@ -169,6 +175,14 @@ def get_through_holder(w, base, offset):
 
 
 @GET.add()
+def get_by_swap(w, base, offset):
+    """The field is emptied, and then set again."""
+    pointer = w.value(f"atomicrmw xchg ptr {OFFSET(w, base, offset)}, ptr null monotonic")
+    store_pointer(w, pointer, base, offset)
+    return pointer
+
+
+@GET.add()
 def get_after_realloc(w, base, offset):
     COPY(w, small := w.value(f"call ptr @malloc(i64 {RECORD_SIZE})"), base, RECORD_SIZE)
     pointer = load_pointer(w, grown := w.value(f"call ptr @realloc(ptr {small}, i64 {2 * RECORD_SIZE})"), offset)
@@ -213,6 +227,57 @@ def through_aliased_arguments(w, pointer):
             return GET(inner, "%q", offset)
 
         return outlined(w, "ptr", base, base, shift)
+
+
+@TRAVEL.add(nests=True)
+def through_shifted_record(w, pointer):
+    """One copy within the record runs up to three times, and takes the pointer a field further each time."""
+
+    def shift(at, base):
+        at.do(f"call void @llvm.memmove.p0.p0.i64(ptr {OFFSET(at, base, 8)}, ptr {base}, i64 24, i1 false)")
+        return "0"
+
+    def turn(_):
+        shift(w, base) if w.maybe() else outlined(w, "i32", base, "@first", lambda inner: shift(inner, "%p"))
+        return []
+
+    with record(w) as (base, _):
+        PUT(w, pointer, base, 0)
+        w.repeat([], turn, str(last := w.chance.randrange(3)))
+        return GET(w, base, 8 * (last + 1))
+
+
+@TRAVEL.add(nests=True)
+def through_cyclic_record(w, pointer):
+    """The record points to itself, and the link is followed several times."""
+    with record(w) as (base, offset):
+        PUT(w, pointer, base, offset)
+        PUT(w, base, base, link := (offset + 8) % RECORD_SIZE)
+
+        def follow(at, start):
+            [last] = at.repeat([("ptr", start)], lambda _, current: [GET(at, current, link)])
+            return GET(at, last, offset)
+
+        return follow(w, base) if w.maybe() else outlined(w, "ptr", base, base, lambda inner: follow(inner, "%p"))
+
+
+@TRAVEL.add(nests=True)
+def through_recursive_records(w, pointer):
+    """Each level puts the pointer in another field of a record of its own, and hands that down."""
+    inner, name, levels = w.helper(), w.program.name("pass"), w.chance.randint(1, 5)
+    offset = inner.value(f"mul i32 {inner.value('and i32 %n, 3')}, 8")
+    held = inner.value(f"load ptr, ptr {inner.value(f'getelementptr i8, ptr %p, i32 {offset}')}")
+
+    def deeper():
+        own, less = inner.alloca("[4 x ptr]"), inner.value("sub i32 %n, 1")
+        field = inner.value(f"getelementptr ptr, ptr {own}, i32 {inner.value(f'and i32 {less}, 3')}")
+        inner.do(f"store ptr {TRAVEL(inner, held)}, ptr {field}")
+        return inner.call(f"ptr {name}(ptr {own}, ptr %p, i32 {less})")
+
+    inner.define(name, "ptr", inner.either(inner.value("icmp eq i32 %n, 0"), lambda: held, deeper, "ptr"))
+    with record(w) as (base, _):
+        PUT(w, pointer, base, levels % 4 * 8)
+        return w.call(f"ptr {name}(ptr {base}, ptr {base}, i32 {levels})")
 
 
 @TRAVEL.add(2, nests=True)
@@ -304,6 +369,15 @@ def through_list(w, pointer):
     last = inner.value(f"icmp eq ptr {following}, null")
     result = inner.either(last, lambda: payload, lambda: inner.call(f"ptr {name}(ptr {following}, i32 %n)"), "ptr")
     return w.call(f"ptr {inner.define(name, 'ptr', result, 'ptr %p, i32 %n')}(ptr {head}, i32 %n)")
+
+
+@REACH.add(3, nests=True)
+def callee_in_record(w, call):
+    """The function's address takes any of the routes through a record, among pointers to data."""
+    with record(w) as field:
+        PUT(w, call.callee, *field)
+        callee = GET(w, *field)
+    return directly(w, call._replace(callee=callee))
 
 
 @STATEMENT.add(5, basic=True)

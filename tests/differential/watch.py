@@ -27,6 +27,7 @@ REPLACED = {name.removeprefix("library_"): name for name in ENTRY_POINTS if name
     "llvm.lifetime.start.p0": "watch_lifetime",
     "llvm.lifetime.end.p0": "watch_lifetime",
 }
+UPDATES = ("atomicrmw", "cmpxchg")
 GARBAGE = {"ptr": "inttoptr (i64 u0xA5A5A5A5A5A5A5A5 to ptr)", "i32": "u0xA5A5A5A5"}
 CALL = re.compile(r"\s*(%\S+ = )?(\w*tail )?(call|invoke) (?!void @llvm.dbg)")
 FUNCTION = re.compile(r"(?ms)^(define [^@]*@([\w.]+)\()([^\n]*)\n(.*?)^}")
@@ -139,17 +140,17 @@ class _Function:
         self.frame_hook("slot", self.string(result), _size(items[0], number), align, f"i32 {promoted:d}", result=result)
 
     def access(self, line, op, items):
-        value, pointer = (items[1], items[0]) if op == "atomicrmw" else items[:2]
+        value, pointer = (items[1], items[0]) if op in UPDATES else items[:2]
         pointer = pointer[pointer.index("ptr ") :]
         pointer = re.sub(r"( syncscope\S+)? (unordered|monotonic|acquire|release|acq_rel|seq_cst)$", "", pointer)
         type_ = _leading_type(re.sub(r"^(atomic )?(volatile )?", "", value))
-        how = {"load": READ, "store": WRITE, "atomicrmw": READ | WRITE}[op]
+        how = {"load": READ, "store": WRITE}.get(op, READ | WRITE)
         align = re.search(r", align (\d+)", line)[1]
         bare = self.frame_hook("access", pointer, _size(type_), f"i64 {align}", f"i32 {how}")
         if "!invariant." in line:
             self.hook("invariant", pointer, f"i32 {'!invariant.load' in line:d}")
         operand = re.compile(re.escape(pointer) + r"(?![\w.])")
-        found = [*operand.finditer(line)][0 if op == "atomicrmw" else -1]
+        found = [*operand.finditer(line)][0 if op in UPDATES else -1]
         self.lines.append(f"{line[: found.start()]}ptr {bare}{line[found.end() :]}")
 
     def compare(self, result, predicate, items):
@@ -208,7 +209,7 @@ class _Function:
                 arrived = None
             if op == "alloca":
                 self.alloca(result, items)
-            elif op in ("load", "store", "atomicrmw"):
+            elif op in ("load", "store", *UPDATES):
                 self.access(line, op, items)
             elif op == "icmp" and (found := re.match(r"(?:samesign )?(\w+) ptr ", rest)):
                 self.compare(result, found[1], items)
