@@ -83,9 +83,9 @@ def say(template: LiteralString, /, *values: object, **named: object) -> Prose:
 
 
 def sentence(clause: str) -> Prose:
-    """With a full stop, and a capital unless it opens with code."""
+    """With a full stop, and a capital unless it opens with code or with the name of irls."""
     parts = [*parts_of(clause), Part(".")]
-    if not parts[0].code:
+    if not parts[0].code and not parts[0].text.startswith("irls "):
         parts[0] = parts[0]._replace(text=parts[0].text[:1].upper() + parts[0].text[1:])
     return of(parts)
 

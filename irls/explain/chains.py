@@ -9,8 +9,10 @@ from irls.analysis.solve import facts
 from irls.analysis.solve.evidence import Question, Step
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.rules import Rule
+from irls.analysis.solve.sites import HARMLESS_BUNDLES
 from irls.explain.demangling import short_name
 from irls.explain.fields import field_name
+from irls.ir.instructions import Instruction
 from irls.ir.values import Value, is_global, is_local
 from irls.prose import code, say, sentence
 from irls.text import Note
@@ -36,7 +38,7 @@ _CLAUSES = {
     Rule.MARKER: "the lifetime of {it} is marked here",
     Rule.INSIDE: "{passed}",
     Rule.CALLEE: "{it} is called, and a function can know its own address",
-    Rule.BUNDLE: "an operand bundle that irls does not know may do anything, whatever the callee promises",
+    Rule.BUNDLE: "{bundle} may do anything, whatever the callee promises",
     Rule.ASSUME: "an assumption about {it} may tell something about its address",
     Rule.UNTRACKED: "{it} goes into `{op}` in a form that irls does not follow",
     Rule.CUT_OFF: "{it} is merged with more pointers than irls follows",
@@ -103,6 +105,12 @@ def _holder(function: Function, holder: Value | None) -> str:
     return _spelled(holder if is_local(holder) else root, "memory") + say(" (`{}`)", field) * bool(field)
 
 
+def _bundle(instruction: Instruction) -> str:
+    bundles = instruction.form.call.bundles if instruction.form.call else ()
+    tag = next((each.tag for each in bundles if each.tag not in HARMLESS_BUNDLES), None)
+    return say("the operand bundle `{}`", tag) if tag else "an operand bundle"
+
+
 def clause(step: Step) -> str:
     function, question, at, rule, certain, name, holder, source, slot, target = step
     instruction, other = function.body.instructions[at], function.other(target)
@@ -118,6 +126,7 @@ def clause(step: Step) -> str:
         callee=callee,
         op=instruction.op,
         word=function.site(at).attributes["?"][0] if rule is Rule.UNKNOWN_WORD else "",
+        bundle=_bundle(instruction),
         passed=passed,
         given=say("{} is an argument here, but ", it) * bool(name),
         holder=_holder(function, holder),

@@ -9,7 +9,12 @@ from pathlib import Path
 import pytest
 
 from irls.analysis import meanings
+from irls.document import Document
+from irls.engine import analyse
+from irls.explain.report import explain
 from irls.ir import intrinsics, words
+from irls.refactor.move import move
+from irls.settings import Settings
 
 ANALYSIS = Path(meanings.__file__).parent
 VOCABULARY = {
@@ -74,3 +79,47 @@ def test_the_rule_exists_where_the_table_says(column, rule):
 def test_a_word_without_a_row_is_refused_by_name(kind):
     for column in meanings.read([(kind, "x86.novel" if kind == "intrinsic" else "novel")]):
         assert column[meanings.REFUSE].endswith("novel")
+
+
+USES_A_WORD = """declare ptr @malloc(i64)
+declare void @llvm.novel(ptr captures(none)) memory(none) nounwind willreturn
+declare void @idle(ptr captures(none)) memory(none) nounwind willreturn
+define void @f(ptr %p) {function} {{
+  %m = call ptr @malloc(i64 8)
+  {statement}
+  store i8 0, ptr %p
+  ret void
+}}
+"""
+
+
+def _answers(statement, function=""):
+    """Whether @f is nofree, `%m` can go to the stack, and the store can rise; and what irls says of each."""
+    analysis = analyse(Document.parse(USES_A_WORD.format(statement=statement, function=function)), Settings())
+    [found] = analysis.functions()
+    refusal = getattr(move(analysis, found.entity, range(2, 3), 1), "reason", "")
+    said = [" ".join(paragraph.text for paragraph in explain(found, value)) for value in (None, "%m")]
+    return {"facts": said[0], "heap": said[1], "move": refusal}
+
+
+def test_known_words_stand_in_no_way():
+    answers = _answers("call void @idle(ptr %m)")
+    assert ("can move to the stack" in answers["heap"], answers["move"]) == (True, "")
+
+
+@pytest.mark.parametrize(
+    ("word", "columns", "statement", "function"),
+    [
+        ("novel", "facts heap move", "call void @idle(ptr %m)", "novel"),
+        ("novel", "facts heap move", "call void @idle(ptr %m) novel", ""),
+        ("llvm.novel", "facts heap move", "call void @llvm.novel(ptr %m)", ""),
+        ("cc200", "facts heap move", "call cc 200 void @idle(ptr %m)", ""),
+        ("!novel", "heap move", "store i8 0, ptr %m, !novel !{}", ""),
+        ("novel", "facts heap", 'call void @idle(ptr %m) [ "novel"() ]', ""),
+    ],
+)
+def test_the_refusal_names_the_word(word, columns, statement, function):
+    answers = _answers(statement, function)
+    for column in columns.split():
+        assert f"`{word}`" in answers[column]
+        assert "Irls" not in answers[column]

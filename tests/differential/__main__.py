@@ -54,7 +54,7 @@ def main(minutes, first_seed, csmith_every, csmith_headers, llvm, only, attempts
         try:
             applied, failure = trial(tools, text, seed, attempts)
         except Exception:
-            applied, failure = Counter(), Failure(Step("crash", "The trial crashed", text, text), format_exc(-2))
+            applied, failure = Counter(), Failure(Step("crash", "The trial crashed", text, text), format_exc(-3))
         programs[origin] += 1
         edits += applied
         if failure:

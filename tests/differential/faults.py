@@ -4,6 +4,7 @@ From tests/: `python -m differential.faults`. Each is named after its case in `t
 good, caches included, so it gets a process of its own.
 """
 
+import logging
 import multiprocessing
 import sys
 import tempfile
@@ -124,6 +125,7 @@ FAULTS = {
 def _first_failure(tools, seeds, features, fault):
     if fault:
         FAULTS[fault].put_back()
+        logging.disable()  # An analysis that crashes on it gives up on that function alone.
     for seed in seeds:
         # A fault counts as found only by a wrong fact or edit, and not by a false error or a crash.
         with suppress(Exception) if fault else nullcontext():

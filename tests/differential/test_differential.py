@@ -20,7 +20,7 @@ def test_facts_hold_and_offered_edits_change_nothing(tools, seed):
 
 
 def _altering_allocations(**changes):
-    decided = Function.allocations.fget
+    decided = Function.allocations._compute
     return property(lambda function: [replace(allocation, **changes) for allocation in decided(function)])
 
 
@@ -43,3 +43,9 @@ def test_the_trial_fails_without_a_guard(tools, monkeypatch, guard):
     kind, *patch = WITHOUT_GUARD[guard]
     monkeypatch.setattr(*patch)
     assert any(trial(tools, generate(seed, set()).text, seed, attempts=25, kinds=[kind])[1] for seed in range(30))
+
+
+def test_a_crash_that_irls_survives_fails_the_trial(tools, monkeypatch):
+    monkeypatch.setattr("irls.engine.Summary", None)
+    with pytest.raises(AssertionError, match="The analysis of"):
+        trial(tools, generate(0, set()).text, 0, attempts=0)

@@ -1,10 +1,12 @@
 """One trial: run a program against irls's facts, apply random edits that irls offers, and compare what it does."""
 
+import logging
 import os
 import random
 import subprocess
 from bisect import bisect_left
 from collections import Counter
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -132,6 +134,23 @@ def _fix(text):
     return [Step("fix", "irls fix", text, fixed)] if fixed != text else []
 
 
+class _Raising(logging.Handler):
+    def emit(self, record):
+        raise AssertionError(record.getMessage()) from (record.exc_info and record.exc_info[1])
+
+
+@contextmanager
+def _crashes_show():
+    """irls logs a crash of its own and goes on with the pessimistic answer, which no run would find wrong."""
+    log = logging.getLogger("irls")
+    log.addHandler(handler := _Raising(logging.ERROR))
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+
+
+@_crashes_show()
 def trial(tools, text, seed, attempts, kinds=(*EDITS, "fix"), false_errors=True):
     """The count of edits of each kind, and the first `Failure` or None."""
     expected = observe(tools, text, facts=irls.facts(text))
