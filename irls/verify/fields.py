@@ -8,6 +8,7 @@ from collections import Counter
 from difflib import get_close_matches
 
 from irls.ir.values import Node, Value, integer_value
+from irls.verify.debug.vocabulary import FAMILIES
 from irls.verify.faults import Fault, Faults, describe, quote
 
 # `!` marks a field that is required, and `+` one that cannot be `null`.
@@ -77,11 +78,20 @@ _SPELLINGS = {
     "dialect": (r"DW_LLVM_LANG_DIALECT_\w+|[12]", "a `DW_LLVM_LANG_DIALECT_` name"),
     "encoding": (r"DW_ATE_\w+|\d+", "a `DW_ATE_` name"),
 }
+_CONSTANT = re.compile(rf"\b(({'|'.join(FAMILIES)})\w+)")
 
 
 def _unknown(word: str, known: list[str], token: str) -> Fault:
     hint = "".join(f". Did you mean `{close}`?" for close in get_close_matches(word[:64], known, n=1))
     return Fault("unknown-word", f"Unknown word {quote(word)}{hint}", token, severity="warning")
+
+
+def _constant_faults(value: Value) -> Faults:
+    """A value may join several names with `|`."""
+    if isinstance(value, str) and value[:1] == "D":
+        for name, family in _CONSTANT.findall(value):
+            if name not in FAMILIES[family]:
+                yield _unknown(name, sorted(FAMILIES[family]), name)
 
 
 def _value_message(name: str, spec: str, value: Value) -> str:
@@ -104,6 +114,8 @@ def _is_definition(node: Node) -> bool:
 def field_faults(node: Node) -> Faults:
     """Of the node itself, not of those inside it."""
     own = "!" + node.kind
+    for value in node.values if node.kind else ():
+        yield from _constant_faults(value)
     if node.kind == "DIExpression":
         for value in node.values:
             if not str(value).startswith("DW_") and not 0 <= (integer_value(value) or 0) < 2**64:

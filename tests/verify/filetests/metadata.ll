@@ -203,3 +203,9 @@ define void @f() {
   ret void
 }
 !0 = !{}
+;--- misspelt-constants
+!0 = !DIBasicType(name: "DW_ATE_x", encoding: DW_ATE_sigend) ; warning unknown-word: Did you mean `DW_ATE_signed`?
+!1 = !DICompositeType(tag: DW_TAG_struct_type) ; warning unknown-word: Did you mean `DW_TAG_structure_type`?
+!2 = !DISubroutineType(flags: DIFlagPublic | DIFlagPrototype, types: null) ; warning unknown-word: `DIFlagPrototyped`?
+!3 = !DIExpression(DW_OP_dref) ; warning unknown-word: Did you mean `DW_OP_deref`?
+!4 = !DIExpression(DW_OP_LLVM_convert, 8, DW_ATE_signed, DW_OP_lit3)
