@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Collection
-from itertools import islice
+from itertools import islice, pairwise
 
 from irls.grammar.lexer import Token, scan
 from irls.grammar.parser import Start, Stop, literals
@@ -86,9 +86,10 @@ def syntax_error(
         return problem
     if token.text == "/*":
         return Problem(token.start, token.end, "syntax", "This comment has no closing `*/`")
-    if at and token.text == tokens[at - 1].text == "," and not cut_short:
-        fix = Fix("Remove the second `,`", (Edit(tokens[at - 1].end, token.end, ""),))
-        return Problem(token.start, token.end, "syntax", "This `,` follows another", fixes=(fix,))
+    for first, second in pairwise([*tokens[max(at - 1, 0) : at + 1], *islice(scan(text, token.end), 1)]):
+        if first.text == second.text == "," and not cut_short:
+            fix = Fix("Remove the second `,`", (Edit(first.end, second.end, ""),))
+            return Problem(second.start, second.end, "syntax", "This `,` follows another", fixes=(fix,))
     if terminals[at] == "TOO_DEEP":
         return Problem(token.start, token.end, "limit", f"irls reads brackets up to {MAX_NESTING} deep")
     if terminals[at] in ("WORD", "STRAY") and stop.at == at and not cut_short:

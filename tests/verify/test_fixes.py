@@ -13,6 +13,7 @@ CASES = {
     "label": (function("br label %nxt", "next:", "ret i8 0"), "Change to `%next`", "br label %next"),
     "global": ("@total = global ptr @totl", "Change to `@total`", "ptr @total"),
     "opcode": (function("%a = lod i8, ptr %p", "ret i8 %a"), "Change to `load`", "= load i8"),
+    "comma": (function("%a = load i8, ptr %p, , !note !{}", "ret i8 %a"), "Remove the second `,`", "%p, !note"),
     "attribute": ("declare void @f() nounwnd", "Change to `nounwind`", "nounwind"),
     "function": (
         function("%a = call swiftcc i8 (ptr, ...) @print(ptr %p, i8 1)", "ret i8 %a"),
