@@ -45,6 +45,11 @@ def describe(word: str, within: str = "") -> Entry | None:
     if re.fullmatch(r"i[0-9]{1,7}", word):
         text = f"An integer of width {int(word[1:])}. Instructions, not types, say whether it is signed."
         return Entry(word, "type", text, "integer-type")
+    if re.fullmatch(r"b[0-9]{1,7}", word):
+        text = f"{int(word[1:])} bits as memory holds them. Each may be poison, or part of a pointer."
+        return Entry(word, "type", text, "type-system")
+    if word[:1] in ("+", "-"):
+        word = "+" + word[1:].partition("(")[0]
     if (word, "") not in known and is_intrinsic(word):
         word = f"@llvm.{family(word)}"
     return known.get((word, within)) or known.get((word, ""))

@@ -7,7 +7,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import nsmallest
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from lsprotocol import types as lsp
@@ -253,6 +253,12 @@ def _metadata(cursor: Cursor, frames: list[Frame], prefix: str) -> Iterator[Cand
         )
 
 
+def _intrinsics() -> Iterator[Candidate]:
+    """Those that have a description, without their type suffixes, after those that the module declares."""
+    names = sorted(entry.word for entry in reference.entries().values() if entry.kind == "intrinsic")
+    return (Candidate(name, Kind.Function, 2) for name in names)
+
+
 def _candidates(cursor: Cursor, frames: list[Frame], prefix: str) -> Iterator[Candidate]:
     if prefix[:1] == "!":
         return _metadata(cursor, frames, prefix)
@@ -264,7 +270,9 @@ def _candidates(cursor: Cursor, frames: list[Frame], prefix: str) -> Iterator[Ca
         return _bracketed(cursor, frames)
     entity = cursor.entity
     in_body = entity.kind == "function" and entity.body.opening <= cursor.offset <= entity.body.closing
-    return _instruction(cursor, frames[0]) if in_body else _top_level(cursor, frames[0])
+    found = _instruction(cursor, frames[0]) if in_body else _top_level(cursor, frames[0])
+    is_callee = frames[0].opcode in words.CALLS or frames[0].operands[0][:1] == ["declare"]
+    return chain(found, _intrinsics()) if is_callee and prefix.startswith("@ll") else found
 
 
 def _matches(prefix: str, text: str) -> bool:

@@ -27,6 +27,7 @@ from irls.prose import code, join, link, say
 
 _MOST_NODES = 6
 _LONGEST_NAME = 1500
+_WITH_OWN_WORDS = ("memory", "captures", "denormal_fpenv", "nofpclass", "uwtable", "thread_local")
 
 
 def documentation(entry: reference.Entry) -> Iterator[Section]:
@@ -171,6 +172,13 @@ def _within(cursor: Cursor, token: Token) -> str:
     return "parameter" if frames[-1].opener == "(" else frames[0].opcode
 
 
+def _described_word(cursor: Cursor, token: Token) -> str:
+    """The words in the brackets of `memory(...)` and its like are described with their attribute."""
+    frames = cursor.frames_before(token.start)
+    owner = "".join(frames[-2].operands[-1][-1:]) if len(frames) > 1 and frames[-1].opener == "(" else ""
+    return owner if owner in _WITH_OWN_WORDS and token.kind in ("word", "label") else token.text
+
+
 def _float_type(cursor: Cursor) -> str:
     """A constant has the last type that its statement has named."""
     return next((token.text for token in reversed(cursor.tokens) if token.text in floats.FORMATS), "double")
@@ -184,7 +192,7 @@ def _token(cursor: Cursor, token: Token) -> Iterator[Section]:
             yield from _nodes(cursor, found)
         else:
             yield from _source(cursor, node)
-    if entry := reference.describe(token.text, _within(cursor, token)):
+    if entry := reference.describe(_described_word(cursor, token), _within(cursor, token)):
         yield from documentation(entry)
     index = cursor.site.instruction
     if index is not None and cursor.entity.body.instructions[index].op == token.text:
