@@ -5,17 +5,22 @@ unknown caller of all that it names.
 """
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache, partial
+from typing import Protocol
 
 from irls.analysis.motion.legality import LastMotion
+from irls.analysis.solve.callgraph import vertices_of
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.solver import Solution
 from irls.analysis.solve.summary import Summary
-from irls.analysis.solve.vertex import StepError
+from irls.analysis.solve.vertex import Origin, StepError
 from irls.document import Document, Module
 from irls.grammar.entity import Entity
 from irls.ir.dialect import Dialect, dialect_of
+from irls.ir.scope import Scope
+from irls.lazy import cached_property
 from irls.settings import Settings
 from irls.text import Problem
 from irls.verify import check_entity
@@ -23,9 +28,18 @@ from irls.verify import check_entity
 log = logging.getLogger(__name__)
 
 
+class Linked(Protocol):
+    """A project, as one of its files sees it."""
+
+    @property
+    def scope(self) -> Scope: ...
+
+    def solve(self, summaries: Mapping[Entity, Summary], checkpoint: Callable[[], None]) -> Solution: ...
+
+
 class Analysis:
-    def __init__(self, document: Document, settings: Settings) -> None:
-        self.document, self.settings = document, settings
+    def __init__(self, document: Document, settings: Settings, linked: Linked | None = None) -> None:
+        self.document, self.settings, self.linked = document, settings, linked
         self.faults: list[Problem] = []
         self.last_motion = LastMotion()
         self._functions: dict[Entity, Function] = {}
@@ -37,34 +51,56 @@ class Analysis:
     def functions(self) -> Iterator[Function]:
         return iter(self._functions.values())
 
+    @cached_property
+    def alone(self) -> "Analysis":
+        """Of the same text with no other file, which then is not the whole program either."""
+        return analyse(self.document, replace(self.settings, whole_program=False)) if self.linked else self
+
     def _fault(self, entity: Entity, error: BaseException) -> None:
         log.error("The analysis of %s failed", entity.name, exc_info=error)
         problem = Problem(*entity.name_span, "internal-error", f"irls could not analyse this: {error!r}", "warning")
         self.faults += self.document.place(entity, [problem])
 
     def _add(self, module: Module, checkpoint: Callable[[], None]) -> None:
-        summaries: dict[Entity, Summary] = {}
-        for entity in module.functions:
-            checkpoint()
-            if module.symbols.get(entity.name) is not entity or entity.header is None or entity.body.broken:
-                continue
-            if module.partial and _has_unknown_operand(module, entity):
-                continue
-            if not any(p.severity == "error" or p.code == "internal-error" for p in check_entity(module, entity)):
-                try:
-                    summaries[entity] = entity.cached(module.scope, Summary)
-                except Exception as error:
-                    self._fault(entity, error)
+        linked, whole_program = self.linked, self.settings.whole_program
+        summaries = summarise(module, linked.scope if linked else module.scope, checkpoint, self._fault)
         while True:
             try:
-                solution = Solution(module, summaries, self.settings.whole_program, checkpoint)
+                if linked:
+                    solution = linked.solve(summaries, checkpoint)
+                else:
+                    solution = Solution(
+                        *vertices_of(Origin(module, module.scope), summaries, whole_program), checkpoint
+                    )
                 break
             except StepError as failed:
                 self._fault(failed.entity, failed.__cause__ or failed)
                 del summaries[failed.entity]
         dialect = cache(partial(_dialect, module))
-        for node in solution.nodes.values():
-            self._functions[node.entity] = Function(node, solution, module, self.settings, dialect)
+        for entity in summaries:
+            self._functions[entity] = Function(solution.nodes[entity.name], solution, self.settings, dialect)
+
+
+def summarise(
+    module: Module,
+    scope: Scope,
+    checkpoint: Callable[[], None],
+    fault: Callable[[Entity, Exception], None] = lambda *_: None,
+) -> dict[Entity, Summary]:
+    """Of each function that has no errors. `scope` is the module's own, or that which its project gives it."""
+    summaries: dict[Entity, Summary] = {}
+    for entity in module.functions:
+        checkpoint()
+        if module.symbols.get(entity.name) is not entity or entity.header is None or entity.body.broken:
+            continue
+        if module.partial and _has_unknown_operand(module, entity):
+            continue
+        if not any(p.severity == "error" or p.code == "internal-error" for p in check_entity(module, entity)):
+            try:
+                summaries[entity] = entity.cached(scope, Summary, aside=scope is not module.scope)
+            except Exception as error:
+                fault(entity, error)
+    return summaries
 
 
 def _has_unknown_operand(module: Module, entity: Entity) -> bool:
@@ -78,10 +114,15 @@ def _dialect(module: Module) -> Dialect:
 
 
 def analyse(
-    document: Document, settings: Settings, checkpoint: Callable[[], None] = lambda: None, *, only: Module | None = None
+    document: Document,
+    settings: Settings,
+    checkpoint: Callable[[], None] = lambda: None,
+    *,
+    only: Module | None = None,
+    linked: Linked | None = None,
 ) -> Analysis:
     """`checkpoint` is called between functions, and may raise to cancel."""
-    analysis = Analysis(document, settings)
+    analysis = Analysis(document, settings, linked)
     for module in [only] if only else document.modules:
         if module.checked:
             analysis._add(module, checkpoint)

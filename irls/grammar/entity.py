@@ -134,13 +134,18 @@ class Entity:
         token = lexer.tokens(self.text, self.body.span(index))[self.body.instructions[index].form.tokens[slot]]
         return token.start, token.end
 
-    def cached(self, scope: Scope, compute: Callable[..., T], *arguments: Hashable) -> T:
+    def cached(self, scope: Scope, compute: Callable[..., T], *arguments: Hashable, aside: bool = False) -> T:
         """`compute(view, self, *arguments)`, kept for as long as what it asked the view stays the same.
 
         The result must not hold the view: that would keep every earlier version of the document alive. Nor may it
-        hold the entity, since it also serves equal ones.
+        hold the entity, since it also serves equal ones. With `aside` it is kept beside the usual result, which it
+        starts from, so that two scopes can take turns.
         """
-        key = (compute, *arguments)
+        key: Hashable = (compute, *arguments)
+        if aside:
+            usual, key = self._results.get(key), (key,)
+            if usual:
+                self._results.setdefault(key, usual)
         result: T
         if known := self._results.get(key):
             serial, asked, result = known

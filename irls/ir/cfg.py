@@ -3,7 +3,7 @@
 Dominators are by Semi-NCA (Georgiadis, "Linear-Time Algorithms for Dominators and Related Problems", 2005).
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import NamedTuple
 
 from irls.lazy import cached_property
@@ -81,6 +81,26 @@ def components(successors: Edges) -> list[list[int]]:
                         low[member] = done
                 elif low[node] < low[stack[-1][0]]:
                     low[stack[-1][0]] = low[node]
+    return found
+
+
+def components_from(
+    roots: Iterable[str], successors: Callable[[str], Iterable[str]], done: Container[str]
+) -> list[tuple[list[str], list[str]]]:
+    """The same for names, of all that the roots lead to short of `done`. Each comes with its edges to others."""
+    names = [name for name in dict.fromkeys(roots) if name not in done]
+    number, following = {name: index for index, name in enumerate(names)}, []
+    for name in names:
+        following.append(edges := list(successors(name)))
+        for each in edges:
+            if each not in number and each not in done:
+                number[each] = len(names)
+                names.append(each)
+    found = []
+    for members in components([[number[each] for each in edges if each in number] for edges in following]):
+        inside = dict.fromkeys(names[index] for index in members)
+        leaving = dict.fromkeys(each for index in members for each in following[index] if each not in inside)
+        found.append((list(inside), list(leaving)))
     return found
 
 

@@ -165,6 +165,8 @@ class Scope(Lookup):
         has_aliases: bool,
     ) -> None:
         self.find, self.nodes, self.may_lack, self.has_aliases = find, nodes, may_lack, has_aliases
+        self.link_name: Callable[[str], str] = str
+        """What the analyses call a global. In a project, that tells apart the local ones of different files."""
         self.serial = next(_serials)
         self._answers: dict[Question, Any] = {}
 

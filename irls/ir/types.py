@@ -51,14 +51,14 @@ class Type:
             case "function":
                 return function(parts[0], parts[1:], self.flag)
         before, _, after = self.text.rpartition(f'", {_list(self.parts)}')
-        return _make("target", f'{before}", {_list(parts)}{after}', 0, parts)
+        return make("target", f'{before}", {_list(parts)}{after}', 0, parts)
 
 
 _interned: WeakValueDictionary[str, Type] = WeakValueDictionary()
 _lock = Lock()
 
 
-def _make(kind: Kind, text: str, size: int = 0, parts: tuple[Type, ...] = (), flag: bool = False) -> Type:
+def make(kind: Kind, text: str, size: int = 0, parts: tuple[Type, ...] = (), flag: bool = False) -> Type:
     with _lock:
         return _interned.setdefault(text, Type(kind, text, size, parts, flag))
 
@@ -68,12 +68,12 @@ def _list(parts: tuple[Type, ...]) -> str:
 
 
 def integer(bits: int) -> Type:
-    return _make("int", f"i{bits}", bits)
+    return make("int", f"i{bits}", bits)
 
 
 def byte(bits: int) -> Type:
     """Raw memory, which keeps the provenance of a pointer that it holds."""
-    return _make("byte", f"b{bits}", bits)
+    return make("byte", f"b{bits}", bits)
 
 
 def symbolic_space(name: str) -> int:
@@ -88,48 +88,48 @@ def space_name(space: int) -> str:
 
 def pointer(space: int = 0) -> Type:
     spelling = f'"{space_name(space)}"' if space < 0 else space
-    return _make("ptr", f"ptr addrspace({spelling})" if space else "ptr", space)
+    return make("ptr", f"ptr addrspace({spelling})" if space else "ptr", space)
 
 
 def array(length: int, element: Type) -> Type:
-    return _make("array", f"[{length} x {element}]", length, (element,))
+    return make("array", f"[{length} x {element}]", length, (element,))
 
 
 def vector(length: int, element: Type, scalable: bool = False) -> Type:
-    return _make("vector", f"<{'vscale x ' * scalable}{length} x {element}>", length, (element,), scalable)
+    return make("vector", f"<{'vscale x ' * scalable}{length} x {element}>", length, (element,), scalable)
 
 
 def struct(fields: tuple[Type, ...], packed: bool = False) -> Type:
     text = f"{{ {_list(fields)} }}" if fields else "{}"
-    return _make("struct", f"<{text}>" if packed else text, len(fields), fields, packed)
+    return make("struct", f"<{text}>" if packed else text, len(fields), fields, packed)
 
 
 def function(result: Type, parameters: tuple[Type, ...], variadic: bool = False) -> Type:
     listed = ", ".join(filter(None, [_list(parameters), "..." * variadic]))
-    return _make("function", f"{result} ({listed})", len(parameters), (result, *parameters), variadic)
+    return make("function", f"{result} ({listed})", len(parameters), (result, *parameters), variadic)
 
 
 def named(name: str) -> Type:
-    return _make("named", name)
+    return make("named", name)
 
 
 def target(name: str, parts: tuple[Type, ...], numbers: tuple[int, ...]) -> Type:
-    return _make("target", f"target({', '.join([name, *map(str, parts), *map(str, numbers)])})", 0, parts)
+    return make("target", f"target({', '.join([name, *map(str, parts), *map(str, numbers)])})", 0, parts)
 
 
 SIZED_NAME = re.compile(r"[ib][0-9]+")
 """The spelling of an integer or a byte type."""
-VOID = _make("void", "void")
-LABEL = _make("label", "label")
-METADATA = _make("metadata", "metadata")
-TOKEN = _make("token", "token")
-OPAQUE = _make("opaque", "opaque")
+VOID = make("void", "void")
+LABEL = make("label", "label")
+METADATA = make("metadata", "metadata")
+TOKEN = make("token", "token")
+OPAQUE = make("opaque", "opaque")
 PTR = pointer()
 I1, I8, I32, I64 = map(integer, (1, 8, 32, 64))
 _FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "x86_fp80": 80, "fp128": 128, "ppc_fp128": 128}
 PRIMITIVES = {
     **{known.text: known for known in (VOID, LABEL, METADATA, TOKEN)},
-    **{name: _make("float", name, bits) for name, bits in _FLOAT_BITS.items()},
-    "x86_amx": _make("x86_amx", "x86_amx", 8192),
-    "x86_mmx": _make("x86_mmx", "x86_mmx", 64),
+    **{name: make("float", name, bits) for name, bits in _FLOAT_BITS.items()},
+    "x86_amx": make("x86_amx", "x86_amx", 8192),
+    "x86_mmx": make("x86_mmx", "x86_mmx", 64),
 }

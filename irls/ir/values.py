@@ -54,6 +54,9 @@ class Node:
 Value = str | Const | Node | Typed
 """`Typed` is a value wrapped as metadata: the `i32 %x` of `metadata i32 %x`, or of `!{i32 1}`."""
 
+FILE_MARK = "\0"
+"""In a project, what follows this in a global's name tells it from others that are spelled the same."""
+
 _PLAIN = re.compile(r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")
 _LONE_BACKSLASH = re.compile(rb"\\(?![0-9a-fA-F]{2})")
 _NEEDS_ESCAPE = re.compile(r'[\x00-\x1f"\\\x7f\udc80-\udcff]')

@@ -66,7 +66,7 @@ NULL = Static("null")
 
 def static(scope: Scope, name: str, tables: int = _MOST_TABLES) -> Static | None:
     """A query. None for an alias, which may be another name for any global, and for what is not defined."""
-    found = scope.definition(name)
+    found, name = scope.definition(name), scope.link_name(name)
     if isinstance(found, Header):
         behaviour = sites.through_pointer(scope, found)
         convergent = "convergent" in scope.attributes(found.attributes)

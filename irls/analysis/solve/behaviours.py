@@ -21,7 +21,10 @@ MOST_REACHABLE = 200
 
 
 class Behaviours:
-    """`counts` tells whether callers may rely on a body. With `trusts_odr`, so they may on a table that is `_odr`."""
+    """`counts` tells whether callers may rely on a body. With `trusts_odr`, so they may on a table that is `_odr`.
+
+    `given` are the callees that are solved in other files, and `elsewhere` loads the same layer of such a one.
+    """
 
     def __init__(
         self,
@@ -29,15 +32,23 @@ class Behaviours:
         counts: Callable[[Vertex], bool],
         trusts_odr: bool,
         checkpoint: Callable[[], None],
+        given: Mapping[str, Callee],
+        elsewhere: Callable[[str], "Behaviours | None"],
     ) -> None:
+        self._given, self._elsewhere = given, elsewhere
         self._vertices, self._trusts_odr, self._checkpoint = vertices, trusts_odr, checkpoint
         self._counting = {name: vertex for name, vertex in vertices.items() if counts(vertex)}
         self._evaluations: dict[str, Evaluation] = {}
 
     def counts(self, name: str | None) -> bool:
-        return name in self._counting
+        if name is None or name in self._vertices:
+            return name in self._counting
+        layer = self._elsewhere(name)
+        return layer is not None and layer.counts(name)
 
     def of(self, name: str) -> Evaluation:
+        if name not in self._vertices and (layer := self._elsewhere(name)):
+            return layer.of(name)
         if name not in self._evaluations:
             self.solve([self._vertices[name]])
         return self._evaluations[name]
@@ -47,16 +58,26 @@ class Behaviours:
         vertices = [vertex for vertex in wanted if vertex.name not in self._evaluations]
         seen = set(vertices)
         for vertex in vertices:
-            needed = self._among(vertex.summary.named)
+            needed = self._named(vertex)
             vertices += (fresh := [each for each in needed if each not in seen and each.name not in self._evaluations])
             seen.update(fresh)
-        for group in _cycles(vertices, lambda vertex: self._among(vertex.summary.named)):
+        for group in _cycles(vertices, self._named):
             # Whether a function is asked for first, or with others, must not change the order within a cycle.
             group.sort(key=lambda vertex: vertex.rank)
             solved: dict[str, Evaluation] = {}
             for cycle in _cycles(group, lambda vertex: self._among(vertex.summary.targets)) if group[1:] else [group]:
                 self._solve_cycle(cycle, solved, frozenset(vertex.name for vertex in group))
             self._evaluations.update(solved)
+
+    def _named(self, vertex: Vertex) -> list[Vertex]:
+        """A callee in another file may hand back the address of a function in this one."""
+        names = dict.fromkeys(vertex.summary.named)
+        for name in (pending := list(names)) if self._given else ():
+            transfer = callee.transfer if (callee := self._given.get(name)) else None
+            for static in transfer.tables if transfer else ():
+                pending += (fresh := [each for each in static.functions if each not in names])
+                names.update(dict.fromkeys(fresh))
+        return self._among(names)
 
     def _among(self, names: Iterable[str]) -> list[Vertex]:
         return [vertex for name in names if (vertex := self._counting.get(name))]
@@ -76,7 +97,7 @@ class Behaviours:
 
         def callee(name: str) -> Callee | None:
             if name not in self._counting:
-                return None
+                return self._given.get(name)
             return assumed.get(name) or (solved.get(name) or self._evaluations[name]).callee
 
         def update(vertex: Vertex) -> list[Vertex]:
@@ -110,13 +131,10 @@ class Behaviours:
         if vertex.summary.calls_through_pointers or any(transfer.calls for transfer in transfers):
             for static in statics:
                 for name in static.functions:
-                    if (
-                        name in self._counting
-                        and name not in group
-                        and name not in found
-                        and len(found) < MOST_REACHABLE
-                    ):
-                        found[name] = callee = self._evaluations[name].callee
+                    if name in group or name in found or len(found) >= MOST_REACHABLE:
+                        continue
+                    if callee := self._evaluations[name].callee if name in self._counting else self._given.get(name):
+                        found[name] = callee
                         statics += callee.transfer.tables if callee.transfer else ()
         return tuple(found.items()), self._trusts_odr and not all(static.is_exact for static in statics)
 

@@ -16,7 +16,6 @@ from irls.analysis.solve.facts import Behaviour
 from irls.analysis.solve.sites import Site, settle
 from irls.analysis.solve.solver import Solution
 from irls.analysis.solve.vertex import Vertex
-from irls.document import Module
 from irls.ir.dialect import Dialect
 from irls.ir.values import Value
 from irls.lazy import cached_property
@@ -24,19 +23,20 @@ from irls.settings import Settings
 
 
 class Function:
-    def __init__(
-        self, node: Vertex, solution: Solution, module: Module, settings: Settings, dialect: Callable[[], Dialect]
-    ) -> None:
-        self.node, self.solution, self.module, self.settings, self._dialect = node, solution, module, settings, dialect
+    def __init__(self, node: Vertex, solution: Solution, settings: Settings, dialect: Callable[[], Dialect]) -> None:
+        self.node, self.solution, self.settings, self._dialect = node, solution, settings, dialect
+        self.name = node.name
+        """By which the solution knows it. In another file of a project, that need not be its entity's."""
+        self.module, self.scope, self.file = node.origin
         self.entity, self.summary, self.exact = node.entity, node.summary, node.exact
         self.header, self.body, self.attributes = node.summary.header, node.summary.body, node.summary.attributes
-        self.scope, self.evaluation, self.flow = module.scope, node.evaluation, node.evaluation.flow
+        self.evaluation, self.flow = node.evaluation, node.evaluation.flow
         self._followed: dict[str, tuple[Memory, Object | None]] = {}
 
     def other(self, name: str | None) -> "Function | None":
-        """Another function of the module, where it is defined and has no errors."""
-        node = self.solution.nodes.get(name or "")
-        return Function(node, self.solution, self.module, self.settings, self._dialect) if node else None
+        """Another function of the module or its project, where it is defined and has no errors."""
+        solution = self.solution.holding(name) if name else None
+        return Function(solution.nodes[name], solution, self.settings, self._dialect) if name and solution else None
 
     @property
     def dialect(self) -> Dialect:
@@ -111,9 +111,9 @@ class Function:
         """The calls of allocators, which are all that could move to the stack."""
         if not any(site.allocator and site.allocator.kind == "alloc" for site in self.summary.sites.values()):
             return []
-        reach, name = self.solution.reach, self.entity.name
-        recursive = reach.may_recurse(name) and bool(self.written.effects & facts.RECURSES)
-        inputs = self.evaluation, self.settings.heap_limit, recursive, reach.promises(name)
+        may_recurse, promises = self.solution.reach_of(self.name)
+        recursive = may_recurse and bool(self.written.effects & facts.RECURSES)
+        inputs = self.evaluation, self.settings.heap_limit, recursive, promises
         return self.summary.remember(heap.allocations, *inputs)
 
     @cached_property
@@ -124,7 +124,7 @@ class Function:
         return self._allocation_at.get(index)
 
     def _lifetimes(self, trusting: bool) -> dict[int, Lifetime]:
-        evaluation = self.solution.trusting.of(self.entity.name) if trusting else self.evaluation
+        evaluation = self.solution.trusting.of(self.name) if trusting else self.evaluation
         return self.summary.remember(lifetimes, evaluation)
 
     @property
@@ -149,7 +149,7 @@ class Function:
     def deductions(self, dialect: Dialect | None = None) -> list[Deduction]:
         node = self.node
         aligned = frozenset(
-            (callee.entity.name, slot, align)
+            (callee.name, slot, align)
             for callee in node.callees
             if callee
             for slot, align in enumerate(callee.parameter_align)

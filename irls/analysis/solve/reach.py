@@ -4,16 +4,16 @@ An indirect call may lead to each function of its type whose address is taken. C
 only the functions that its caller names: with more, nearly every function would count as recursive.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from irls.analysis import meanings
 from irls.analysis.memory.placement import stated_align
 from irls.analysis.solve.facts import CALLS_BACK
 from irls.analysis.solve.summary import Summary
-from irls.ir.cfg import components
-from irls.ir.types import Type
-from irls.ir.values import is_local
+from irls.ir.cfg import components_from
+from irls.ir.values import is_global, is_local
 
 
 class Promises(NamedTuple):
@@ -23,44 +23,59 @@ class Promises(NamedTuple):
     align: int = 1
 
 
+class Outgoing(NamedTuple):
+    """All that is read here of one function, as plain data. Types are given by their text."""
+
+    type: str = ""
+    unchanging: str = ""
+    align: int = 1
+    targets: tuple[str, ...] = ()
+    mentions: tuple[str, ...] = ()
+    sealed: tuple[str, ...] = ()
+    """The targets whose calls say that they do not call back."""
+    indirect: tuple[str, ...] = ()
+    """The types of its calls through pointers."""
+
+
+def outgoing(summary: Summary) -> Outgoing:
+    open_calls = [(index, site.target) for index, site in summary.sites.items() if site.written.effects & CALLS_BACK]
+    calling_back = {target for _, target in open_calls}
+    called = (summary.body.instructions[index].form.type for index, target in open_calls if target is None)
+    return Outgoing(
+        summary.header.type.text,
+        *_promises(summary),
+        summary.targets,
+        tuple(sorted(filter(is_global, summary.mentions))),
+        tuple([target for target in summary.targets if target not in calling_back]),
+        tuple(dict.fromkeys(map(str, called))),
+    )
+
+
 class Reach:
-    def __init__(self, summaries: Mapping[str, Summary], address_taken: Collection[str]) -> None:
-        self._number = {name: number for number, name in enumerate(summaries)}
-        by_type: dict[Type | None, list[int]] = {}
-        for name, summary in summaries.items():
-            if name in address_taken:
-                by_type.setdefault(summary.header.type, []).append(self._number[name])
-        # One node stands for all functions of a type, which keeps the graph linear.
-        types = {type_: len(summaries) + number for number, type_ in enumerate(by_type)}
-        edges = [*(self._callees(summary, types) for summary in summaries.values()), *by_type.values()]
-        self._promises = [*(summary.remember(_promises) for summary in summaries.values()), *[Promises()] * len(types)]
-        self._cyclic: set[int] = set()
-        for members in components(edges):
-            if len(members) > 1 or members[0] in edges[members[0]]:
-                self._cyclic.update(members)
-            below = [self._promises[node] for member in members for node in (member, *edges[member])]
+    """`calls` is None for a function out of view. `taken` gives those of a type whose address is taken."""
+
+    def __init__(self, calls: Callable[[str], Outgoing | None], taken: Callable[[str], Sequence[str]]) -> None:
+        self._calls, self._taken = cache(calls), taken
+        self._found: dict[str, tuple[bool, Promises]] = {}
+
+    def _callees(self, name: str) -> Sequence[str]:
+        """One node, named by the type, stands for all functions of that type, which keeps the graph linear."""
+        if (calls := self._calls(name) if is_global(name) else None) is None:
+            return self._taken(name)
+        unseen = {target for target in calls.targets if not self._calls(target)}
+        named = calls.mentions if calls.indirect or unseen.difference(calls.sealed) else ()
+        return [*(each for each in calls.targets if each not in unseen), *filter(self._calls, named), *calls.indirect]
+
+    def of(self, name: str) -> tuple[bool, Promises]:
+        """Whether it may recurse, and the promises of it and all below it. Only what it leads to is visited."""
+        for members, edges in components_from([name], self._callees, self._found):
+            own = (Promises(each.unchanging, each.align) for each in map(self._calls, members) if each)
+            below = [Promises(), *own, *(self._found[each][1] for each in edges)]
             together = Promises(max(each.unchanging for each in below), max(each.align for each in below))
-            for member in members:
-                self._promises[member] = together
-
-    def _callees(self, summary: Summary, types: Mapping[Type | None, int]) -> list[int]:
-        found = {self._number[name] for name in summary.targets if name in self._number}
-        unseen = [
-            (index, site)
-            for index, site in summary.sites.items()
-            if site.target not in self._number and site.written.effects & CALLS_BACK
-        ]
-        if unseen:
-            found.update(self._number[name] for name in summary.mentions if name in self._number)
-        called = (summary.body.instructions[index].form.type for index, site in unseen if site.target is None)
-        return sorted(found.union(types[type_] for type_ in called if type_ in types))
-
-    def may_recurse(self, name: str) -> bool:
-        return self._number[name] in self._cyclic
-
-    def promises(self, name: str) -> Promises:
-        """Of the function and all below it."""
-        return self._promises[self._number[name]]
+            self._found.update(
+                dict.fromkeys(members, (len(members) > 1 or members[0] in self._callees(members[0]), together))
+            )
+        return self._found[name]
 
 
 def _promises(summary: Summary) -> Promises:

@@ -280,7 +280,7 @@ def _site(scope: Scope, form: Form, callee: str | None, volatile: bool, no_built
         attributes["returns_twice"] = None
     library, convergent = bool(known or intrinsic), "convergent" in meaning.facts
     traits = Traits(signature.parts[0].kind, convergent, *_added(meaning, volatile), call.forwards_varargs, library)
-    target = header.name if header else None
+    target = scope.link_name(header.name) if header else None
     return Site(
         attributes, result, parameters, written, traits, meaning, target, intrinsic, allocator, library, volatile
     )

@@ -3,43 +3,26 @@
 Every solve starts from nothing. It is quick all the same, since a step whose inputs are unchanged is remembered on its
 summary; so an incremental result equals a fresh one by construction. There is no iteration limit.
 
-1. Callers first: constant arguments of functions whose callers are all known.
+1. Callers first: constant arguments of functions whose callers are all known (`callgraph.py`).
 2. Callees first, optimistic within a cycle: behaviours. Then the alignment that each body needs, from nothing.
 3. Optimistic, in both directions: the alignment of parameters and results.
 """
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from irls.analysis.attributes.align import Alignments, Needs, by_copy
-from irls.analysis.control.constants import Constants, literal
 from irls.analysis.memory.statics import ODR_LINKAGES
 from irls.analysis.solve import facts
 from irls.analysis.solve.behaviours import Behaviours
+from irls.analysis.solve.callgraph import arrange
 from irls.analysis.solve.evaluation import Evaluation
 from irls.analysis.solve.facts import MAX_ALIGN
-from irls.analysis.solve.reach import Reach
+from irls.analysis.solve.outside import NO_STUBS, Outside, Stub
+from irls.analysis.solve.reach import Outgoing, Promises, Reach, outgoing
 from irls.analysis.solve.sites import settle
 from irls.analysis.solve.summary import Summary
 from irls.analysis.solve.vertex import Vertex, iterate
-from irls.document import Module
-from irls.grammar.entity import Entity
-from irls.grammar.lexer import COMMENT, NAME
-from irls.ir.cfg import components
-from irls.ir.scope import Lookup
-from irls.ir.values import canonical
 from irls.lazy import cached_property
-
-_GLOBAL = re.compile(rf'(@{NAME})|"[^"]*+"|{COMMENT}')
-
-
-def _named_globals(_: Lookup, entity: Entity) -> frozenset[str]:
-    text = entity.text[entity.name_span[1] :] if entity.kind == "declaration" else entity.text
-    return frozenset(map(canonical, filter(None, _GLOBAL.findall(text)))) if "@" in text else frozenset()
-
-
-def _constants(summary: Summary, known: tuple[tuple[str, int], ...]) -> Constants:
-    return Constants(summary.places, dict(known))
 
 
 def _return_align(_: Summary, evaluation: Evaluation, alignments: Alignments) -> int:
@@ -57,19 +40,18 @@ def _passed_aligns(summary: Summary, alignments: Alignments) -> dict[str, tuple[
 
 class Solution:
     def __init__(
-        self, module: Module, summaries: dict[Entity, Summary], whole_program: bool, checkpoint: Callable[[], None]
+        self,
+        nodes: dict[str, Vertex],
+        mentioned: Collection[str],
+        checkpoint: Callable[[], None],
+        stubs: Mapping[str, Stub] = NO_STUBS,
+        outside: Outside | None = None,
     ) -> None:
-        """A function without a summary is opaque, and an unknown caller of every name in its text."""
-        self._checkpoint = checkpoint
-        self.nodes: dict[str, Vertex] = {}
-        self._mentioned: set[str] = set()
-        for entity, summary in summaries.items():
-            exact = ((whole_program and module.closed) or summary.final) and not summary.opaque
-            self.nodes[entity.name] = Vertex(entity, summary, exact)
-        cycles = self._link(module, summaries)
-        for cycle in reversed(cycles):
-            self._pass_constants(cycle)
-        self.strict = Behaviours(self.nodes, lambda node: node.exact, False, checkpoint)
+        """`nodes` and `mentioned` are as `callgraph.vertices_of` gives them. `stubs` are the callees without a node."""
+        self.nodes, self._mentioned, self._checkpoint = nodes, mentioned, checkpoint
+        self._stubs, self._outside = stubs, outside
+        cycles = arrange(nodes, stubs)
+        self.strict = self._layer(lambda node: node.exact, False, checkpoint)
         self.strict.solve(self.nodes.values())
         for cycle in cycles:
             self._take_behaviours(cycle)
@@ -88,70 +70,48 @@ class Solution:
         def counts(node: Vertex) -> bool:
             return node.exact or (node.summary.header.linkage in ODR_LINKAGES and not node.summary.opaque)
 
-        return Behaviours(self.nodes, counts, True, lambda: None)
+        return self._layer(counts, True, lambda: None)
+
+    def _layer(self, counts: Callable[[Vertex], bool], trusting: bool, checkpoint: Callable[[], None]) -> Behaviours:
+        def elsewhere(name: str) -> Behaviours | None:
+            other = self.holding(name)
+            return None if other is None else other.trusting if trusting else other.strict
+
+        given = ((name, (trusting and stub.trusting) or stub.strict) for name, stub in self._stubs.items())
+        known = {name: callee for name, callee in given if callee and name not in self.nodes}
+        return Behaviours(self.nodes, counts, trusting, checkpoint, known, elsewhere)
+
+    def holding(self, name: str) -> "Solution | None":
+        """The solution that has a function's body: this one, or one of another file's."""
+        return self if name in self.nodes else self._outside.solution_of(name) if self._outside else None
+
+    def stub(self, name: str) -> Stub:
+        node = self.nodes[name]
+        strict = node.evaluation.callee if node.exact else None
+        trusting = self.trusting.of(name).callee if self.trusting.counts(name) else None
+        positions = node.needed, node.parameter_align, node.return_align
+        return Stub(name, strict, None if trusting == strict else trusting, *positions)
+
+    def reach_of(self, name: str) -> tuple[bool, Promises]:
+        """Whether a function may recurse, and what it and all below it promise."""
+        return (self._outside and self._outside.reach_of(name)) or self._reach.of(name)
 
     @cached_property
-    def reach(self) -> Reach:
-        return Reach({name: node.summary for name, node in self.nodes.items()}, self._mentioned)
+    def _reach(self) -> Reach:
+        def calls(name: str) -> Outgoing | None:
+            return node.summary.remember(outgoing) if (node := self.nodes.get(name)) else None
 
-    def _link(self, module: Module, summaries: dict[Entity, Summary]) -> list[list[Vertex]]:
-        """Gives the cycles of the call graph, callees first."""
-        nodes, mentioned = list(self.nodes.values()), self._mentioned
-        for entity in module.entities:
-            summary = summaries.get(entity)
-            mentioned |= (
-                summary.mentions if summary and not summary.opaque else entity.cached(module.scope, _named_globals)
-            )
-        for node in nodes:
-            for index, site in node.summary.sites.items():
-                if callee := self.nodes.get(site.target or ""):
-                    callee.callers.append((node, index))
-            node.callees = [
-                callee if callee and callee.exact else None for callee in map(self.nodes.get, node.summary.targets)
-            ]
-        for node in nodes:
-            visible = node.summary.header.is_local and node.exact and module.closed
-            node.closed = visible and bool(node.callers) and node.entity.name not in mentioned
-        number = {node: index for index, node in enumerate(nodes)}
-        edges = [[number[callee] for callee in node.callees if callee] for node in nodes]
-        cycles = [[nodes[index] for index in reversed(members)] for members in components(edges)]
-        rank = 0
-        for cycle in cycles:
-            members = set(cycle)
-            for node in cycle:
-                node.cyclic = frozenset(callee.entity.name for callee in node.callees if callee and callee in members)
-                node.rank = rank = rank + 1
-        return cycles
-
-    def _pass_constants(self, cycle: list[Vertex]) -> None:
-        for node in cycle:
-            parameters = node.summary.header.parameters if node.closed else ()
-            known = [
-                (each.name, self._passed(node, slot))
-                for slot, each in enumerate(parameters)
-                if not by_copy(each.attributes)
-            ]
-            node.constants = node.step(_constants, tuple(each for each in known if each[1] is not None))
-
-    def _passed(self, node: Vertex, slot: int) -> int | None:
-        """The constant that every call passes."""
-        found = None
-        for caller, index in node.callers:
-            _, _, form, args, _ = caller.summary.body.instructions[index]
-            if caller is node and args[slot] == node.summary.header.parameters[slot].name:
-                continue
-            fold = literal if node.entity.name in caller.cyclic or not caller.exact else caller.constants.of
-            passed = fold(args[slot], form.types[slot])
-            if passed is None or found not in (None, passed):
-                return None
-            found = passed
-        return found
+        taken: dict[str, list[str]] = {}
+        for name, node in self.nodes.items():
+            if name in self._mentioned:
+                taken.setdefault(node.summary.header.type.text, []).append(name)
+        return Reach(calls, lambda type_: taken.get(type_, ()))
 
     def _take_behaviours(self, cycle: list[Vertex]) -> None:
         for node in cycle:
             summary, node.evaluation = node.summary, self.strict.of(node.name)
             node.behaviour = node.evaluation.behaviour if node.exact else settle(summary.written, None, summary.traits)
-            needs = [c.needs.parameters if c and c.name not in node.cyclic else () for c in node.callees]
+            needs = [c.needed if c and c.name not in node.cyclic else () for c in node.callees]
             node.needs = node.step(Needs, node.evaluation.flow, tuple(needs))
 
     def _solve_alignments(self) -> None:

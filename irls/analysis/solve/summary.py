@@ -116,6 +116,10 @@ class Summary:
                 if site.target in formats.FORMAT_SLOT:
                     self.sites[index] = self._formatted(index, site)
 
+    def is_exact(self, whole_program: bool) -> bool:
+        """Whether callers may rely on the body."""
+        return (whole_program or self.final) and not self.opaque
+
     def format_of(self, index: int) -> bytes | None:
         """The text of the format of a call of `printf` or its kin, where it is a constant."""
         site = self.sites[index]

@@ -3,14 +3,17 @@
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from irls.analysis.attributes.align import Alignments, Needs
 from irls.analysis.control.constants import Constants
 from irls.analysis.solve.evaluation import Evaluation
 from irls.analysis.solve.facts import Behaviour
+from irls.analysis.solve.outside import Stub
 from irls.analysis.solve.summary import Summary
+from irls.document import Document, Module
 from irls.grammar.entity import Entity
+from irls.ir.scope import Scope
 
 T = TypeVar("T")
 
@@ -22,17 +25,31 @@ class StepError(Exception):
         self.entity = entity
 
 
+class Origin(NamedTuple):
+    """Where a body lies. In a project, `scope` also shows what the other files define."""
+
+    module: Module
+    scope: Scope
+    file: tuple[str, Document] | None = None
+    """The path and the text, unless it is the file under analysis."""
+
+
 @dataclass(eq=False)
 class Vertex:
     """One function's state in a solve."""
 
+    name: str
+    """Its entity's, but for a function of another file whose name is not the only one so spelled."""
     entity: Entity
+    origin: Origin
     summary: Summary
     exact: bool
     closed: bool = False
     """Whether `callers` holds every use."""
+    passed: tuple[tuple[str, int], ...] | None = None
+    """The parameters for which every call passes one constant."""
     callers: list[tuple["Vertex", int]] = field(default_factory=list, repr=False)
-    callees: list["Vertex | None"] = field(default_factory=list, repr=False)
+    callees: list["Vertex | Stub | None"] = field(default_factory=list, repr=False)
     """For each of `summary.targets`, where its body may be relied on."""
     cyclic: frozenset[str] = frozenset()
     rank: int = 0
@@ -50,8 +67,8 @@ class Vertex:
     """Whether it cannot recurse because none of its callers can."""
 
     @property
-    def name(self) -> str:
-        return self.entity.name
+    def needed(self) -> tuple[int, ...]:
+        return self.needs.parameters
 
     def step(self, step: Callable[..., T], *inputs: Hashable) -> T:
         try:

@@ -1,0 +1,47 @@
+"""What a solve is told of the functions whose bodies it does not have, since other files of a project define them."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from irls.analysis.memory.transfer import Callee
+
+if TYPE_CHECKING:
+    from irls.analysis.solve.reach import Promises
+    from irls.analysis.solve.solver import Solution
+
+
+class Stub(NamedTuple):
+    """All that callers take from a solved function, as plain data. `Solution.stub` makes one.
+
+    It stands where a `Vertex` does among a caller's `callees`, so a fact that is read there needs a field here.
+    """
+
+    name: str
+    strict: Callee | None
+    """None where its body may not be relied on."""
+    trusting: Callee | None
+    """For reports, where they may rely on more."""
+    needed: tuple[int, ...]
+    parameter_align: tuple[int, ...]
+    return_align: int
+
+    @property
+    def exact(self) -> bool:
+        return self.strict is not None
+
+    @property
+    def closed(self) -> bool:
+        return False
+
+
+class Outside(Protocol):
+    """The rest of the project. Its names are those of the solve, in which no two functions share one."""
+
+    def solution_of(self, name: str) -> "Solution | None":
+        """One that has the body of a function, loaded if need be."""
+
+    def reach_of(self, name: str) -> "tuple[bool, Promises] | None":
+        """As `Reach` says for the whole project. None for a body that is not the one that the program gets."""
+
+
+NO_STUBS: Mapping[str, Stub] = {}
