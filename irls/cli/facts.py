@@ -19,16 +19,20 @@ def _spelled(sigil: str, name: str) -> str:
     return sigil + name if name.isdigit() else spell_name(sigil, name)
 
 
+def _of_value(facts: dict[str, Any]) -> list[str]:
+    from irls.analysis.attributes.known import FACTS, NOTHING
+
+    return [fact.spell(facts[fact.name]) for fact in FACTS if facts[fact.name] > fact.claim(NOTHING, True)]
+
+
 def _rows(facts: dict[str, Any]) -> Iterator[tuple[str, list[str]]]:
     """Each position, with its facts as LLVM spells them. What says nothing is empty."""
     yield "function", [*facts["attributes"], f"memory({facts['memory']})" * (facts["memory"] != "readwrite")]
-    if (align := facts.get("return", {}).get("align", 1)) > 1:
-        yield "return", [f"align {align}"]
+    yield "return", ["noalias" * facts["return"]["noalias"], *_of_value(facts["return"])]
     for parameter in facts["parameters"]:
-        captures, align = parameter["captures"], parameter.get("align", 1)
+        captures = parameter["captures"]
         words = [f"captures({captures})" * (captures != "address, provenance"), "nofree" * parameter["nofree"]]
-        words += [_ACCESS_ATTRIBUTES[parameter["access"]], f"align {align}" * (align > 1)]
-        yield _spelled("%", parameter["name"]), words
+        yield _spelled("%", parameter["name"]), [*words, _ACCESS_ATTRIBUTES[parameter["access"]], *_of_value(parameter)]
 
 
 def _lines(facts: dict[str, Any], indent: str) -> list[str]:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 
+from irls.analysis.attributes.align import ALIGN
 from irls.analysis.solve.function import Function
-from irls.explain import alignment, reference
+from irls.explain import reference, values
 from irls.explain.hints import REPLACEABLE, Hint
 from irls.explain.report import Paragraph
 from irls.prose import link, say
@@ -36,7 +37,7 @@ def _opening(word: str, on_function: bool) -> str:
     """Older spellings are explained under today's."""
     if on_function and re.fullmatch(r"memory|read\w+|\w+only", word):
         return r"`memory\("
-    return _OPENINGS.get("captures" if word == "nocapture" else word, rf"`{word}\b")
+    return _OPENINGS.get("captures" if word == "nocapture" else word, rf"(?:`[^:]*)?`{word}\b")
 
 
 def reasons(function: Function, hint: Hint, explain: Explain) -> list[Paragraph]:
@@ -44,8 +45,8 @@ def reasons(function: Function, hint: Hint, explain: Explain) -> list[Paragraph]
     position = hint.deduction.position
     if isinstance(position, tuple):
         value = function.body.instructions[position[0]].args[position[1]]
-        said = say("The argument {} here.", alignment.spell(function.alignment(value, position[0])))
-        return [Paragraph(said, alignment.origin(function, value, position[0]))]
+        said = say("The argument {} here.", values.state(function.node.values.of(value, position[0]), ALIGN))
+        return [Paragraph(said, values.origin(function, [ALIGN], value, position[0]))]
     paragraphs = explain(function, function.header.parameters[position].name if isinstance(position, int) else None)
     own = "|".join(_opening(attribute[1], position == "function") for attribute in _attributes(hint))
     if not any(re.match(own, paragraph.text) for paragraph in paragraphs):

@@ -1,4 +1,4 @@
-"""Puts each deduced attribute where it would be written."""
+"""Puts each deduced attribute where it would be written. One that another hint implies is left out."""
 
 from itertools import groupby
 from typing import NamedTuple
@@ -34,10 +34,15 @@ def hints(function: Function, settings: Settings) -> list[Hint]:
         "captures": settings.hint_captures,
         "nofree": settings.hint_nofree,
         "align": settings.hint_align,
+        "nonnull": settings.hint_nonnull,
+        "dereferenceable": settings.hint_dereferenceable,
+        "noundef": settings.hint_noundef,
+        "noalias": settings.hint_noalias,
         "memory": settings.hint_memory,
         "function": settings.hint_function,
     }
-    wanted = [d for d in function.deductions() if shown[d.kind] and (settings.hint_replaceable or not d.replaceable)]
+    wanted = [each for each in function.deductions() if shown[each.kind] and not shown.get(each.implied_by)]
+    wanted = [each for each in wanted if settings.hint_replaceable or not each.replaceable]
     _, start, end = function.entity.statements[0]
     tokens = lexer.tokens(function.entity.text, (start, end)) if wanted else []
     found = []

@@ -6,10 +6,11 @@ from irls.analysis.attributes.captures import captured, capturing, earliest_capt
 from irls.analysis.memory.events import Event, fate_of
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.solve import facts
-from irls.analysis.solve.evidence import Question, why, why_events
+from irls.analysis.solve.evidence import ESCAPE, Question, why, why_events
 from irls.analysis.solve.function import Function
-from irls.explain import alignment, heap
+from irls.explain import heap, values
 from irls.explain.chains import Paragraph, callee_name, is_certain, note_at, why_not
+from irls.ir.types import Type
 from irls.ir.words import FUNCTION_ATTRIBUTES
 from irls.prose import code, join, say, sentence
 from irls.text import Note
@@ -79,11 +80,8 @@ def _function(function: Function) -> Iterator[Paragraph]:
         yield Paragraph(say("`memory({})`: all that it and its callees access.", facts.spell_memory(behaviour.memory)))
     elif chain := why(function, Question("memory", facts.WRITES_ALL)):
         yield why_not(function, chain, "Writes memory", "May write memory")
-    if function.summary.traits.result == "ptr" and (returns := function.evaluation.returns):
-        at, value = min(returns, key=lambda each: function.alignment(each[1], each[0]))
-        yield Paragraph(
-            f"The result {alignment.spell(function.node.return_align)}.", alignment.origin(function, value, at)
-        )
+    yield from values.of_result(function)
+    yield from _noalias(function)
     yield from _relied_on(function)
 
 
@@ -93,6 +91,33 @@ def _describe(function: Function, target: Object) -> str:
     return say(_OBJECTS[target.kind], target.name) if target.name or not target.is_new else "a callee's stack object"
 
 
+def _noalias(function: Function) -> Iterator[Paragraph]:
+    if function.node.freshness is None:
+        return
+    (model, shared), undecided = function.node.freshness, say("Could not tell `noalias` on the result")
+    if "noalias" in function.header.result:
+        yield Paragraph(say("`noalias` on the result: written in the text."))
+    elif shared is None:
+        text = say("`noalias` on the result: it is null or a fresh object, and no other pointer to that is left.")
+        yield Paragraph(text, _births(function, list(model.graph.returned.places)))
+    elif shared.kind is Kind.HEAP and (events := capturing(shared, facts.PROVENANCE)):
+        chain = why_events(function, ESCAPE, model, shared, events)
+        yield why_not(function, chain, say("The result is not `noalias`"), undecided)
+    else:
+        kept = ", of which the allocator may have kept a copy" * (shared.kind is Kind.HEAP)
+        returns = [at for at, value in function.evaluation.returns if shared in model.objects(value)]
+        notes = [note_at(function, function, at, "It is returned here.") for at in returns[:1]]
+        text = say("{}: it may be {}{}.", undecided, _describe(function, shared), kept)
+        yield Paragraph(text, (*_births(function, [shared]), *notes))
+
+
+def _births(function: Function, targets: list[Object]) -> tuple[Note, ...]:
+    made = [each for each in targets[:_MOST_LISTED] if each.is_new]
+    return tuple(
+        note_at(function, function, each.at, sentence(_describe(function, each) + " is made here")) for each in made
+    )
+
+
 def _object(function: Function, name: str) -> Iterator[Paragraph]:
     model, place = function.evaluation.model, function.summary.places.place(name)
     targets = model.objects(name)
@@ -100,13 +125,9 @@ def _object(function: Function, name: str) -> Iterator[Paragraph]:
         return
     listed = join(" or ", dict.fromkeys(_describe(function, each) for each in targets[:_MOST_LISTED]))
     offset = f", at offset {place.offset}" * ([each.name for each in targets] == [place.root] and not place.stride)
-    made = [each for each in targets[:_MOST_LISTED] if each.is_new]
-    notes = tuple(
-        note_at(function, function, each.at, sentence(_describe(function, each) + " is made here")) for each in made
-    )
     if targets:
         more = " or another" * (len(targets) > _MOST_LISTED)
-        yield Paragraph(say("Underlying object: {}{}{}.", listed, more, offset), notes)
+        yield Paragraph(say("Underlying object: {}{}{}.", listed, more, offset), _births(function, targets))
 
 
 def _captures(function: Function, name: str, at: int | None) -> Iterator[Paragraph]:
@@ -170,13 +191,9 @@ def _parameter(function: Function, name: str) -> Iterator[Paragraph]:
         yield why_not(function, chain, say("Not `readonly`"), say("Could not tell `readonly`"))
 
 
-def _pointer(function: Function, name: str, at: int | None) -> Iterator[Paragraph]:
+def _pointer(function: Function, name: str, type_: Type, at: int | None) -> Iterator[Paragraph]:
     yield from _object(function, name)
-    align = function.alignment(name, at)
-    yield Paragraph(
-        say("`{}` {}{}.", name, alignment.spell(align), " here" * (at is not None)),
-        alignment.origin(function, name, at),
-    )
+    yield from values.of_value(function, name, type_, at)
     yield from _captures(function, name, at)
     if name in function.body.parameter_index:
         yield from _parameter(function, name)
@@ -186,19 +203,28 @@ def _pointer(function: Function, name: str, at: int | None) -> Iterator[Paragrap
         yield heap.judge(function, index).paragraph
 
 
-def _is_pointer(function: Function, name: str) -> bool:
+def _type_of(function: Function, name: str) -> Type | None:
     body = function.body
     if name in body.parameter_index:
-        return body.parameters[body.parameter_index[name]].type.kind == "ptr"
-    type_ = function.scope.result_type(body.instructions[body.defs[name]].form) if name in body.defs else None
-    return type_ is not None and type_.kind == "ptr"
+        return body.parameters[body.parameter_index[name]].type
+    return function.scope.result_type(body.instructions[body.defs[name]].form) if name in body.defs else None
+
+
+def _local(function: Function, name: str, at: int | None) -> Iterator[Paragraph] | None:
+    type_, position = _type_of(function, name), function.body.parameter_index.get(name)
+    if type_ and type_.kind == "ptr":
+        return _pointer(function, name, type_, at)
+    if type_ is None or position is None or "noundef" in function.header.parameters[position].attributes:
+        return None
+    return values.of_value(function, name, type_, None) if at is None else None
 
 
 def explain(function: Function, name: str | None = None, at: int | None = None) -> list[Paragraph]:
-    """For the function, or for its local `name`, optionally as used at an instruction. Empty for what is no pointer."""
-    if name is not None and not _is_pointer(function, name):
+    """For the function, or for its local `name`, optionally as used at an instruction.
+
+    Empty for a value that is no pointer, but for a parameter that could be `noundef`.
+    """
+    if (paragraphs := _function(function) if name is None else _local(function, name, at)) is None:
         return []
     standing = list(_standing(function))
-    if function.summary.opaque:
-        return standing
-    return standing + list(_function(function) if name is None else _pointer(function, name, at))
+    return standing if function.summary.opaque else standing + list(paragraphs)

@@ -109,7 +109,7 @@ define void @other() {{
   {line}
   ret void
 }}""")
-    assert functions["@callee"].parameter_align == (align,)
+    assert functions["@callee"].parameters[0].align == align
 
 
 def test_a_fault_in_one_function_costs_only_that(monkeypatch):

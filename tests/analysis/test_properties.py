@@ -66,7 +66,7 @@ def everything(document):
     analysis, found = analyse(document, Settings()), []
     assert not analysis.faults
     for function in analysis.functions():
-        found.append((function.entity.name, function.behaviour, function.parameter_align, function.return_align))
+        found.append((function.entity.name, function.behaviour, function.parameters, function.result))
         found += [remarks(function, Settings()), hints(function, Settings())]
         found += [explain(function, name) for name in (None, "%p", "%q", "%m", "%g")]
     return found

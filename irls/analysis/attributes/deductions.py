@@ -1,20 +1,28 @@
 """The attributes that hold but are not written, spelled for the file's LLVM.
 
 Facts follow LLVM 22. A deduction is `writable` only where it is also true under the later meaning of `nofree`, which
-forbids freeing through synchronisation, and only for a body that cannot be replaced.
+forbids freeing through synchronisation, and only for a body that cannot be replaced. `withheld` has the reasons not to
+write a fact about a value.
 """
 
 from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
-from irls.analysis.attributes.align import Alignments, by_copy
+from irls.analysis.attributes import known
+from irls.analysis.attributes.align import ALIGN
+from irls.analysis.attributes.dereferenceable import DEREFERENCEABLE
+from irls.analysis.attributes.fact import Fact
+from irls.analysis.attributes.known import Known, by_copy, claims
+from irls.analysis.attributes.values import Values, written_parameters, written_result
 from irls.analysis.solve import facts
 from irls.analysis.solve.facts import FREES, MAX_ALIGN, SYNCS, Behaviour
 from irls.analysis.solve.sites import OLD_MEMORY
 from irls.analysis.solve.summary import Summary
 from irls.ir.definitions import Parameter
 from irls.ir.dialect import Dialect
-from irls.ir.instructions import Attributes
+from irls.ir.instructions import ADDRESS_SLOT, Attributes
+from irls.ir.types import Type
 
 Position = str | int | tuple[int, int]
 """`function`, `return`, a parameter's index, or a call's index and an argument's slot."""
@@ -24,7 +32,8 @@ _LOCATION_NAMES = ("argmemonly", "inaccessiblememonly", "inaccessiblemem_or_argm
 
 
 class Deduction(NamedTuple):
-    """`replaces` names the written attributes that it supersedes."""
+    """`replaces` names the written attributes that it supersedes, and `implied_by` the kind of a deduction at the same
+    position that says this too."""
 
     position: Position
     kind: str
@@ -32,6 +41,18 @@ class Deduction(NamedTuple):
     replaces: tuple[str, ...] = ()
     writable: bool = True
     replaceable: bool = False
+    implied_by: str = ""
+
+
+class Withheld(Enum):
+    """Why an attribute that holds is not written."""
+
+    MAY_BE_FREED = auto()
+    """LLVM 22 takes it to hold for good, and would hoist a load to where the object is gone."""
+    WRITABLE = auto()
+    """Beside `writable`, it would also say that the bytes can be written."""
+    SANITIZED = auto()
+    """Under MemorySanitizer, `noundef` is part of the ABI."""
 
 
 def _present(attributes: Attributes, *names: str) -> tuple[str, ...]:
@@ -63,9 +84,7 @@ def _memory(summary: Summary, memory: int, dialect: Dialect) -> Iterator[Deducti
             )
 
 
-def _parameter(
-    summary: Summary, behaviour: Behaviour, position: int, align: int, dialect: Dialect
-) -> Iterator[Deduction]:
+def _parameter(summary: Summary, behaviour: Behaviour, position: int, dialect: Dialect) -> Iterator[Deduction]:
     parameter: Parameter = summary.header.parameters[position]
     attributes, found, written = (
         parameter.attributes,
@@ -83,30 +102,74 @@ def _parameter(
     access = found.access | ("writable" in attributes) * facts.WRITE
     if access != written.access and not _present(attributes, "inalloca", "preallocated", "swifterror"):
         yield Deduction(position, "memory", _ACCESS_NAMES[access], _present(attributes, *_ACCESS_NAMES))
-    if attributes.get("align", 1) < align < MAX_ALIGN and not by_copy(attributes):
-        yield Deduction(position, "align", f"align {align}", _present(attributes, "align"))
 
 
-def _arguments(
-    summary: Summary, alignments: Alignments, aligned: frozenset[tuple[str, int, int]]
+def withheld(values: Values, position: Position, fact: Fact, found: Known) -> Withheld | None:
+    summary = values.summary
+    if "sanitize_memory" in summary.attributes and known.written({fact.name: 1}, True).noundef:
+        return Withheld.SANITIZED
+    parameter = summary.header.parameters[position] if isinstance(position, int) else None
+    if fact is DEREFERENCEABLE and parameter and "writable" in parameter.attributes:
+        return Withheld.WRITABLE
+    if fact.claim(known.after_free(found), True) == fact.claim(found, True):
+        return None
+    return Withheld.MAY_BE_FREED if parameter is None or values.frees.of(parameter.name) else None
+
+
+def _of_value(
+    values: Values, position: Position, type_: Type, attributes: Attributes, written: Known, found: Known
 ) -> Iterator[Deduction]:
-    """Leaves out what the callee's own parameter has, written or deduced."""
+    """One that another implies is written only where that other is not."""
+    # On a copy, `align` is part of the ABI, and the rest goes without saying.
+    if found == written or found.is_vacuous or by_copy(attributes) or "swifterror" in attributes:
+        return
+    null_is_address = values.summary.null_is_address_in(type_)
+    said = claims(written, type_, null_is_address)
+    new = {
+        fact: claim
+        for fact, claim in claims(found, type_, null_is_address).items()
+        if claim > said[fact] and (fact is not ALIGN or claim < MAX_ALIGN)
+    }
+    writable = {fact: withheld(values, position, fact, found) is None for fact in new}
+    for fact, claim in new.items():
+        other, replaces = known.implier(fact, new, null_is_address), _present(attributes, fact.name)
+        needed = writable[fact] and not (other and writable[other])
+        yield Deduction(position, fact.name, fact.spell(claim), replaces, needed, False, other.name if other else "")
+
+
+def _arguments(summary: Summary, values: Values, aligned: frozenset[tuple[str, int, int]]) -> Iterator[Deduction]:
+    """Only `align`: the rest would stand on nearly every call. Leaves out what the callee's own parameter has."""
     theirs = {(name, slot): align for name, slot, align in aligned}
-    for index, aligns in alignments.arguments.items():
-        site, call = summary.sites[index], summary.body.instructions[index].form.call
+    for index, site in summary.sites.items():
+        _, _, form, args, _ = summary.body.instructions[index]
         # An attribute that irls does not know hides the written ones, and may make alignment part of the ABI.
-        for slot, align in enumerate(() if "?" in site.attributes else aligns):
-            attributes = site.parameters[slot]
-            known = max(attributes.get("align", 1), theirs.get((site.target or "", slot), 1))
-            if call and known < align < MAX_ALIGN and not by_copy(attributes) and slot != site.frees:
-                yield Deduction((index, slot), "align", f"align {align}", _present(call.parameters[slot], "align"))
+        if not form.call or site.intrinsic or "?" in site.attributes or not values.flow.live[index]:
+            continue
+        for slot, attributes in enumerate(site.parameters):
+            if form.types[slot].kind == "ptr" and not by_copy(attributes) and slot != site.frees:
+                said = max(attributes.get("align", 1), theirs.get((site.target or "", slot), 1))
+                if said < (align := values.alignment(args[slot], index)) < MAX_ALIGN:
+                    replaces = _present(form.call.parameters[slot], "align")
+                    yield Deduction((index, slot), "align", ALIGN.spell(align), replaces)
+
+
+def raisable(summary: Summary, values: Values) -> list[tuple[int, int]]:
+    """Loads and stores with the alignment that they could state. Null, which has every alignment, is left alone."""
+    found, instructions = [], summary.body.instructions
+    for index, stated in summary.accesses.items() if not summary.opaque else ():
+        op, _, _, args, _ = instructions[index]
+        wanted = op in ("load", "store") and values.flow.live[index]
+        if wanted and stated < (align := values.alignment(args[ADDRESS_SLOT[op]], index)) < MAX_ALIGN:
+            found.append((index, align))
+    return found
 
 
 def deduce(
     summary: Summary,
     behaviour: Behaviour,
-    alignments: Alignments,
-    return_align: int,
+    values: Values,
+    result: Known,
+    fresh: bool,
     exact: bool,
     aligned: frozenset[tuple[str, int, int]],
     dialect: Dialect,
@@ -115,11 +178,15 @@ def deduce(
     if summary.opaque:
         return []
     header, found = summary.header, []
-    if header.result.get("align", 1) < return_align < MAX_ALIGN:
-        found.append(Deduction("return", "align", f"align {return_align}", _present(header.result, "align")))
-    for position, parameter in enumerate(header.parameters):
-        if parameter.type.kind == "ptr":
-            found += _parameter(summary, behaviour, position, alignments.parameters[position], dialect)
+    if fresh and "noalias" not in header.result:
+        found.append(Deduction("return", "noalias", "noalias"))
+    if values.evaluation.returns:
+        found += _of_value(values, "return", header.type.parts[0], header.result, written_result(summary), result)
+    for position, written in enumerate(written_parameters(summary)):
+        _, type_, attributes, *_ = header.parameters[position]
+        if type_.kind == "ptr":
+            found += _parameter(summary, behaviour, position, dialect)
+        found += _of_value(values, position, type_, attributes, written, values.parameters[position])
     for bit, name in facts.ATTRIBUTE_OF.items():
         if summary.written.effects & ~behaviour.effects & bit:
             kind = "nofree" if bit == FREES else "function"
@@ -127,4 +194,4 @@ def deduce(
     found += _memory(summary, behaviour.memory, dialect)
     if not exact:
         found = [each._replace(writable=False, replaceable=True) for each in found]
-    return found + list(_arguments(summary, alignments, aligned))
+    return found + list(_arguments(summary, values, aligned))

@@ -1,6 +1,7 @@
 """Whether one instruction may run after another: the one place that answers it, for a pair or for many at once."""
 
-from collections.abc import Callable, Iterable
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
 
 from irls.ir.body import Body
 from irls.ir.cfg import Edges, components, reach, reverse
@@ -8,6 +9,13 @@ from irls.lazy import cached_property
 
 MOST_EXACT_BLOCKS = 4000
 """In a larger function, the answer for a pair takes all blocks to lie in one line."""
+MOST_WALKED_BLOCKS = 300
+"""Past so many blocks between two instructions, anything may run in between."""
+
+
+def _last_below(indices: Sequence[int], stop: int) -> int:
+    at = bisect_left(indices, stop)
+    return indices[at - 1] if at else -1
 
 
 class Order:
@@ -22,7 +30,7 @@ class Order:
 
     def before(self, indices: Iterable[int]) -> Callable[[int], bool]:
         """A test of whether one of these may run after an instruction has."""
-        return self._beyond(sorted(indices), reverse(self._successors), -1)
+        return self._beyond(sorted(indices), self._predecessors, -1)
 
     def _beyond(self, indices: list[int], edges: Edges, direction: int) -> Callable[[int], bool]:
         if self._returns_twice:
@@ -41,6 +49,34 @@ class Order:
         if one == other:
             return first <= second or len(self._components[one]) > 1 or block in self._successors[block]
         return one > other and (len(self._successors) > MOST_EXACT_BLOCKS or bool(self._leads_to[one] >> other & 1))
+
+    def between(
+        self, starts: Sequence[int], among: Sequence[int], stop: int, *, from_start: bool = False
+    ) -> int | None:
+        """One of `among` that may run before `stop`, with none of `starts` since. Both lists are sorted.
+
+        One that is in both counts only with `from_start`.
+        """
+        if not among or self._returns_twice:
+            return among[0] if among else None
+        blocks, block = self._body.blocks, self._body.block_of[stop]
+        pending, seen = [(block, stop)], set[int]()
+        while pending:
+            block, stop = pending.pop()
+            first, start, found = blocks[block].first, _last_below(starts, stop), _last_below(among, stop)
+            if found >= first and found + from_start > start:
+                return found
+            for source in self._predecessors[block] if start < first else ():
+                if source not in seen:
+                    seen.add(source)
+                    pending.append((source, blocks[source].stop))
+            if len(seen) > MOST_WALKED_BLOCKS:
+                return among[0]
+        return None
+
+    @cached_property
+    def _predecessors(self) -> list[list[int]]:
+        return reverse(self._successors)
 
     @cached_property
     def _components(self) -> list[list[int]]:

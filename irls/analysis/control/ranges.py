@@ -101,14 +101,14 @@ class Ranges:
                 yield from (_Test(block, labels[target], *each) for each in self.implied(last.condition, holds))
 
     def implied(self, condition: Value, holds: bool) -> Iterator[tuple[Value, str, Value]]:
-        """The comparisons of integers that follow from a condition, each both ways round."""
+        """The comparisons of integers or pointers that follow from a condition, each both ways round."""
         pending = [(condition, holds)]
         for _ in range(MOST_TESTS):
             if not pending:
                 break
             value, holds = pending.pop()
             found = self._places.defining(self.source(value))
-            if found is None or (found[1].form.types[:1] and found[1].form.types[0].kind != "int"):
+            if found is None or (found[1].form.types[:1] and found[1].form.types[0].kind not in ("int", "ptr")):
                 continue
             op, _name, form, args, _metadata = found[1]
             if op == "icmp":

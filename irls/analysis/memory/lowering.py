@@ -47,11 +47,16 @@ class Callees(NamedTuple):
 
 
 class Memory:
-    """Each of the roots in `focus` also points to an object of its own, whose events are those of it and its copies."""
+    """Each of the roots in `focus` also points to an object of its own, whose events are those of it and its copies.
+    Each call's result in `fresh` is taken for an allocation.
+    """
 
-    def __init__(self, flow: Flow, callees: Callees, focus: frozenset[Value] = frozenset()) -> None:
+    def __init__(
+        self, flow: Flow, callees: Callees, focus: frozenset[Value] = frozenset(), fresh: frozenset[Value] = frozenset()
+    ) -> None:
         self.flow, self.summary, self.body = flow, flow.summary, flow.body
         self._direct, self._cyclic, self._focus = callees.direct, callees.cyclic, focus
+        self._fresh = fresh
         null_is_address = self.summary.null_is_address or any(
             c.transfer and c.transfer.null_is_address for c in callees.direct.values()
         )
@@ -321,6 +326,8 @@ class Memory:
             graph.events.append(Event(index, Rule.CALLEE, ESCAPES, *target, count))
         if site.returned is not None and result:
             self._define(index, self.pointer(args[site.returned]))
+        elif name in self._fresh:
+            self._define(index, graph.pointer_to(graph.make(Kind.HEAP, index, name)))
         elif result:
             self._define(index, (result, ZERO))
 

@@ -19,6 +19,7 @@ from irls.ir.values import Const, Value, integer_value
 _MOST_INSERTIONS = 16
 NULLS = ("null", "zeroinitializer")
 _FLAT = ("amdgcn", "nvptx")
+_PROMISES = frozenset({"align", "nonnull", "dereferenceable"})
 _SHIFTS = ("getelementptr", "bitcast", "addrspacecast")
 
 
@@ -90,9 +91,9 @@ class Places:
                     self._places[names[index] or ""] = self._shift(scope, op, form.type, form.types, args, form.flags)
         for alloca in allocas:
             self._find_slots(scope, alloca, forward)
-        # A result with an alignment of its own stays a root.
+        # A result that promises something of its own stays a root.
         pointers = (
-            (i, site) for i, site in sites.items() if site.traits.result == "ptr" and "align" not in site.result
+            (i, site) for i, site in sites.items() if site.traits.result == "ptr" and _PROMISES.isdisjoint(site.result)
         )
         returned = {index: slot for index, site in pointers if (slot := site.returned) is not None}
         if self.copies or returned:

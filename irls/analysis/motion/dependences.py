@@ -237,7 +237,7 @@ class Dependences:
 
     def _lasts(self, target: Object) -> bool:
         if target.kind is Kind.FRAME:
-            return bool(target.name) and self.speculation.is_permanent(target.at)
+            return bool(target.name) and self.function.summary.is_permanent(target.at)
         return target.kind in (Kind.PARAMETER, Kind.HEAP, Kind.GLOBAL)
 
 

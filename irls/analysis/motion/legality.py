@@ -100,7 +100,7 @@ class Motion:
     @cached_property
     def _static_alloca(self) -> int | None:
         allocas = (index for index in self.run if self._body.instructions[index].op == "alloca")
-        return next(filter(self.dependences.speculation.is_static, allocas), None)
+        return next(filter(self.dependences.function.summary.is_static, allocas), None)
 
 
 class LastMotion:

@@ -7,6 +7,8 @@ make the instruction undefined forbid it, and in that `dereferenceable` holds on
 from collections.abc import Callable, Iterator, Mapping
 
 from irls.analysis import meanings
+from irls.analysis.attributes import noundef
+from irls.analysis.attributes.dereferenceable import DEREFERENCEABLE
 from irls.analysis.attributes.effects import memory_of
 from irls.analysis.control.ranges import Ranges
 from irls.analysis.meanings import REFUSE
@@ -20,14 +22,14 @@ from irls.analysis.solve.sites import Site
 from irls.ir.definitions import GlobalValue
 from irls.ir.instructions import ADDRESS_SLOT, Attributes, Instruction, accessed_type
 from irls.ir.types import Type
-from irls.ir.values import Const, Value, integer_value, is_global, is_local, leaves
+from irls.ir.values import Const, Value, integer_value, is_local, leaves
 from irls.ir.words import PURE
 from irls.lazy import cached_property
 
 MOST_OPERANDS = 32
 
 _DIVISIONS = meanings.words("move", "divides")
-_POISONING = meanings.words("move", "poisoning", "parameter")
+_POISONING = meanings.words("facts", "poisoning", "parameter")
 _HOLDING_HERE = meanings.words("move", "holds-here")
 _ALWAYS_DEFINED = ("annotation", "lifetime", "saves-stack", "per-thread")
 
@@ -59,19 +61,15 @@ class Speculation:
             return self._can_divide(instruction, at)
         if op == "load":
             readable = self._can_access(index, at) or self._was_accessed(index, at)
+            readable = readable or self._is_dereferenceable(index, at)
             return readable and self._is_alive(index, at) and "sanitized" not in self._function.summary.meaning.move
         if op == "call":
-            return self._can_call(index)
+            return self._can_call(index, at)
         if op == "alloca":
-            return self.is_static(index)
+            return self._function.summary.is_static(index)
         if "branch" in rules:
-            return len(args) == 1 or self._is_defined(args[0])
+            return len(args) == 1 or self._is_defined(args[0], at)
         return op in PURE or op in ("phi", "landingpad")
-
-    def is_static(self, alloca: int) -> bool:
-        instruction = self._body.instructions[alloca]
-        constant = all(integer_value(count) is not None for count in instruction.args)
-        return constant and self._body.block_of[alloca] == 0 and "inalloca" not in instruction.form.flags
 
     def is_private_store(self, index: int, at: int | None = None) -> bool:
         """Whether nothing can read what it stored once the function is left, at `at` or else anywhere."""
@@ -122,39 +120,53 @@ class Speculation:
         if type_.kind != "int":
             step = operation(self._body, divisor)
             sets_a_bit = step is not None and step.op == "or" and all(_lanes(step.args[1], bits))
-            return sets_a_bit and not may_overflow and self._is_defined(divisor)
-        bounds = (self._ranges.of if self._is_defined(divisor) else self._ranges.tested)(divisor, type_, at)
+            return sets_a_bit and not may_overflow and self._is_defined(divisor, at)
+        bounds = (self._ranges.of if self._is_defined(divisor, at) else self._ranges.tested)(divisor, type_, at)
         low, high = bounds or (0, 0)
         return low > 0 and not (may_overflow and high == (1 << bits) - 1)
 
-    def _is_defined(self, wanted: Value) -> bool:
-        """Neither undef nor poison."""
-        body, stack = self._body, [wanted]
+    def _is_available(self, value: Value, at: int) -> bool:
+        """Facts about a value that is itself being moved rest on a place that it leaves."""
+        index = self._body.defs.get(value) if isinstance(value, str) else None
+        return index is None or self._body.instruction_dominates(index, at)
+
+    def _is_defined(self, wanted: Value, at: int) -> bool:
+        """Neither undef nor poison, just before `at`."""
+        values, pending = self._function.node.values, [wanted]
         for _ in range(MOST_OPERANDS):
-            value = stack.pop()
-            if not isinstance(value, str):
-                return False
-            if value in body.defs:
-                index = body.defs[value]
-                (op, _name, form, args, _), rules = body.instructions[index], self._rules(index)
-                promised = "noundef" in self._result(index) if form.call else "defined" in rules
-                if "total" in rules and "poisoning" not in rules:
-                    stack += args
-                elif not promised and op not in ("freeze", "alloca"):
+            if self._is_available(value := pending.pop(), at):
+                if not values.of(value, at).noundef:
                     return False
-            elif value in body.parameter_index:
-                if {"noundef", "dereferenceable"}.isdisjoint(body.parameters[body.parameter_index[value]].attributes):
+            elif not values.equation(value).own.noundef:
+                if (operands := noundef.operands(values.flow, self._body.defs[str(value)])) is None:
                     return False
-            elif value != "null" and integer_value(value) is None and not is_global(value):
-                return False
-            if not stack:
+                pending += operands
+            if not pending:
                 return True
         return False
+
+    def _is_dereferenceable(self, load: int, at: int) -> bool:
+        """By what is deduced of its address: from callers, from callees, from tests and from other accesses."""
+        function, (_, _, form, args, _) = self._function, self._body.instructions[load]
+        values, (size, align) = function.node.values, self._extent(accessed_type(form))
+        root, shift, _ = values.shifts.of(args[0])
+        if not size or not shift.is_exact or not self._is_available(root, at):
+            return False
+        objects = self._aliases.location(load, 0, size).objects
+        if memory_of(objects) & READS_ALL & ~function.written.memory or not all(map(self._may_be_read, objects)):
+            return False
+        found = values.of(args[0], at)
+        bytes_there = DEREFERENCEABLE.claim(found, function.summary.null_is_address_in(form.types[0]))
+        return size <= bytes_there and (form.align or align) <= found.align
+
+    def _may_be_read(self, target: Object) -> bool:
+        position = self._body.parameter_index.get(target.name)
+        return position is None or {"readnone", "writeonly"}.isdisjoint(self._body.parameters[position].attributes)
 
     def _result(self, call: int) -> Attributes:
         return self._function.site(call).result
 
-    def _can_call(self, index: int) -> bool:
+    def _can_call(self, index: int, at: int) -> bool:
         instruction, site, effects = self._body.instructions[index], self._function.site(index), self._effects(index)
         rules, call = self._rules(index), instruction.form.call
         if not call or call.bundles or "undefining" in rules or "noundef" in site.result:
@@ -170,7 +182,7 @@ class Speculation:
         ):
             return False
         return all(
-            _POISONING.isdisjoint(attributes) and self._is_defined(value)
+            _POISONING.isdisjoint(attributes) and self._is_defined(value, at)
             for attributes, value in zip(site.parameters, instruction.args, strict=False)
             if "noundef" in attributes
         )
@@ -252,7 +264,7 @@ class Speculation:
         elif base in body.defs:
             index = body.defs[base]
             instruction = body.instructions[index]
-            if instruction.op == "alloca" and instruction.form.type and self.is_permanent(index):
+            if instruction.op == "alloca" and instruction.form.type and self._function.summary.is_permanent(index):
                 size, align = self._extent(instruction.form.type)
                 count = _lanes(instruction.args[0], instruction.form.types[0].size)[0] if instruction.args else 1
                 return size * (count or 0), instruction.form.align or align
@@ -266,15 +278,6 @@ class Speculation:
     def _extent(self, type_: Type) -> tuple[int, int]:
         extent = self._function.scope.extent(type_)
         return (extent.size, extent.align) if extent and not extent.scalable else (0, 1)
-
-    @cached_property
-    def _first_stacksave(self) -> int:
-        calls = (i for i in range(self._body.blocks[0].stop) if self._body.instructions[i].form.call)
-        return next((i for i in calls if self._function.site(i).intrinsic == "stacksave"), self._body.blocks[0].stop)
-
-    def is_permanent(self, alloca: int) -> bool:
-        """Whether no `stackrestore` can release it."""
-        return self.is_static(alloca) and alloca < self._first_stacksave
 
     @cached_property
     def _after_freeing(self) -> dict[int, int]:

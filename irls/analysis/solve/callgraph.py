@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from irls.analysis.attributes.align import by_copy
+from irls.analysis.attributes.known import by_copy
 from irls.analysis.control.constants import Constants, literal
 from irls.analysis.solve.outside import Stub
 from irls.analysis.solve.summary import Summary

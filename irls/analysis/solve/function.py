@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from irls.analysis.attributes.captures import capturing
-from irls.analysis.attributes.deductions import Deduction, deduce
+from irls.analysis.attributes.deductions import Deduction, deduce, raisable
+from irls.analysis.attributes.known import Known
+from irls.analysis.attributes.values import written_parameters, written_result
 from irls.analysis.findings import heap
 from irls.analysis.findings.heap import Allocation
 from irls.analysis.findings.locality import Lifetime, lifetimes
@@ -58,14 +60,17 @@ class Function:
         return self.as_written if self.exact else self.written
 
     @property
-    def parameter_align(self) -> tuple[int, ...]:
-        if self.exact:
-            return self.node.parameter_align
-        return tuple(parameter.attributes.get("align", 1) for parameter in self.header.parameters)
+    def parameters(self) -> tuple[Known, ...]:
+        """What callers may rely on, like `result` and `returns_noalias`."""
+        return self.node.parameters if self.exact else written_parameters(self.summary)
 
     @property
-    def return_align(self) -> int:
-        return self.node.return_align if self.exact else int(self.header.result.get("align", 1))
+    def result(self) -> Known:
+        return self.node.result if self.exact else written_result(self.summary)
+
+    @property
+    def returns_noalias(self) -> bool:
+        return "noalias" in self.header.result or (self.exact and self.node.returns_fresh)
 
     def site(self, index: int) -> Site:
         return self.summary.sites[index]
@@ -89,7 +94,7 @@ class Function:
         return self.flow.loop_ends(header)
 
     def alignment(self, value: Value, at: int | None = None) -> int:
-        return self.node.alignments.of(value, at)
+        return self.node.values.alignment(value, at)
 
     def follow(self, name: str) -> tuple[Memory, Object | None]:
         if name not in self._followed:
@@ -144,16 +149,16 @@ class Function:
 
     @property
     def raisable(self) -> list[tuple[int, int]]:
-        return self.node.alignments.raisable
+        return self.summary.remember(raisable, self.node.values)
 
     def deductions(self, dialect: Dialect | None = None) -> list[Deduction]:
         node = self.node
         aligned = frozenset(
-            (callee.name, slot, align)
+            (callee.name, slot, each.align)
             for callee in node.callees
             if callee
-            for slot, align in enumerate(callee.parameter_align)
-            if align > 1
+            for slot, each in enumerate(callee.parameters)
+            if each.align > 1
         )
-        inputs = self.as_written, node.alignments, node.return_align, self.exact, aligned, dialect or self.dialect
-        return self.summary.remember(deduce, *inputs)
+        inputs = self.as_written, node.values, node.result, node.returns_fresh, self.exact, aligned
+        return self.summary.remember(deduce, *inputs, dialect or self.dialect)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from irls.analysis.attributes.known import Known
 from irls.analysis.memory.transfer import Callee
 
 if TYPE_CHECKING:
@@ -21,9 +22,10 @@ class Stub(NamedTuple):
     """None where its body may not be relied on."""
     trusting: Callee | None
     """For reports, where they may rely on more."""
-    needed: tuple[int, ...]
-    parameter_align: tuple[int, ...]
-    return_align: int
+    needed: tuple[Known, ...]
+    parameters: tuple[Known, ...]
+    result: Known
+    returns_fresh: bool
 
     @property
     def exact(self) -> bool:

@@ -16,8 +16,8 @@ from irls.analysis.memory.statics import EXACT_LINKAGES, Shape, Static
 from irls.analysis.solve import facts, formats, libcalls, sites
 from irls.analysis.solve.sites import Site
 from irls.grammar.entity import Entity
-from irls.ir.definitions import Header, Variable
-from irls.ir.instructions import ADDRESS_SLOT, Form, Instruction, accessed_type
+from irls.ir.definitions import GlobalValue, Header, Variable
+from irls.ir.instructions import ADDRESS_SLOT, Attributes, Form, Instruction, accessed_type
 from irls.ir.scope import Lookup, Scope
 from irls.ir.types import Type
 from irls.ir.values import Const, Value, bare, integer_value, is_global, leaves, unquote
@@ -26,7 +26,10 @@ from irls.lazy import cached_property
 T = TypeVar("T")
 _MOST_REMEMBERED = 24
 _CALLS = meanings.words("facts", "calls")
-_TELLING = frozenset({"!captures", "!align", "!llvm.loop"})
+_ON_A_LOAD = ("!align", "!nonnull", "!noundef", "!dereferenceable", "!dereferenceable_or_null")
+_POINTEES = ("byval", "byref", "sret")
+_POISONING, _DEFINED = (meanings.words("facts", rule, "parameter") for rule in ("poisoning", "defined"))
+_TELLING = frozenset({"!captures", "!llvm.loop", *_ON_A_LOAD})
 _GPUS = ("nvptx", "amdgcn", "r600", "spir")
 
 
@@ -40,6 +43,24 @@ def _global(scope: Scope, name: str) -> tuple[int, bool, Static | None]:
         laid_out = "align" in found.words and found.initializer is not None and "section" not in found.words
         return found.words.get("align", 1), laid_out and found.linkage in EXACT_LINKAGES, static
     return 1, False, static
+
+
+def _extent(scope: Scope, name: str) -> tuple[int | None, int]:
+    """A query: how many bytes a global surely has, or None where it may not be there at all, and its address space.
+
+    The definition that the linker picks may not be smaller than a declaration.
+    """
+    found = scope.definition(name)
+    if not isinstance(found, GlobalValue):
+        return None, 0
+    space, is_data = scope.address_type(found).size, isinstance(found, Variable)
+    if found.linkage == "extern_weak" or any(kind == "!absolute_symbol" for kind, _ in found.attachments):
+        return None, space
+    if isinstance(found, Variable) and found.kind not in ("global", "constant"):
+        return None, space
+    # A thread's own copy ends with the thread.
+    extent = scope.extent(found.type) if is_data and "thread_local" not in found.words else None
+    return (extent.size if extent and not extent.scalable else 0), space
 
 
 def _form(scope: Scope, form: Form) -> tuple[str, frozenset[int], dict[Type, Shape]]:
@@ -79,11 +100,16 @@ class Summary:
         self.store_captures: dict[int, int] = {}
         self.aligned: dict[Value, int] = {}
         """The alignment that the text gives an alloca, a global or a loaded pointer."""
+        self.sizes: dict[Value, int] = {}
+        """Each alloca, and each global that is sure to exist, with the bytes that it is sure to have."""
+        self.stated: dict[Value, Attributes] = {}
+        """As attributes, what metadata says of a loaded value, or a pointee type adds to a parameter's own."""
         self.statics: dict[Value, Static] = {}
         self.shapes: dict[Type, Shape] = {}
         """Of the types that it loads, stores and passes by value."""
         self.spaces = {0}
         """The address spaces of its pointers."""
+        self._space_of: dict[Value, int] = {}
         self.laid_out: set[Value] = set()
         self.mentions: set[str] = {name for _, value in header.data.values() for name in leaves(value)}
         """The globals that are used in any way but as the callee of a call of their own type."""
@@ -96,10 +122,17 @@ class Summary:
         self.places = Places(scope, body, self.sites, constants, self.returns_twice is None)
         for name in sorted(filter(is_global, self.mentions)):
             self.aligned[name], laid_out, static = scope.ask(_global, name)
+            size, self._space_of[name] = scope.ask(_extent, name)
+            if size is not None:
+                self.sizes[name] = size
             if static:
                 self.statics[name] = static
             if laid_out:
                 self.laid_out.add(name)
+        for name, _, own, *_ in header.parameters:
+            extent = next((scope.extent(own[word]) for word in _POINTEES if own.get(word)), None)
+            if extent and not extent.scalable and extent.size > own.get("dereferenceable", 0):
+                self.stated[name] = {**own, "dereferenceable": extent.size}
         self.targets = tuple(dict.fromkeys(site.target for site in self.sites.values() if site.target))
         self.tables = tuple([static for static in self.statics.values() if static.functions])
         self.named = tuple(dict.fromkeys([*self.targets, *(name for each in self.tables for name in each.functions)]))
@@ -119,6 +152,50 @@ class Summary:
     def is_exact(self, whole_program: bool) -> bool:
         """Whether callers may rely on the body."""
         return (whole_program or self.final) and not self.opaque
+
+    def null_is_address_in(self, type_: Type | None, site: Site | None = None) -> bool:
+        """Whether an object may lie at the null of this type, here or in the callee of `site`."""
+        if "null-is-address" in self.meaning.facts or (site and "null-is-address" in site.meaning.facts):
+            return True
+        return type_ is None or (type_.kind == "ptr" and type_.size != 0)
+
+    def null_is_address_at(self, constant: Value) -> bool:
+        if isinstance(constant, Const):
+            return self.null_is_address_in(constant.type)
+        return "null-is-address" in self.meaning.facts or self._space_of.get(constant, 0) != 0
+
+    def may_poison(self, index: int) -> bool:
+        """Whether a flag, an attachment or an attribute of an instruction can make its result poison."""
+        rules, site = meanings.of_form(self.body.instructions[index].form).facts, self.sites.get(index)
+        if "defined" in rules or (site and not _DEFINED.isdisjoint(site.result)):
+            return False
+        positions = (site.result, *site.parameters) if site else ()
+        return "poisoning" in rules or any(
+            _DEFINED.isdisjoint(each) and not _POISONING.isdisjoint(each) for each in positions
+        )
+
+    def is_static(self, alloca: int) -> bool:
+        instruction = self.body.instructions[alloca]
+        constant = all(integer_value(count) is not None for count in instruction.args)
+        return constant and self.body.block_of[alloca] == 0 and "inalloca" not in instruction.form.flags
+
+    def is_permanent(self, alloca: int) -> bool:
+        """Whether no `stackrestore` can release it."""
+        return self.is_static(alloca) and alloca < self._first_stacksave
+
+    @cached_property
+    def _first_stacksave(self) -> int:
+        return next((i for i, site in self.sites.items() if site.intrinsic == "stacksave"), len(self.body.instructions))
+
+    @cached_property
+    def markers(self) -> dict[Value, list[int]]:
+        """For a root, the lifetime markers on it."""
+        found: dict[Value, list[int]] = {}
+        for index, site in self.sites.items():
+            if site.intrinsic.startswith("lifetime."):
+                for value in self.body.instructions[index].arguments[-1:]:
+                    found.setdefault(self.places.place(value).root, []).append(index)
+        return found
 
     def format_of(self, index: int) -> bytes | None:
         """The text of the format of a call of `printf` or its kin, where it is a constant."""
@@ -149,8 +226,10 @@ class Summary:
                 extent = None if form.align else scope.extent(accessed_type(form))
                 self.accesses[index] = form.align or (extent.align if extent else 1)
             elif op == "alloca" and form.type:
-                extent = None if form.align else scope.extent(form.type)
-                self.aligned[self.body.names[index] or ""] = form.align or (extent.align if extent else 1)
+                name, extent = self.body.names[index] or "", scope.extent(form.type)
+                self.aligned[name] = form.align or (extent.align if extent else 1)
+                count = (integer_value(args[0], form.types[0].size) or 0) if args else 1
+                self.sizes[name] = extent.size * max(count, 0) if extent and not extent.scalable else 0
             if metadata and not _TELLING.isdisjoint(form.attachments):
                 self._read_metadata(scope, index, instruction)
             operands += args
@@ -172,9 +251,12 @@ class Summary:
         for kind, reference in zip(instruction.form.attachments, instruction.metadata, strict=True):
             if kind == "!captures" and (components := _strings(scope, reference)):
                 self.store_captures[index] = facts.read_components(" ".join(components))
-            elif kind == "!align" and instruction.op == "load" and (node := scope.node(reference)) and node.values:
-                align = integer_value(next(leaves(node.values[0]), None)) or 1
-                self.aligned[self.body.names[index] or ""] = min(align & -align, facts.MAX_ALIGN)
+            elif kind in _ON_A_LOAD and instruction.op == "load":
+                name, node = self.body.names[index] or "", scope.node(reference)
+                number = max(integer_value(next(leaves(node), None)) or 0, 0) if node else 0
+                if kind == "!align":
+                    self.aligned[name] = number = min(number & -number, facts.MAX_ALIGN) or 1
+                self.stated[name] = {**self.stated.get(name, {}), kind[1:]: number}
             elif kind == "!llvm.loop" and _must_progress(scope, reference):
                 self.progressing.add(self.body.block_of[index])
 

@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from typing import NamedTuple, TypeVar
 
-from irls.analysis.attributes.align import Alignments, Needs
+from irls.analysis.attributes.known import Known
+from irls.analysis.attributes.needs import Needs
+from irls.analysis.attributes.noalias import Freshness
+from irls.analysis.attributes.values import Values
 from irls.analysis.control.constants import Constants
 from irls.analysis.solve.evaluation import Evaluation
 from irls.analysis.solve.facts import Behaviour
@@ -58,17 +61,23 @@ class Vertex:
     constants: Constants = field(init=False)
     evaluation: Evaluation = field(init=False)
     needs: Needs = field(init=False)
-    alignments: Alignments = field(init=False)
-    floors: tuple[int, ...] = ()
-    parameter_align: tuple[int, ...] = ()
-    return_align: int = 1
-    """Of the body, replaceable or not."""
+    values: Values = field(init=False)
+    parameters: tuple[Known, ...] = ()
+    result: Known = field(init=False)
+    """Like `parameters` and `freshness`, of the body, replaceable or not."""
+    freshness: Freshness | None = None
+    """None unless it returns a pointer."""
     called_once: bool = False
     """Whether it cannot recurse because none of its callers can."""
 
     @property
-    def needed(self) -> tuple[int, ...]:
+    def needed(self) -> tuple[Known, ...]:
         return self.needs.parameters
+
+    @property
+    def returns_fresh(self) -> bool:
+        """Whether the result of this body is deduced to be `noalias`."""
+        return self.freshness is not None and self.freshness.holds
 
     def step(self, step: Callable[..., T], *inputs: Hashable) -> T:
         try:

@@ -1,6 +1,6 @@
 ; `; WHY @f [%p] text => A B` wants a paragraph that holds the text, and whose links go to the lines marked <A>, <B>.
 @sink = global ptr null
-@buffer = global [64 x i8] zeroinitializer, align 32
+@buffer = global [64 x i8] zeroinitializer, align 32 ; <buffer>
 
 declare ptr @malloc(i64)
 declare void @free(ptr)
@@ -102,7 +102,7 @@ define i64 @needs(ptr %p) {
   ret i64 %v
 }
 
-; WHY @given %p `%p` is 4-aligned => least
+; WHY @given %p `%p` is 4-aligned => least least buffer
 define internal void @given(ptr %p) {
   ret void
 }

@@ -1,0 +1,78 @@
+"""Where the object behind a pointer may come to an end, read off the memory model.
+
+Once another thread may have heard from this one, it may have freed whatever it can reach, `noalias` or not.
+"""
+
+from collections.abc import Sequence
+
+from irls.analysis.memory.objects import Kind, Object
+from irls.analysis.solve.evaluation import Evaluation
+from irls.analysis.solve.facts import FREES, SYNCS
+from irls.ir.values import Value
+from irls.lazy import cached_property
+
+
+def is_private(target: Object) -> bool:
+    """Whether nothing can reach it but the pointers that the model shows."""
+    return target.kind is Kind.NULL or (target.is_new and not (target.escaped or target.shared or target.kept))
+
+
+class Frees:
+    def __init__(self, evaluation: Evaluation) -> None:
+        self._evaluation, self._flow, self._summary = evaluation, evaluation.flow, evaluation.summary
+        self._known: dict[Value, list[int]] = {}
+
+    def of(self, root: Value) -> list[int]:
+        """The instructions that may free it, in order."""
+        if root not in self._known:
+            objects = self._evaluation.model.objects(root)
+            if objects and all(each.kind is Kind.PARAMETER for each in objects):
+                found = self._of_older
+            elif objects and all(map(is_private, objects)):
+                freeing = {event.at for each in objects for event in each.events if event.fate.freed}
+                found = sorted(freeing.union(self._restores))
+            else:
+                found = self._of_any
+            self._known[root] = found
+        return self._known[root]
+
+    def between(self, root: Value, starts: Sequence[int], stop: int, *, from_start: bool = False) -> int | None:
+        """One that may run after the last of `starts`, and before `stop`. With `from_start`, that one counts too."""
+        return self._flow.order.between(starts, self.of(root), stop, from_start=from_start)
+
+    def by_return(self, root: Value) -> bool:
+        """Whether it may lie in the function's own frame."""
+        model, body = self._evaluation.model, self._summary.body
+        objects = model.objects(root)
+        if any(each.kind in (Kind.WORLD, Kind.LOADED, Kind.RESULT) for each in objects):
+            objects += [each for each in model.graph.objects if each.escaped or each.shared]
+        copies = [parameter.name for parameter in body.parameters if "byval" in parameter.attributes]
+        return any(each.kind is Kind.FRAME or (each.kind is Kind.PARAMETER and each.name in copies) for each in objects)
+
+    @cached_property
+    def _restores(self) -> list[int]:
+        return [index for index, site in self._summary.sites.items() if site.intrinsic == "stackrestore"]
+
+    @cached_property
+    def _heard(self) -> list[int]:
+        """An allocator's own lock tells no other thread about this object."""
+        sites, instructions = self._summary.sites, self._summary.body.instructions
+        found = [i for i, call in self._flow.calls.items() if call.effects & SYNCS and not sites[i].allocator]
+        for index, (op, _, form, _, _) in enumerate(instructions):
+            if op == "fence" or (form.orderings and form.orderings != ("unordered",)) or "volatile" in form.flags:
+                found.append(index)
+        return found
+
+    @cached_property
+    def _of_older(self) -> list[int]:
+        """For an object that existed before the function was called."""
+        return self._live({*self._evaluation.freeing, *self._heard})
+
+    @cached_property
+    def _of_any(self) -> list[int]:
+        calls = [index for index, call in self._flow.calls.items() if call.effects & FREES]
+        events = [event.at for event in self._evaluation.model.graph.events if event.fate.freed]
+        return self._live({*calls, *events, *self._heard, *self._restores})
+
+    def _live(self, indices: set[int]) -> list[int]:
+        return sorted([index for index in indices if self._flow.live[index]])

@@ -1,0 +1,188 @@
+"""Backward: a use that is undefined unless its operand has some fact proves that fact, wherever the use must execute.
+
+It grows from nothing, and never reads `values.py`, or a caller and its callee would justify each other. An attribute
+that only makes poison, such as `nonnull` without `noundef`, proves nothing here.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from irls.analysis.attributes import known
+from irls.analysis.attributes.fact import Fact
+from irls.analysis.attributes.known import DEFINED, NOTHING, Known, by_copy, join, meet, written
+from irls.analysis.attributes.shifts import SAME, Shifts
+from irls.analysis.control.flow import Flow
+from irls.analysis.control.ranges import Ranges
+from irls.analysis.memory.places import NULLS, low_bit
+from irls.analysis.solve.libcalls import MEMORY_INTRINSICS
+from irls.analysis.solve.sites import Site
+from irls.analysis.solve.summary import Summary
+from irls.ir.instructions import ADDRESS_SLOT, Instruction, accessed_type
+from irls.ir.values import Value, is_local
+from irls.lazy import cached_property
+
+MOST_PROOFS = 24
+_FUNCLET_EXITS = ("catchswitch", "cleanupret", "catchret")
+_USES = frozenset({*ADDRESS_SLOT, "call", "invoke", "callbr", "br", "switch", "ret"})
+_Demands = dict[Value, Known]
+NOT_NULL = NOTHING._replace(nonnull=True)
+
+
+class Proof(NamedTuple):
+    """Instruction `at` is undefined unless a root has `level`."""
+
+    level: Any
+    at: int
+
+
+@lru_cache(maxsize=4096)
+def _accessed(size: int | None, align: int, null_is_address: bool) -> Known:
+    return written({"noundef": None, "align": align, "dereferenceable": size}, null_is_address)
+
+
+def excludes_null(predicate: str, other: Value) -> bool:
+    return other in NULLS and predicate in ("ne", "ugt")
+
+
+class Needs:
+    """`callees` follows `summary.targets`: what each needs of its parameters."""
+
+    def __init__(self, summary: Summary, flow: Flow, callees: tuple[tuple[Known, ...], ...]) -> None:
+        self.summary, self.flow, self.shifts, self.ranges = summary, flow, Shifts(flow), Ranges(flow)
+        self._callees: Mapping[str | None, tuple[Known, ...]] = dict(zip(summary.targets, callees, strict=True))
+        self._proofs: dict[tuple[Fact, Value], list[Proof]] = {}
+        self._of_root: dict[Value, list[tuple[Known, int]]] = {}
+        self.early: dict[Value, list[tuple[Known, int]]] = {}
+        """For a parameter, the demands that may be met before anything can keep control from going on."""
+        parameters = summary.header.parameters
+        wanted = {each.name for each in parameters if each.type.kind == "ptr" or "noundef" not in each.attributes}
+        at_entry = self._must_execute(wanted) if wanted and not summary.opaque else {}
+        needs = [NOTHING if by_copy(each.attributes) else at_entry.get(each.name, NOTHING) for each in parameters]
+        self.parameters = tuple(
+            join(need, written(each.attributes, summary.null_is_address_in(each.type))) if need.noundef else need
+            for each, need in zip(parameters, needs, strict=True)
+        )
+
+    def _demands(self, index: int) -> Iterator[tuple[Value, Known]]:
+        summary, instruction = self.summary, self.summary.body.instructions[index]
+        op, _, form, args, _ = instruction
+        if op in ADDRESS_SLOT:
+            if index not in summary.places.slots:
+                slot = ADDRESS_SLOT[op]
+                # A volatile access may use an address that is no memory, null included.
+                size = None if "volatile" in form.flags else summary.shapes[accessed_type(form)].size
+                yield args[slot], _accessed(size, summary.accesses[index], summary.null_is_address_in(form.types[slot]))
+        elif form.call:
+            yield from self._of_call(summary.sites[index], instruction)
+        elif op == "ret":
+            if args and (need := written(summary.header.result, summary.null_is_address_in(form.types[0]))).noundef:
+                yield args[0], need
+        elif op != "select" and instruction.condition is not None:
+            yield args[0], DEFINED
+
+    def _of_call(self, site: Site, call: Instruction) -> Iterator[tuple[Value, Known]]:
+        summary, (_, _, form, args, _) = self.summary, call
+        needs, count = self._callees.get(site.target, ()), len(site.parameters)
+        transfers = site.intrinsic in MEMORY_INTRINSICS and len(args) > 3
+        copies = self.flow.constants.of(args[2], form.types[2]) if transfers else None
+        for slot, attributes in enumerate(site.parameters):
+            null_is_address = summary.null_is_address_in(form.types[slot], site)
+            need = needs[slot] if slot < len(needs) else NOTHING
+            if copies and form.types[slot].kind == "ptr":
+                need = _accessed(None if site.volatile else copies, 1, null_is_address)
+            if ((own := written(attributes, null_is_address)).noundef or need.noundef) and not by_copy(attributes):
+                yield args[slot], join(need, own)
+            elif need is not NOTHING and not by_copy(attributes):
+                yield args[slot], need
+        if is_local(args[count]) and "?" not in site.attributes:
+            yield args[count], DEFINED if summary.null_is_address_in(form.types[count]) else join(DEFINED, NOT_NULL)
+        if site.intrinsic == "assume":
+            yield from self._assumed(call)
+
+    def _assumed(self, call: Instruction) -> Iterator[tuple[Value, Known]]:
+        _, _, form, args, _ = call
+        for value, predicate, other in self.ranges.implied(args[0], True):
+            if excludes_null(predicate, other):
+                yield value, NOT_NULL
+        for tag, slots in form.call.bundles if form.call else ():
+            if not slots or (form.types[slots[0]].kind != "ptr" and tag != "noundef"):
+                continue
+            number, offset, *_ = [*(self.flow.constants.of(args[slot], form.types[slot]) for slot in slots[1:]), 0, 0]
+            if tag == "align":
+                is_valid = number and number & (number - 1) == 0 and offset is not None
+                number = low_bit((number or 1) | (offset or 0)) if is_valid else 1
+            if number or tag in ("nonnull", "noundef"):
+                yield args[slots[0]], written({tag: number}, self.summary.null_is_address_in(form.types[slots[0]]))
+
+    def _of_base(self, value: Value, demand: Known) -> Known:
+        shift = self.shifts.of(value).shift
+        return demand if shift is SAME else known.backward(demand, shift)
+
+    # At the entry
+
+    def _early_blocks(self, wanted: set[str]) -> dict[int, tuple[_Demands, list[int] | None]]:
+        """The blocks that control can reach past no barrier: what each demands, and where it surely goes on to."""
+        flow, body, found, pending = self.flow, self.summary.body, {}, [0]
+        while pending:
+            if (block := pending.pop()) in found:
+                continue
+            _, first, stop, _ = body.blocks[block]
+            barrier, targets = flow.next_barrier(first, stop), flow.successors[block]
+            own: _Demands = {}
+            for index in range(first, stop if barrier is None else barrier + 1):
+                for value, demand in self._demands(index) if flow.live[index] else ():
+                    if (root := self.shifts.root(value)) in wanted:
+                        demand = self._of_base(value, demand)
+                        own[root] = join(own.get(root, NOTHING), demand)
+                        self.early.setdefault(root, []).append((demand, index))
+            op = body.instructions[stop - 1].op
+            stops = barrier is not None or not (targets or op == "unreachable") or op in _FUNCLET_EXITS
+            found[block] = own, None if stops else targets
+            pending += [] if stops else targets
+        return found
+
+    def _must_execute(self, wanted: set[str]) -> _Demands:
+        """What every path from the entry demands. None stands for a path that is undefined, or that a finite loop
+        must leave again: it demands anything."""
+        cfg, blocks = self.summary.body.cfg, self._early_blocks(wanted)
+        found: dict[int, _Demands | None] = {}
+        for block in (block for block in reversed(cfg.order) if block in blocks) if self.early else ():
+            own, targets = blocks[block]
+            demands: _Demands | None = {} if targets is None else None
+            for target in targets or ():
+                if target in found:
+                    theirs = found[target]
+                else:
+                    theirs = None if cfg.dominators.dominates(target, block) and self.flow.loop_ends(target) else {}
+                if demands is None or theirs is None:
+                    demands = theirs if demands is None else demands
+                elif demands is not theirs:
+                    demands = {root: meet(mine, theirs[root]) for root, mine in demands.items() if root in theirs}
+            if own and demands is not None:
+                demands = demands | {root: join(mine, demands.get(root, NOTHING)) for root, mine in own.items()}
+            found[block] = demands
+        return found.get(0) or {}
+
+    # At any instruction
+
+    @cached_property
+    def _uses(self) -> dict[Value, list[tuple[Value, Known, int]]]:
+        found: dict[Value, list[tuple[Value, Known, int]]] = {}
+        live, root = self.flow.live, self.shifts.root
+        for index, instruction in enumerate(self.summary.body.instructions):
+            if instruction[0] in _USES and live[index]:
+                for value, demand in self._demands(index):
+                    found.setdefault(root(value), []).append((value, demand, index))
+        return found
+
+    def proofs(self, fact: Fact, root: Value) -> list[Proof]:
+        """The strongest few, and of equal ones the earliest."""
+        if (found := self._proofs.get((fact, root))) is None:
+            if (demands := self._of_root.get(root)) is None:
+                demands = [(self._of_base(value, demand), at) for value, demand, at in self._uses.get(root, ())]
+                self._of_root[root] = demands
+            found = [Proof(level, at) for demand, at in demands if (level := fact.level(demand)) != fact.nothing]
+            found.sort(key=lambda proof: proof.level, reverse=True)
+            found = self._proofs[fact, root] = found[:MOST_PROOFS]
+        return found

@@ -1,0 +1,75 @@
+"""`noundef`: no bit is undef, and the value is not poison. Everything that needs a well-defined value asks this file.
+
+It follows `isGuaranteedNotToBeUndefOrPoison`, but also knows that an `inbounds` offset within its object is no poison.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from irls.analysis import meanings
+from irls.analysis.attributes.fact import Fact, Root
+from irls.analysis.attributes.shifts import Shift
+from irls.analysis.control.flow import Flow
+from irls.ir.instructions import Attributes
+from irls.ir.values import Const, Value, integer_value, is_local
+
+if TYPE_CHECKING:
+    from irls.analysis.attributes.known import Known
+
+_AGGREGATES = ("array", "vector", "struct", "packed", "splat", "cstring", "inttoptr")
+_DEFINED = meanings.words("facts", "defined", "parameter")
+
+
+class NoUndef(Fact):
+    name, of_any_type = "noundef", True
+
+    def written(self, attributes: Attributes, null_is_address: bool) -> bool:
+        return not _DEFINED.isdisjoint(attributes)
+
+    def made(self, root: Root) -> bool:
+        if root.instruction is None:
+            return _is_defined(root.value)
+        site = root.flow.summary.sites.get(root.at)
+        allocates = site is not None and (site.allocator is not None or "allocsize" in site.attributes)
+        return not root.flow.summary.may_poison(root.at) if allocates else root.instruction.op in ("alloca", "freeze")
+
+    def forward(self, base: "Known", shift: Shift) -> bool:
+        return base.noundef and shift.defined_within <= base.dereferenceable.size
+
+    def backward(self, level: bool, shift: Shift) -> bool:
+        return level and shift.is_offset
+
+
+def _is_defined(constant: Value) -> bool:
+    pending = [constant]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, Const) and value.op in _AGGREGATES:
+            pending += [operand.value for operand in value.operands]
+        elif type(value) is not str or value in ("undef", "poison") or is_local(value):
+            return False
+    return True
+
+
+def _is_below(value: Value, limit: int) -> bool:
+    number = integer_value(value)
+    return number is not None and 0 <= number < limit
+
+
+def operands(flow: Flow, index: int) -> Sequence[Value] | None:
+    """The values that make an instruction's result well defined if they are. None where it may be undefined anyway."""
+    instruction, summary = flow.body.instructions[index], flow.summary
+    _, _, form, args, _ = instruction
+    if summary.may_poison(index):
+        return None
+    if site := summary.sites.get(index):
+        return instruction.arguments if "nocreateundeforpoison" in site.attributes else None
+    rules = meanings.of_form(form).facts
+    if "shifts" in rules:
+        amounts = [each.value for each in args[1].operands] if isinstance(args[1], Const) else [args[1]]
+        return args if all(_is_below(each, form.types[0].scalar.size) for each in amounts) else None
+    # A byte may hold a part of a pointer, which as anything else is poison.
+    return args if "total" in rules and all(each.scalar.kind != "byte" for each in form.types) else None
+
+
+NOUNDEF = NoUndef()
