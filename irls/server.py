@@ -68,7 +68,8 @@ class Server(LanguageServer):
         self._answer(lsp.TEXT_DOCUMENT_CODE_ACTION, commands.list_actions, action_options)
         self._answer(lsp.CODE_ACTION_RESOLVE, commands.resolve_action)
         self._answer(lsp.WORKSPACE_EXECUTE_COMMAND, self._execute)
-        tests, history = Tests(self._client, self._buffers), History(self._scheduler, self._buffers)
+        tests = Tests(self._client, self._buffers, lambda: self._settings)
+        history = History(self._scheduler, self._buffers)
         for name, command in (commands.table | tests.table | history.table).items():
             self.command(name)(partial(command))
 
@@ -157,6 +158,8 @@ class Server(LanguageServer):
             self._settings = settings
             for buffer in self._buffers.values():
                 buffer.configure(settings)
+            if self._buffers:
+                self._client.refresh_lenses()
 
     def _open(self, params: lsp.DidOpenTextDocumentParams) -> None:
         item = params.text_document

@@ -67,6 +67,10 @@ class Client:
         if self.supports("workspace.inlay_hint.refresh_support"):
             self._server.workspace_inlay_hint_refresh(None)
 
+    def refresh_lenses(self) -> None:
+        if self.supports("workspace.code_lens.refresh_support"):
+            self._server.workspace_code_lens_refresh(None)
+
     async def apply(self, title: str, edit: lsp.WorkspaceEdit) -> str | None:
         """Why the edit was not applied, or None where it was."""
         if not self.supports("workspace.apply_edit"):

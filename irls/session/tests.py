@@ -2,12 +2,14 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import nullcontext
 from functools import partial
 from typing import TypeVar
 from urllib.parse import unquote
 
 from lsprotocol import types as lsp
 
+from irls.document import Document
 from irls.features.actions import testing
 from irls.features.context import Context, Json
 from irls.llvm_tools import ToolError
@@ -16,6 +18,7 @@ from irls.session import disk
 from irls.session.buffer import Buffer
 from irls.session.client import Client
 from irls.session.commands import field
+from irls.settings import Settings
 from irls.testing.lit import Request, run_test
 from irls.testing.report import Outcome
 from irls.testing.update import updated_checks
@@ -32,26 +35,32 @@ def _run(context: Context, only: int | None, checkpoint: Checkpoint) -> Outcome:
     return run_test(Request(context.document, path, is_saved, only), context.settings, checkpoint)
 
 
+def _run_file(uri: str, settings: Settings, checkpoint: Checkpoint) -> Json:
+    """An explorer runs many tests, and opening each would cost an analysis."""
+    if (path := disk.path_of(uri)) is None or disk.stamp(path) is None:
+        return testing.without_outcome("error", "This document is not open, and is no file.")
+    try:
+        document = Document.parse(path.read_bytes().decode("utf-8", "surrogateescape"), settings)
+    except OSError as error:
+        return testing.without_outcome("error", f"Could not read {path.name}: {error.strerror}.")
+    return testing.as_json(document, run_test(Request(document, path, True), settings, checkpoint))
+
+
 class Tests:
-    def __init__(self, client: Client, buffers: Mapping[str, Buffer]) -> None:
-        self._client, self._buffers = client, buffers
+    def __init__(self, client: Client, buffers: Mapping[str, Buffer], settings: Callable[[], Settings]) -> None:
+        self._client, self._buffers, self._settings = client, buffers, settings
         self.table: dict[str, Callable[[Json], Awaitable[Json | None]]] = {
             testing.RUN: self._run,
             testing.UPDATE: self._update,
             "irls.cancelTest": self._cancel,
         }
 
-    def _buffer(self, argument: Json) -> Buffer | str:
-        if (buffer := self._buffers.get(field(argument, "uri", str))) is None:
-            return _NOT_OPEN
-        return buffer if buffer.context.settings.test_enable else _SWITCHED_OFF
-
-    async def _work(self, buffer: Buffer, title: str, job: Callable[[Checkpoint], T]) -> T | None:
+    async def _work(self, buffer: Buffer, title: str | None, job: Callable[[Checkpoint], T]) -> T | None:
         """None where it was cancelled: by the user, by a newer run, or because the document was closed."""
         task = buffer.start_test(run_outside(job))
         name = unquote(buffer.context.uri.rpartition("/")[2])
         try:
-            with self._client.progress(f"{title} {name}", cancel=task.cancel):
+            with self._client.progress(f"{title} {name}", cancel=task.cancel) if title else nullcontext():
                 await asyncio.wait([task])
         finally:
             task.cancel()
@@ -63,23 +72,33 @@ class Tests:
             self._client.show(message, lsp.MessageType.Info if is_fine else lsp.MessageType.Warning)
 
     async def _run(self, argument: Json) -> Json:
-        if isinstance(buffer := self._buffer(argument), str):
-            self._tell(argument, buffer, False)
-            return testing.without_outcome("error", buffer)
+        uri, settings = field(argument, "uri", str), self._settings()
+        if not settings.test_enable:
+            result = testing.without_outcome("error", _SWITCHED_OFF)
+        elif buffer := self._buffers.get(uri):
+            result = await self._run_buffer(buffer, argument)
+        else:
+            result = await run_outside(partial(_run_file, uri, settings))
+        if result["verdict"] != "cancelled":
+            self._tell(argument, result["message"], result["verdict"] == "passed")
+        return result
+
+    async def _run_buffer(self, buffer: Buffer, argument: Json) -> Json:
         context, only = buffer.context, None
         if argument.get("line") is not None:
             line = field(argument, "line", int)
             only = context.document.offset(line, len(context.document.line(line)))
-        outcome = await self._work(buffer, "Running", partial(_run, context, only))
+        title = "Running" if argument.get("tell") is True else None
+        outcome = await self._work(buffer, title, partial(_run, context, only))
         if outcome is None:
             return testing.without_outcome("cancelled", "The test was cancelled.")
         buffer.show_failures(context, outcome.problems)
-        self._tell(argument, outcome.summary, outcome.verdict == "passed")
-        return testing.as_json(context, outcome)
+        return testing.as_json(context.document, outcome)
 
     async def _updated(self, buffer: Buffer) -> str | None:
         """Why nothing was changed."""
-        context = buffer.context
+        if not (context := buffer.context).settings.test_enable:
+            return _SWITCHED_OFF
 
         def job(checkpoint: Checkpoint) -> lsp.WorkspaceEdit | str:
             try:
@@ -94,8 +113,8 @@ class Tests:
         return edit if isinstance(edit, str) else await self._client.apply("Update the CHECK lines", edit)
 
     async def _update(self, argument: Json) -> Json:
-        buffer = self._buffer(argument)
-        if reason := buffer if isinstance(buffer, str) else await self._updated(buffer):
+        buffer = self._buffers.get(field(argument, "uri", str))
+        if reason := await self._updated(buffer) if buffer else _NOT_OPEN:
             self._tell(argument, reason, False)
             return {"applied": False, "reason": reason}
         return {"applied": True}

@@ -3,6 +3,12 @@ return {
   cmd = { 'irls', '--stdio' },
   filetypes = { 'llvm' },
   capabilities = { experimental = { irlsStatus = true } },
+  commands = {
+    -- From a lens or a code action. The plug-in keeps the output, which Neovim would drop.
+    ['irls.runTest'] = function(command, context)
+      require('irls.test').run(context.bufnr, command.arguments[1].line)
+    end,
+  },
   handlers = {
     ['irls/status'] = function(_, status)
       require('irls').record_status(status)

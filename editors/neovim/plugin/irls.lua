@@ -57,17 +57,32 @@ vim.api.nvim_create_autocmd('LspAttach', {
   end,
 })
 
+vim.api.nvim_create_autocmd({ 'LspAttach', 'BufEnter', 'TextChanged', 'InsertLeave' }, {
+  group = group,
+  callback = function(event)
+    local is_wanted = vim.g.irls_code_lens ~= false and vim.g.irls_code_lens ~= 0
+    if is_wanted and vim.bo[event.buf].filetype == 'llvm' and require('irls.server').client(event.buf) then
+      require('irls.test').show_lenses(event.buf)
+    end
+  end,
+})
+
 vim.lsp.enable('irls')
+
+--- Completes from a list in a module that is loaded only then.
+local function words_of(module, list)
+  return function(typed)
+    return vim.tbl_filter(function(word)
+      return vim.startswith(word, typed)
+    end, require(module)[list])
+  end
+end
 
 vim.api.nvim_create_user_command('IrlsMove', function(command)
   require('irls.move').command(command.fargs[1])
 end, {
   nargs = '?',
-  complete = function(typed)
-    return vim.tbl_filter(function(direction)
-      return vim.startswith(direction, typed)
-    end, require('irls.move').directions)
-  end,
+  complete = words_of('irls.move', 'directions'),
   desc = 'Move the instruction at the cursor: to a place from a list, in a direction, or before a line',
 })
 
@@ -77,6 +92,14 @@ vim.api.nvim_create_user_command('IrlsCut', function(command)
   vim.lsp.buf.code_action({ context = { only = { 'cut' } }, range = command.range > 0 and lines or nil })
 end, { range = true, desc = 'Make the test smaller, by an edit that changes behaviour' })
 
+vim.api.nvim_create_user_command('IrlsTest', function(command)
+  require('irls.test').command(command.fargs[1])
+end, {
+  nargs = '?',
+  complete = words_of('irls.test', 'subcommands'),
+  desc = 'Run the RUN lines of this test, show its output, or update its CHECK lines',
+})
+
 vim.api.nvim_create_user_command('IrlsPasses', function(command)
   require('irls.history').run_passes(command.args)
 end, { nargs = 1, desc = 'Run a pipeline of opt on this buffer, and open the pass dump' })
@@ -85,11 +108,7 @@ vim.api.nvim_create_user_command('IrlsHistory', function(command)
   require('irls.history').command(command.fargs[1])
 end, {
   nargs = '?',
-  complete = function(typed)
-    return vim.tbl_filter(function(word)
-      return vim.startswith(word, typed)
-    end, require('irls.history').subcommands)
-  end,
+  complete = words_of('irls.history', 'subcommands'),
   desc = 'In a pass dump: what the passes did to the function or instruction at the cursor',
 })
 

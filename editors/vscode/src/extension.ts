@@ -7,6 +7,7 @@ import { moveStep, pickDestination } from "./moves";
 import { isServed, Server } from "./server";
 import { openPathSetting } from "./settings";
 import { showStatus } from "./status";
+import { registerTesting } from "./testing";
 import { describe } from "./text";
 
 let running: Server | undefined;
@@ -29,6 +30,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const dist = vscode.Uri.joinPath(context.extensionUri, "dist");
   const server = (running = new Server(vscode.Uri.joinPath(dist, "server").fsPath));
   let graph: GraphPanel | undefined;
+  const startFor = (document: vscode.TextDocument) => isServed(document) && server.want();
 
   context.subscriptions.push(
     server.log,
@@ -42,6 +44,7 @@ export function activate(context: vscode.ExtensionContext): void {
       void vscode.commands.executeCommand("editor.action.codeAction", { kind: "cut", apply: "never" });
     }),
     registerHistory(server, context.workspaceState),
+    registerTesting(server),
     editorCommand("irls.showGraph", (editor) => {
       graph?.reveal();
       graph ??= new GraphPanel(server, dist, editor, () => (graph = undefined));
@@ -51,8 +54,9 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("irls.showLog", () => server.log.show(true)),
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("irls") && server.applySettings()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.applySettings()),
+    vscode.workspace.onDidOpenTextDocument(startFor),
   );
-  void server.restart();
+  vscode.workspace.textDocuments.forEach(startFor);
 }
 
 export async function deactivate(): Promise<void> {

@@ -46,7 +46,24 @@ export interface HistoryRow {
   detail: string;
 }
 
+export interface TestResult {
+  verdict: "passed" | "failed" | "skipped" | "error" | "cancelled";
+  message: string;
+  failures: { line: number; message: string }[];
+  output: string;
+  outputLine: number;
+  log: string;
+}
+
+/** With a line, only that RUN line. */
+export interface TestPlace {
+  uri: string;
+  line?: number;
+}
+
 export interface Commands {
+  "irls.runTest": { argument: TestPlace; result: TestResult };
+  "irls.updateChecks": { argument: { uri: string; tell: true }; result: { applied: boolean } };
   "irls.history": { argument: DumpPlace & { topic: Topic }; result: { title: string; rows: HistoryRow[] } | Refused };
   "irls.historyStep": { argument: DumpPlace & { direction: "next" | "previous" }; result: HistoryRow | Refused };
   "irls.historyDiff": { argument: DumpPlace; result: (HistoryRow & { before: string; after: string }) | Refused };

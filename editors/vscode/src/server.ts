@@ -67,6 +67,9 @@ export class Server {
   private launching = false;
   private queue = Promise.resolve();
   private withdrawHelp?: () => void;
+  private wanted = false;
+  /** Commands of the server's lenses and actions that the extension carries out in its own way. */
+  readonly overrides = new Map<string, (argument: never) => Promise<void>>();
 
   constructor(private readonly bundle: string) {}
 
@@ -77,7 +80,15 @@ export class Server {
     return this.launching || this.client?.state === lsp.State.Starting ? "starting" : "stopped";
   }
 
+  /** The first call starts it. A workspace that only holds `.ll` files needs no server to list its tests. */
+  want(): void {
+    if (!this.wanted) {
+      void this.restart();
+    }
+  }
+
   restart(): Promise<void> {
+    this.wanted = true;
     this.program = serverPath();
     this.queue = this.queue.then(async () => {
       this.withdrawHelp?.();
@@ -99,7 +110,7 @@ export class Server {
   }
 
   async applySettings(): Promise<void> {
-    if (serverPath() !== this.program) {
+    if (this.wanted && serverPath() !== this.program) {
       return this.restart();
     }
     await this.queue;
@@ -114,6 +125,7 @@ export class Server {
     argument: Commands[C]["argument"],
     cancellation?: vscode.CancellationToken,
   ) {
+    this.want();
     await this.queue;
     if (!this.client?.isRunning()) {
       throw new Error('The irls server is not running. Run "irls: Restart Server".');
@@ -132,6 +144,8 @@ export class Server {
       initializationOptions: serverSettings,
       initializationFailedHandler: () => false,
       middleware: {
+        executeCommand: (command, args, next): unknown =>
+          this.overrides.get(command)?.(args[0] as never) ?? next(command, args),
         workspace: {
           configuration: ({ items }) => items.map(serverSettings),
           // `applySettings` sends them. The client's own notice would race the restart for a new `irls.path`.

@@ -1,4 +1,4 @@
-// Reads the settings. No program is ever taken from an untrusted workspace.
+// Reads the settings. No program is ever taken from an untrusted workspace, and no test runs there.
 
 import os from "node:os";
 import path from "node:path";
@@ -19,6 +19,9 @@ function expand(program: string): string {
 
 function read(key: string): unknown {
   const configuration = vscode.workspace.getConfiguration();
+  if (key === "irls.test.enable" && !vscode.workspace.isTrusted) {
+    return false;
+  }
   if (!PROGRAMS.includes(key)) {
     return configuration.get(key);
   }

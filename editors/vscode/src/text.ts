@@ -13,3 +13,8 @@ export function withoutIcons(text: string): string {
 export function describe(error: unknown): string {
   return withoutLinks(error instanceof Error ? error.message : String(error));
 }
+
+/** A terminal acts on escape sequences, which a tool's output can hold. */
+export function withoutControls(text: string): string {
+  return text.replace(/(?!\t)\p{Cc}/gu, "\ufffd");
+}

@@ -7,6 +7,7 @@ from lsprotocol import types as lsp
 from pygls.uris import to_fs_path
 
 from irls import filecheck
+from irls.document import Document
 from irls.features.context import Context, Json
 from irls.testing.lit import has_suite
 from irls.testing.report import Outcome
@@ -59,9 +60,9 @@ def without_outcome(verdict: str, message: str) -> Json:
     return {"verdict": verdict, "message": message, "failures": [], "output": "", "outputLine": 0, "log": ""}
 
 
-def as_json(context: Context, outcome: Outcome) -> Json:
+def as_json(document: Document, outcome: Outcome) -> Json:
     failures = [
-        {"line": context.position(problem.start).line, "message": problem.message}
+        {"line": document.position(problem.start)[0], "message": problem.message}
         for problem in outcome.problems
         if problem.severity == "error"
     ]

@@ -26,6 +26,33 @@ function M.cursor()
   return { uri = vim.uri_from_bufnr(buffer), version = vim.lsp.util.buf_versions[buffer], line = vim.fn.line('.') - 1 }
 end
 
+local function attached(buffer)
+  local client = M.client(buffer)
+  if not client then
+    vim.notify('irls is not attached to this buffer. See :checkhealth irls', vim.log.levels.WARN)
+  end
+  return client
+end
+
+--- Returns at once. `done` gets the result, unless the command fails.
+---@param buffer integer
+---@param command string
+---@param argument table
+---@param done fun(result: table)?
+---@return boolean sent
+function M.start(buffer, command, argument, done)
+  local client = attached(buffer)
+  local function receive(failure, result)
+    if failure then
+      vim.notify('irls: ' .. failure.message, vim.log.levels.WARN)
+    elseif done then
+      done(result)
+    end
+  end
+  local request = { command = command, arguments = { argument } }
+  return client ~= nil and (client:request('workspace/executeCommand', request, receive, buffer))
+end
+
 --- Waits for the answer (CTRL-C stops waiting), so that counts and macros see each move before making the next.
 ---@param buffer integer
 ---@param command string
@@ -33,9 +60,8 @@ end
 ---@return table? result
 ---@return boolean answered
 function M.execute(buffer, command, argument)
-  local client = M.client(buffer)
+  local client = attached(buffer)
   if not client then
-    vim.notify('irls is not attached to this buffer. See :checkhealth irls', vim.log.levels.WARN)
     return nil, false
   end
   local request = { command = command, arguments = { argument } }
