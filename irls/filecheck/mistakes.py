@@ -26,7 +26,7 @@ _IR_START = re.compile(r"""\s+(?:[%@!][-\w.]+(?: =|\(|$)|\[\[|\{\{|[}\]]$|[\w.]+
 _STATEMENTS = frozenset({*OPCODES, "define", "declare", "attributes", "tail"})
 _SWITCHED_OFF = re.compile(r"TODO|FIX|XXX|DISABLE|NOTE|XFAIL|SKIP|DONT|OLD|^COM\b|^(?:X|NO|NOT|FAIL|BUG)[-_]?CHECK")
 _LIT_WORDS = ("RUN", "REQUIRES", "UNSUPPORTED", "XFAIL", "DEFINE", "REDEFINE")
-_MOST_UNDEFINED = 100
+_MOST_UNDEFINED, _MOST_IDLE = 100, 2
 _NEARBY = 50
 """How many of the definitions above an undefined variable it may be a slip of."""
 
@@ -135,13 +135,17 @@ def _foreign_prefix(test: TestFile, stem: str, lines: list[re.Match[str]]) -> It
 
 
 def _idle_prefixes(test: TestFile) -> Iterator[Problem]:
-    written = {directive.prefix for directive in test.directives}
+    """Each once. A test with many has never passed, unless its suite gives FileCheck `--allow-unused-prefixes`."""
+    written, reported = {directive.prefix for directive in test.directives}, set[str]()
+    suite_allows = len(set(test.prefixes) - written) > _MOST_IDLE
     for call in test.script.calls:
         idle = [word for word in call.prefixes if word.text not in written]
-        if call.prefixes[0].text == "CHECK" and len(call.prefixes) == 1 and "implicit-check-not" in call.flags:
+        if [word.text for word in call.prefixes] == ["CHECK"] and "implicit-check-not" in call.flags:
             continue
-        if call.is_known and ("allow-unused-prefixes" not in call.flags or len(idle) == len(call.prefixes)):
-            for word in idle:
+        is_allowed = (suite_allows or "allow-unused-prefixes" in call.flags) and len(idle) < len(call.prefixes)
+        for word in idle if call.is_known and not is_allowed else ():
+            if word.text not in reported:
+                reported.add(word.text)
                 message = f"No directive has the prefix `{word.text}`, which FileCheck takes for an error"
                 yield Problem(word.start, word.end, "check-no-directive", message, "warning")
 

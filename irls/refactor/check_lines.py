@@ -63,6 +63,15 @@ def _in_commands(test: filecheck.TestFile, old: str, new: str) -> Iterator[_Outc
                 yield Edit(*found.span(1), new[1:]) if is_value and re.fullmatch(r".[\w.]+", new) else found.start()
 
 
+def _in_filters(test: filecheck.TestFile, old: str, new: str) -> Iterator[int]:
+    """An option may choose symbols by how their names start, as in `-exclude-prefixes=my_`."""
+    for word in (word for run in test.script.runs for command in run.commands for word in command):
+        option, _, values = word.text.partition("=")
+        if "prefix" in option and "check-" not in option and "comment-" not in option:
+            starts = filter(None, values.split(","))
+            yield from (word.start for each in starts if bare(old).startswith(each) != bare(new).startswith(each))
+
+
 def _named(mentions: Mentions, module: Module, symbol: Symbol, new: str) -> Iterator[_Outcome]:
     document = mentions.document
     is_shared = not symbol.function and any(each is not module and each.find(symbol.name) for each in document.modules)
@@ -76,6 +85,8 @@ def _named(mentions: Mentions, module: Module, symbol: Symbol, new: str) -> Iter
             yield mention.start
     taken = {mention.token.start for mention in found}
     yield from (each for each in _shortened(mentions, symbol, new) if _start(each) not in taken)
+    if not symbol.function:
+        yield from _in_filters(mentions.test, symbol.name, new)
     if symbol.name[0] == "@":
         yield from _in_commands(mentions.test, symbol.name, new)
 

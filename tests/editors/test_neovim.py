@@ -13,7 +13,7 @@ PROJECT = HERE.parents[1]
 
 
 @pytest.mark.parametrize("scenario", sorted((HERE / "neovim").glob("*.lua")), ids=lambda path: path.stem)
-def test_scenario(tool, tmp_path, scenario):
+def test_scenario(tool, request, tmp_path, scenario):
     shutil.copy(PROJECT / "examples" / "tour.ll", tmp_path)
     environment = os.environ | {
         "PATH": f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}",
@@ -22,6 +22,8 @@ def test_scenario(tool, tmp_path, scenario):
         "SCENARIO": str(scenario),
         **{f"XDG_{kind}_HOME": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "STATE")},
     }
+    if "LLVM_BIN" in scenario.read_text():
+        environment["LLVM_BIN"] = str(request.getfixturevalue("llvm_bin"))
     install = ["--cmd", "lua vim.opt.runtimepath:append(vim.env.PLUGIN)"]
     command = [tool("nvim"), "--headless", "--clean", "-n", *install, "-c", "lua dofile(vim.env.DRIVER)"]
     ran = subprocess.run(

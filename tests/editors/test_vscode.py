@@ -1,4 +1,4 @@
-"""The packaged extension in real VS Code. Set IRLS_VSIX to test a VSIX that is already built."""
+"""The packaged extension in real VS Code."""
 
 import json
 import os
@@ -14,7 +14,7 @@ import pytest
 if not os.environ.get("CI"):
     pytest.importorskip("playwright")
 
-from editors.workbench import PROJECT, TOUR, Workbench, browse, build_vsix, serve, wait_until, words
+from editors.workbench import PROJECT, TOUR, Workbench, configure, serve, wait_until, words, write_program
 from playwright.sync_api import expect
 
 
@@ -24,43 +24,6 @@ def number(lines, text):
 
 def tour_line(text):
     return number(TOUR.read_text().splitlines(), text)
-
-
-@pytest.fixture(scope="module")
-def vsix(tool, tmp_path_factory):
-    tool("code-server")
-    tool("npm")
-    return Path(os.environ.get("IRLS_VSIX") or build_vsix(tmp_path_factory.mktemp("clone")))
-
-
-@pytest.fixture(scope="module")
-def browser(tool):
-    with browse(tool("chromium")) as opened:
-        yield opened
-
-
-@pytest.fixture(scope="module")
-def shared_window(tool, vsix, browser, tmp_path_factory):
-    """Loading VS Code takes longer than any test, so the tests share a window."""
-    tour = Path(shutil.copy(TOUR, tmp_path_factory.mktemp("work")))
-    with serve(tool("code-server"), vsix, tmp_path_factory.mktemp("profile")) as port:
-        opened = Workbench(browser, port, tour)
-        opened.wait_for_status("up to date")
-        yield opened
-        opened.page.close()
-
-
-@pytest.fixture
-def window(shared_window, request):
-    """Shows a copy of the tour that is the test's own."""
-    shared_window.replace_file(Path(shutil.copy(TOUR, shared_window.path.with_name(f"{request.node.name}.ll"))))
-    shared_window.wait_for_status("up to date")
-    return shared_window
-
-
-def configure(tour, settings):
-    (tour.parent / ".vscode").mkdir(exist_ok=True)
-    (tour.parent / ".vscode" / "settings.json").write_text(json.dumps(settings))
 
 
 def test_the_bundle_is_portable_and_complete(vsix, tmp_path):
@@ -273,11 +236,6 @@ def test_a_callee_in_a_dump_leads_to_its_latest_version(window):
     window.press("F12")
     window.expect_cursor_on(number(dump.read_text().splitlines(), "define void @sum(ptr %latest"))
     expect(window.page.locator(".tab.active")).to_contain_text(dump.name)
-
-
-def write_program(path, script):
-    path.write_text(f"#!/bin/sh\n{script}\n")
-    path.chmod(0o755)
 
 
 def test_settings_apply_at_once_and_a_wrong_path_says_why_until_it_is_mended(window):

@@ -90,6 +90,16 @@ def browse(chromium):
         yield playwright.chromium.launch(executable_path=chromium)
 
 
+def configure(file, settings):
+    (file.parent / ".vscode").mkdir(exist_ok=True)
+    (file.parent / ".vscode" / "settings.json").write_text(json.dumps(settings))
+
+
+def write_program(path, script):
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+
+
 def words(text):
     """A pattern for `text` as the editor draws it, with no-break spaces."""
     return re.compile(r"\s+".join(re.escape(word).replace("/", r"\/") for word in text.split()))

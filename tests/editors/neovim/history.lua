@@ -19,8 +19,7 @@ local function sides()
   return unpack(found)
 end
 
-local opt = vim.fn.resolve(vim.fn.exepath('opt-22'))
-vim.lsp.config('irls', { settings = { irls = { llvmBin = vim.fs.dirname(opt) } } })
+vim.lsp.config('irls', { settings = { irls = { llvmBin = vim.env.LLVM_BIN } } })
 t.open(vim.fs.joinpath(vim.fs.dirname(vim.env.DRIVER), 'stores.ll'))
 vim.cmd('IrlsHistory')
 t.contains(table.remove(t.notices), 'not a pass dump')

@@ -1,0 +1,54 @@
+"""Renames and renumbering keep a test passing, by the verdict of the real lit, or say which lines they left."""
+
+from pathlib import Path
+
+import pytest
+
+from irls.document import Document
+from irls.names import Symbol
+from irls.refactor import renumber
+from irls.refactor.rename import rename_symbol
+from irls.settings import Settings
+from irls.testing.lit import Request, run_test
+
+PASSING = Path(__file__).with_name("passing.ll").read_text()
+RENAMES = ["%pair", "@counter", "@callee", "@caller", "@twin", "@callee %square", "@twin %x", "@twin %5", "@twin %0"]
+RENAMES += ["@caller %x", "@caller %add", "@caller %more"]
+
+
+def rename(document, names, new):
+    *function, old = names.split()
+    [module] = document.modules
+    return rename_symbol(document, module, Symbol(old, module.find(*function) if function else None), new)
+
+
+def outcome(document, llvm_bin):
+    return run_test(Request(document, None, False), Settings(llvm_bin=str(llvm_bin)))
+
+
+@pytest.mark.parametrize("names", RENAMES)
+def test_a_rename_keeps_the_test_passing(llvm_bin, names):
+    document = Document.parse(PASSING)
+    change = rename(document, names, "fresh")
+    assert not change.caveat and any(document.line(document.position(at)[0])[0] == ";" for at, _, _ in change.edits)
+    assert outcome(document.edit(*change.edits), llvm_bin).summary == "The test passed."
+
+
+@pytest.mark.parametrize("rewrite", [renumber.renumber, renumber.name_values])
+def test_numbers_in_patterns_follow(llvm_bin, rewrite):
+    document = Document.parse(PASSING.replace("\n", "\r\n"))
+    change = rewrite(document, document.modules[0].find("@twin"))
+    assert change.edits and outcome(document.edit(*change.edits), llvm_bin).summary == "The test passed."
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "names", "typed", "line"),
+    [
+        ("", "", "@caller", "two words", 21),
+        ("%3 = mul i32 %2", "%3 = shl i32 %2", "@twin %5", "sum", 37),
+        ("-passes=inline,dse", "-passes=inline,dse -exclude-prefixes=pa", "%pair", "two", 1),
+    ],
+)
+def test_a_line_that_cannot_follow_is_named(old, new, names, typed, line):
+    caveat = rename(Document.parse(PASSING.replace(old, new)), names, typed).caveat
+    assert "cannot tell" in caveat and str(line) in caveat.partition("how line")[2]
