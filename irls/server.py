@@ -55,6 +55,7 @@ class Server(LanguageServer):
             lsp.SHUTDOWN: self._shut_down,
             lsp.INITIALIZED: self._initialized,
             lsp.WORKSPACE_DID_CHANGE_CONFIGURATION: lambda params: self._reconfigure(params.settings),
+            lsp.WINDOW_WORK_DONE_PROGRESS_CANCEL: self._client.cancel_progress,
             lsp.TEXT_DOCUMENT_DID_OPEN: self._open,
             lsp.TEXT_DOCUMENT_DID_CHANGE: self._change,
             lsp.TEXT_DOCUMENT_DID_SAVE: self._save,

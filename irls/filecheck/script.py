@@ -18,7 +18,7 @@ _FILECHECK = re.compile(r"(?:.*/|%)?FileCheck(?:-\d+|\.exe)?")
 _OPTION = re.compile(r"--?([-a-z]+)(?:=(.*))?")
 _DEFINITION = re.compile(r"""["']?-D["']?#?(?:%[#.\w]+,)?(\$?\w+)=""")
 _TAKES_VALUE = frozenset("check-prefix check-prefixes comment-prefixes input-file implicit-check-not".split())
-_PATH = re.compile(r"%(?:[/:]?[sSptT]|\{[/:]?[sSptT][:}])")
+_PATH = re.compile(r"%(?:[/:]?(?:[sSp](?![A-Za-z])|[tT])|\{[/:]?[sSptT][:}])")
 _WRAPPERS = frozenset("not env ! %{ %} %else".split())
 
 

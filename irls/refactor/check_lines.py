@@ -10,7 +10,7 @@ from itertools import count
 
 from irls import filecheck
 from irls.document import Document, Module
-from irls.filecheck.directives import VARIABLE_NAME, Name
+from irls.filecheck.directives import VARIABLE_NAME, Directive, Name
 from irls.filecheck.mentions import Mention, Mentions, Token, tokens_in
 from irls.grammar.entity import Entity
 from irls.ir.values import bare, is_numbered, spell_name
@@ -134,6 +134,26 @@ def _numbered(mentions: Mentions, function: Entity, old: Sequence[str], new: Seq
         yield from (token.start for token in numbers)
 
 
+def _entry_label(mentions: Mentions, function: Entity, name: str) -> Iterator[_Outcome]:
+    """LLVM prints no label for a numbered entry block. With a name, it comes between a header and its NEXT line."""
+    test, document = mentions.test, mentions.document
+    firsts: list[tuple[Directive, set[str]]] = []
+    for label, mention in mentions.labels.items():
+        is_header = "define" in label.pattern or (mention.token.text[0] == "@" and mention.token.after[:1] in "({")
+        if is_header and mentions.function_of(mention) is function:
+            for prefixes in ({word.text for word in call.prefixes} for call in test.calls):
+                later = (each for each in test.directives if each.start > label.start and each.prefix in prefixes)
+                first = next((each for each in later if each.kind != "SAME"), None)
+                firsts += [(first, prefixes)] if label.prefix in prefixes and first and first.kind == "NEXT" else []
+    for first, prefixes in firsts:
+        margin = document.slice(document.offset(document.position(first.start)[0]), first.start)
+        is_doubled = any(other != first and (other.prefix in prefixes or first.prefix in its) for other, its in firsts)
+        if is_doubled or margin.strip("; \t") or '"' in name:
+            yield first.start
+        else:
+            yield Edit(first.start, first.start, f"{first.prefix}-NEXT:  {name[1:]}:{document.newline}{margin}")
+
+
 def _finished(document: Document, change: Change, outcomes: Sequence[_Outcome]) -> Change:
     edits = {each for each in outcomes if isinstance(each, Edit)}
     # A directive that stands outside a comment is IR too.
@@ -178,7 +198,11 @@ def with_numbers(document: Document, function: Entity, change: Change) -> Change
     old, new = ([each.name for each in definitions(entity)] for entity in (function, edited))
     if len(old) != len(new):
         return change
-    return _finished(document, change, list(_numbered(Mentions(document, test), function, old, new)))
+    mentions, entries = Mentions(document, test), [each.body.blocks[0].name for each in (function, edited)]
+    outcomes = list(_numbered(mentions, function, old, new))
+    if is_numbered(entries[0]) and not is_numbered(entries[1]):
+        outcomes += _entry_label(mentions, function, entries[1])
+    return _finished(document, change, outcomes)
 
 
 def rename_variable(document: Document, test: filecheck.TestFile, name: Name, typed: str) -> Change | Refusal:

@@ -109,6 +109,10 @@ class Client:
         finally:
             done.set()
 
+    def cancel_progress(self, params: lsp.WorkDoneProgressCancelParams) -> None:
+        if shown := self._server.work_done_progress.tokens.get(params.token):
+            shown.cancel()
+
     async def _show_progress(self, title: str, done: asyncio.Event, cancel: Callable[[], object] | None) -> None:
         token, progress = f"irls-{next(self._tokens)}", self._server.work_done_progress
         with suppress(JsonRpcException):

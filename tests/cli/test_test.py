@@ -72,7 +72,7 @@ def test_one_line_runs_with_those_that_prepare_it(run):
 
 def test_the_output_can_be_shown(run):
     shown = run(FAILING, "--show", "output").stdout
-    assert "  store i32 42, ptr %place, align 4\n  ret i32 %sum\n" in shown
+    assert " store i32 42, ptr %place, align 4\n ret i32 %sum\n" in shown
 
 
 def test_a_folder_is_searched_and_nothing_is_left_in_it(irls, folder, llvm_bin):

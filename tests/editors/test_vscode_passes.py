@@ -59,7 +59,9 @@ def test_an_update_is_an_edit_and_a_rename_keeps_the_test_passing(show):
     lens(window, "Update the CHECK lines").click()
     expect(window.line("; CHECK: store i32 42")).to_be_visible()
     assert window.path.read_text() == FAILING
-    window.click("%sum = add", "%sum")
+    window.line("%sum = add").click()
+    window.press("Home")
+    window.press("ArrowRight")
     window.press("F2")
     window.page.locator(".rename-box input").fill("total")
     window.press("Enter")

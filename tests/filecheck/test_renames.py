@@ -52,3 +52,21 @@ def test_numbers_in_patterns_follow(llvm_bin, rewrite):
 def test_a_line_that_cannot_follow_is_named(old, new, names, typed, line):
     caveat = rename(Document.parse(PASSING.replace(old, new)), names, typed).caveat
     assert "cannot tell" in caveat and str(line) in caveat.partition("how line")[2]
+
+
+@pytest.mark.parametrize(
+    ("lines", "added"),
+    [
+        ("; CHECK-SAME: {\n; A-NEXT: ret\n; B-NEXT: ret", 2),
+        ("; CHECK: ret", 0),
+        ("; A-NEXT: add\n; CHECK-NEXT: ret", None),
+    ],
+)
+def test_a_label_for_the_entry_is_checked_once_by_each_run_line(lines, added):
+    runs = "".join(f"; RUN: opt -S %s | FileCheck %s --check-prefixes=CHECK,{each}\n" for each in "AB")
+    document = Document.parse(f"{runs}; CHECK-LABEL: @f(\n{lines}\ndefine void @f() {{\n  ret void\n}}\n")
+    change = renumber.name_values(document, document.modules[0].find("@f"))
+    assert (document.edit(*change.edits).text.count("-NEXT:  entry:"), bool(change.caveat)) == (
+        added or 0,
+        added is None,
+    )

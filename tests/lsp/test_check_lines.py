@@ -56,7 +56,7 @@ async def test_directives_expressions_and_variables_have_colours(test):
         ("LABEL: @|second", [13]),
         ("mul i32 |%x", [13]),
         ("define i32 @|second", [9]),
-        ("|WIDE-LABEL", [0]),
+        ("|WIDE: ret", [0]),
         ("CHECK,|WIDE", [9]),
     ],
 )
