@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from irls.cli import files, options, reporters
-from irls.cli.lookup import Lines, find_function, find_instruction, find_run, known_name, read_lines
+from irls.cli.lookup import (
+    Lines,
+    find_function,
+    find_function_before,
+    find_instruction,
+    find_run,
+    known_name,
+    read_lines,
+)
 
 if TYPE_CHECKING:
     from irls.document import Document
@@ -68,10 +76,20 @@ def _value(entity: Entity, typed: str) -> str:
 @_command
 @_function
 @options.section_option
-def extract(document: Document, function: str, section: int | None) -> Plan:
+@click.option(
+    "--before",
+    type=click.IntRange(1),
+    metavar="LINE",
+    help="In a pass dump, take the function as it was before the change that `irls history` lists at this line.",
+)
+def extract(document: Document, function: str, section: int | None, before: int | None) -> Plan:
     """Keep only a function and what it needs."""
     from irls.refactor.cut.extract import extract_function
 
+    if before and section:
+        raise click.UsageError("Give only one of --section and --before.")
+    if before:
+        return extract_function, find_function_before(document, function, before)
     return extract_function, find_function(document, function, section)
 
 

@@ -52,6 +52,18 @@ def find_function(document: Document, typed: str, section: int | None, *, declar
     return found[section - 1 if section else -1]
 
 
+def find_function_before(document: Document, typed: str, line: int) -> Entity:
+    """Its last definition in a section above that of the line."""
+    name, offset = find_function(document, typed, None).name, document.offset(line - 1)
+    for module in reversed(document.modules):
+        found = module.find(name)
+        if found and found.kind == "function":
+            last = module.entities[-1]
+            if document.start_of(last) + len(last.text.rstrip()) <= offset:
+                return found
+    raise click.UsageError(f"No section above line {line} defines {printable(name)}.")
+
+
 def find_instruction(document: Document, line: int) -> tuple[Entity, int]:
     from irls.refactor.move import instruction_at
 

@@ -1,5 +1,6 @@
 """Steps, events and facts as sentences, for the command line and the editors alike."""
 
+import re
 from collections.abc import Iterable
 
 from irls.history.diffs import Tally
@@ -10,6 +11,7 @@ from irls.history.timeline import Sighting, Step
 
 UNSHOWN = "a pass that the dump leaves out"
 NOT_A_DUMP = "This is not a pass dump of -print-after-all, -print-before-all or -print-changed."
+_AMOUNT = re.compile(r"\([^()]*\)$| \d+$|(?<= )(?:readnone|readonly|writeonly)$")
 _VERBS = {"added": "Brought in", "changed": "Changed", "moved": "Moved", "removed": "Removed"}
 
 
@@ -72,8 +74,17 @@ def cause(shift: Shift, *, is_first: bool) -> str:
     return f"{_either([sighting.by])}, in another function"
 
 
+def _family(fact: str) -> str:
+    return _AMOUNT.sub("", fact)
+
+
 def effect(shift: Shift, *, is_first: bool) -> str:
     if is_first:
         return ", ".join(shift.gained) or "nothing is known"
-    parts = (("gains", shift.gained), ("loses", shift.lost))
-    return "; ".join(f"{verb} {', '.join(facts)}" for verb, facts in parts if facts)
+    # `align 4` is not lost where `align 8` takes its place.
+    was = {_family(fact): fact for fact in shift.lost}
+    replaced = {was[_family(fact)]: fact for fact in shift.gained if _family(fact) in was}
+    gained = [fact for fact in shift.gained if _family(fact) not in was]
+    parts = (("gains", gained), ("loses", [fact for fact in shift.lost if fact not in replaced]))
+    said = [f"{verb} {', '.join(facts)}" for verb, facts in parts if facts]
+    return "; ".join([*said, *(f"{old} becomes {new}" for old, new in replaced.items())])

@@ -120,3 +120,24 @@ def test_a_wrong_question_is_named(dump, arguments, said):
 def test_a_module_is_no_dump(module):
     result = irls("history", "-", stdin=module)
     assert result.exit_code == 2 and "not a pass dump" in result.stderr
+
+
+def test_a_fact_that_a_stronger_one_replaces_is_not_lost():
+    body = "; *** IR Dump After {}Pass on f ***\ndefine void @f(ptr {} %p) {{\n  call void @g(ptr %p)\n  ret void\n}}\n"
+    [[_, changed]] = events(body.format("A", "nofree align 4") + body.format("B", "align 8"), "--facts")
+    assert changed == ("BPass", "loses %p nofree; %p align 4 becomes %p align 8")
+
+
+def test_the_pass_that_removes_a_store_is_found_and_becomes_a_passing_test(module, llvm_bin, tmp_path):
+    tools, test = ("--llvm-bin", llvm_bin), tmp_path / "test.ll"
+    text = irls("dump", "-", "-p", "O2", *tools, stdin=module).stdout
+    [life] = json.loads(irls("history", "-", "--find", "store i32 41", "--format", "json", stdin=text).stdout)
+    removal = life["events"][-1]
+    assert removal["title"] == "Removed by DSEPass"
+    assert irls("cut", "extract", "-", "overwrite", "--before", 1, stdin=text).exit_code == 2
+    for cut in (["extract", "-", "overwrite", "--before", removal["line"]], ["strip", "-", "metadata"]):
+        text = irls("cut", *cut, stdin=text).stdout
+    checks = "; CHECK-LABEL: @overwrite(\n; CHECK-NOT: store i32 41\n; CHECK: store i32 42\n"
+    for passes, status in {"dse": 0, "adce": 1}.items():
+        test.write_text(f"; RUN: opt -S -passes={passes} < %s | FileCheck %s\n{checks}{text}")
+        assert irls("test", test, *tools).exit_code == status
