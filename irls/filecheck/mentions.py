@@ -22,9 +22,10 @@ from irls.names import Symbol
 
 _TOKEN = re.compile(r'[%@$!]"[^"]*"|[%@]-*[\w$.][-\w$.]*|[$!]?[\w.][\w$.]*(?:-[A-Za-z][\w$.]*)*', re.ASCII)
 _MADE_FROM = re.compile(r"[._$]|(?<=\D)\d+(?=[._]|$)")
-_DECORATION = re.compile(r"\.L_?|[_.L]|l_|L_|\.\.")
+_DECORATION = re.compile(r"__imp__?|\.refptr\.|\.L_?|[_.L]|l_|L_|\.\.")
 """What object formats put before a symbol."""
 _HEADER = re.compile(r"\s*(?:define\b|@[^=]*$|[\w.]+:\s*(?:[#;/@].*)?$)|.*\b[Ff]unction\b(?! Attrs)")
+_NOT_A_COMMENT = re.compile(r"\n(?![ \t]*;)")
 _CALL = re.compile(r"\b(?:call|invoke|declare)\b")
 _KEYWORDS = frozenset({*words.OPCODES, *words.ATTRIBUTES, *words.GLOBAL_WORDS, *PRIMITIVES, *words.SIMPLE_CONSTANTS})
 _KEYWORDS |= frozenset("define declare label ptr to x function for global constant type tail".split())
@@ -121,13 +122,13 @@ class Mentions:
         """For a name without its sigil, as assembly and the reports of analyses have it."""
         before, after = token.before.strip(), token.after
         if before[-1:] in ("'", '"') and after[:1] == before[-1]:
-            # Debug info and attributes quote strings that a rename leaves alone.
-            return not re.search(r'(?:[nN]ame: |[=!c])"$', before)
+            # Debug info, attributes and operand bundles quote strings that a rename leaves alone.
+            return not (re.search(r'(?:[nN]ame: |[=!c])"$', before) or after.startswith(('"(', '"=')))
         if re.search(r"[Ff]unction:?$|^\.(?:globl|type|size|weak|hidden)$", before):
             return True
         if token.directive.kind == "LABEL" and (not before or not _is_word(name)):
             return before != "" or after[:1] in ":(" or after.startswith("{{")
-        return not _is_word(name) and (bool(before) or after[:1] in ":" or token.text != name)
+        return not _is_word(name) and (bool(before) or after[:1] in ":" or after[:3] == " = " or token.text != name)
 
     @cached_property
     def labels(self) -> dict[Directive, Mention]:
@@ -172,6 +173,22 @@ class Mentions:
         return self._functions[index : index + 1] + ([] if is_inside else self._functions[max(index - 1, 0) : index])
 
     @cached_property
+    def _labelled(self) -> set[Entity]:
+        return set(map(self.function_of, self.labels.values()))
+
+    def _leads(self, directive: Directive) -> bool:
+        """Whether it stands between two functions, nearer to the lower, which has no label to announce its checks."""
+        index, is_inside = divmod(self._place(directive.start), 2)
+        if is_inside or not 0 < index < len(self._functions) or self._functions[index] in self._labelled:
+            return False
+        end = self._starts[index - 1] + self._functions[index - 1].body.closing
+        above, below = (
+            len(_NOT_A_COMMENT.findall(self.test.text, *span))
+            for span in ((end, directive.start), (directive.end, self._starts[index]))
+        )
+        return below < above
+
+    @cached_property
     def subjects(self) -> dict[Directive, Sequence[Entity]]:
         """The functions that each directive may speak of, the likeliest first."""
         found: dict[Directive, Sequence[Entity]] = {}
@@ -185,7 +202,7 @@ class Mentions:
             if label := self.labels.get(directive):
                 last.update(dict.fromkeys(together[directive.prefix], (self.function_of(label), place)))
             function, named_at = last.get(directive.prefix, (None, -1))
-            if function and (named_at == place or function in around[-1:]):
+            if function and (named_at == place or (function in around[-1:] and not self._leads(directive))):
                 found[directive] = [function]
             elif place % 2 or 0 < place < 2 * len(self._functions):
                 found[directive] = around

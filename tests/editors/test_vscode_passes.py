@@ -49,6 +49,7 @@ def test_a_lens_runs_the_test_and_its_output_opens_beside_it(show):
     lens(window, "Run this line").last.click()
     expect(window.notices).to_contain_text("The test passed")
     expect(window.page.locator(".squiggly-error")).to_have_count(0)
+    expect(window.page.locator(".testing-run-glyph.codicon-testing-failed-icon")).to_have_count(1)
     expect(output).to_contain_text(words("store i32 41"))
     window.run("irls: Show the Test's Log")
     expect(output).to_contain_text(words("Exit Code: 0"))
@@ -116,7 +117,7 @@ def test_a_dump_is_made_stepped_through_and_folded(show):
     rows = window.picker.locator(".monaco-list-row")
 
     window.run("irls: Where Are Facts Gained")
-    expect(rows.filter(has_text="SROAPass")).to_contain_text("captures(none)")
+    expect(rows.filter(has_text="At the start")).to_contain_text("nofree")
     window.press("Escape")
     window.run("irls: List the Passes That Changed")
     expect(rows).to_contain_text(["SROAPass", "DSEPass", "InstCombinePass"])

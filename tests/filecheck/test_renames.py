@@ -70,3 +70,33 @@ def test_a_label_for_the_entry_is_checked_once_by_each_run_line(lines, added):
         added or 0,
         added is None,
     )
+
+
+TWO = """\
+; CHECK-LABEL: @f(
+define void @f() {{
+loop:
+  ret void
+}}
+{}define void @g() {{
+loop:
+  ret void
+}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("between", "names", "follows"),
+    [
+        ("; CHECK: .symidx __imp_g\n", "@g", True),
+        ("; CHECK: g = f+1\n", "@g", True),
+        ('; CHECK: call void @h() [ "g"(i32 0) ]\n', "@g", False),
+        ("\n; CHECK: loop.lr.ph:\n; CHECK: ret\n", "@g %loop", True),
+        ("; CHECK: loop.lr.ph:\n; CHECK: ret\n\n", "@g %loop", False),
+        ("; CHECK: loop.lr.ph:\n; CHECK: ret\n\n", "@f %loop", True),
+        ("\n; CHECK: loop.lr.ph:\n; CHECK-LABEL: @g(\n", "@g %loop", False),
+    ],
+)
+def test_what_a_pattern_names(between, names, follows):
+    document = Document.parse(TWO.format(between))
+    assert (between not in document.edit(*rename(document, names, "fresh").edits).text) == follows

@@ -91,8 +91,10 @@ def test_a_diff_has_only_what_the_pass_did(dump):
 
 
 def test_a_fact_appears_with_the_pass_that_allows_it(dump):
-    [[_, (by, effect)]] = events(dump("function(sroa,dse)", "-print-changed"), "overwrite", "--facts")
-    assert by == "SROAPass" and "%0 captures(none)" in effect
+    text = dump("function(sroa),ipsccp", "-print-changed", "-print-module-scope")
+    for name, by in {"weigh": "IPSCCPPass", "sum": "IPSCCPPass, in another function"}.items():
+        [[*_, (title, effect)]] = events(text, name, "--facts")
+        assert title == by and "memory(argmem: read)" in effect
 
 
 def test_a_dump_is_made_with_the_users_opt(tool, module):

@@ -52,25 +52,11 @@ export class TestTree {
     return item;
   }
 
-  /** That of one RUN line. It lasts until the file changes, or runs as a whole. */
-  line(uri: vscode.Uri, line: number): vscode.TestItem {
-    const file = this.file(uri);
-    const id = `${file.id}#${line}`;
-    const item = file.children.get(id) ?? this.controller.createTestItem(id, `RUN line ${line + 1}`, uri);
-    item.range = new vscode.Range(line, 0, line, 0);
-    file.children.add(item);
-    return item;
-  }
-
-  isFile(item: vscode.TestItem): boolean {
-    return this.files.has(item.id);
-  }
-
-  /** What a request means: files, or the RUN lines that it names. */
+  /** The files that a request means. */
   leaves({ include, exclude = [] }: vscode.TestRunRequest): vscode.TestItem[] {
     const children = (items: vscode.TestItemCollection) => Array.from(items, ([, item]) => item);
     const under = (item: vscode.TestItem): vscode.TestItem[] =>
-      exclude.includes(item) ? [] : this.isFile(item) || item.range ? [item] : children(item.children).flatMap(under);
+      exclude.includes(item) ? [] : this.files.has(item.id) ? [item] : children(item.children).flatMap(under);
     return (include ?? children(this.controller.items)).flatMap(under);
   }
 
@@ -111,7 +97,6 @@ export class TestTree {
     }
     const [item, line] = [this.file(uri), opening.slice(0, found).split("\n").length - 1];
     item.range = new vscode.Range(line, 0, line, 0);
-    item.children.replace([]);
   }
 
   private remove(uri: vscode.Uri): void {

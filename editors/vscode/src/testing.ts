@@ -42,10 +42,12 @@ class Runner {
   /** One test that the user is looking at: its result is told at once, with the way to its output. */
   async runOne({ uri: text, line }: TestPlace): Promise<void> {
     const uri = vscode.Uri.parse(text);
-    const item = line === undefined ? this.tree.file(uri) : this.tree.line(uri, line);
     const options = { location: vscode.ProgressLocation.Notification, title: "Running the test", cancellable: true };
+    // The explorer is not told of one RUN line: it would take that for the verdict of the file.
     const result = await vscode.window.withProgress(options, (_, token) =>
-      this.run(new vscode.TestRunRequest([item], undefined, this.profile), token),
+      line === undefined
+        ? this.run(new vscode.TestRunRequest([this.tree.file(uri)], undefined, this.profile), token)
+        : this.ask(uri, token, line),
     );
     if (!result || result.verdict === "cancelled") {
       return;
@@ -65,13 +67,11 @@ class Runner {
     const listeners = [token, run.token].map((each) => each.onCancellationRequested(() => stop.cancel()));
     let last: TestResult | undefined;
     items.forEach((item) => run.enqueued(item));
-    // A new run of a file ends the one before, so its RUN lines must take turns.
-    const width = items.every((item) => this.tree.isFile(item)) ? WIDTH : 1;
-    await inParallel(items, width, async (item) => {
+    await inParallel(items, WIDTH, async (item) => {
       if (item.uri && !stop.token.isCancellationRequested) {
         const began = Date.now();
         run.started(item);
-        const result = (last = await this.ask(item, item.uri, stop.token));
+        const result = (last = await this.ask(item.uri, stop.token));
         report(run, item, item.uri, result, Date.now() - began);
       }
     });
@@ -80,9 +80,7 @@ class Runner {
     return last;
   }
 
-  private async ask(item: vscode.TestItem, uri: vscode.Uri, token: vscode.CancellationToken): Promise<TestResult> {
-    const line = this.tree.isFile(item) ? undefined : item.range?.start.line;
-    item.children.replace([]);
+  private async ask(uri: vscode.Uri, token: vscode.CancellationToken, line?: number): Promise<TestResult> {
     try {
       const result = await this.server.execute("irls.runTest", { uri: uri.toString(), line }, token);
       if (result.verdict !== "cancelled") {
