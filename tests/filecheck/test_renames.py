@@ -80,6 +80,8 @@ loop:
 }}
 {}define void @g() {{
 loop:
+  br label %body
+body:
   ret void
 }}
 """
@@ -91,7 +93,7 @@ loop:
         ("; CHECK: .symidx __imp_g\n", "@g", True),
         ("; CHECK: g = f+1\n", "@g", True),
         ('; CHECK: call void @h() [ "g"(i32 0) ]\n', "@g", False),
-        ("\n; CHECK: loop.lr.ph:\n; CHECK: ret\n", "@g %loop", True),
+        ("\n; CHECK: body.lr.ph:\n; CHECK: ret\n", "@g %body", True),
         ("; CHECK: loop.lr.ph:\n; CHECK: ret\n\n", "@g %loop", False),
         ("; CHECK: loop.lr.ph:\n; CHECK: ret\n\n", "@f %loop", True),
         ("\n; CHECK: loop.lr.ph:\n; CHECK-LABEL: @g(\n", "@g %loop", False),
