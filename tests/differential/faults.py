@@ -20,7 +20,8 @@ from differential.trial import Tools, trial
 
 from irls.analysis import meanings
 from irls.analysis.findings.turns import Turns
-from irls.analysis.solve.reach import Reach
+from irls.analysis.memory import placement
+from irls.analysis.solve import reach, sites
 from irls.analysis.solve.sites import Traits
 from irls.analysis.solve.summary import Summary
 from irls.document import Module
@@ -92,14 +93,35 @@ def _only_phis_carry():
 
 
 def _only_direct_calls_recurse():
-    def callees(reach, summary, _):
-        return [reach._number[name] for name in summary.targets if name in reach._number and summary.final]
+    def callees(graph, summary, _):
+        return [graph._number[name] for name in summary.targets if name in graph._number and summary.final]
 
-    patch.object(Reach, "_callees", callees).start()
+    patch.object(reach.Reach, "_callees", callees).start()
+
+
+def _tail_is_only_a_hint():
+    """Here, as in the trap, the calls form a cycle, which keeps the object on the heap by itself."""
+    _only_direct_calls_recurse()
+    _harmless("convention", "tailcc", "heap")()
+
+
+def _setjmp_returns_once():
+    find = sites._callee_attributes
+
+    def attributes(*arguments):
+        own, *rest = find(*arguments)
+        return [{name: value for name, value in own.items() if name != "returns_twice"}, *rest]
+
+    patch.object(sites, "_callee_attributes", attributes).start()
+
+
+def _only_accesses_state_alignment():
+    patch.object(placement, "stated_align", lambda *_: 1).start()
+    patch.object(reach, "stated_align", lambda *_: 1).start()
 
 
 FAULTS = {
-    "alias-type": Fault(_analyses_see_the_spelling, "named_types"),
+    "alias-type-fold": Fault(_analyses_see_the_spelling, "named_types"),
     "comment-heading": Fault(_any_heading_splits, "comment_headings two_callers"),
     "group-twice": Fault(partial(_first_definition_counts, "group"), "groups_defined_twice"),
     "layout-twice": Fault(partial(_first_definition_counts, "directive"), "target struct_field store_integer"),
@@ -111,12 +133,11 @@ FAULTS = {
     "entry-invoke": Fault(_slots_follow_an_invoke, "allocation_first idle_invoke"),
     "slot-carries-object": Fault(_only_phis_carry, "across_turns"),
     "hidden-recursion": Fault(_only_direct_calls_recurse, "recursion"),
-    "guaranteed-tail": Fault(_harmless("convention", "tailcc", "heap"), "guaranteed_tail"),
-    "hidden-setjmp": Fault(_harmless("call", "returns_twice", "facts", "heap"), "setjmp after_longjmp"),
-    "second-return": Fault(_harmless("call", "returns_twice", "facts", "move"), "setjmp"),
+    "guaranteed-tail": Fault(_tail_is_only_a_hint, "guaranteed_tail"),
+    "hidden-setjmp": Fault(_setjmp_returns_once, "setjmp after_longjmp"),
     "invariant-reuse": Fault(_harmless("metadata", "!invariant.group", "heap"), "invariant_object"),
     "invariant-reuse-2": Fault(_harmless("metadata", "!invariant.load", "heap"), "invariant_object"),
-    "stated-align": Fault(_harmless("assumption", "align", "heap"), "promised_alignment"),
+    "stated-align": Fault(_only_accesses_state_alignment, "promised_alignment"),
     "cast-promise": Fault(_harmless("metadata", "!dereferenceable", "move"), "dereferenceable_cast"),
     "weak-callee": Fault(_harmless("global", "extern_weak", "move"), "absent_function"),
 }
