@@ -3,7 +3,7 @@
 The analyses and the edits are imported where they are used: a plain check does not pay for loading them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from irls import verify
@@ -104,15 +104,24 @@ def facts(text: str, settings: Settings | None = None) -> list[dict[str, Any]]:
     return summarise(analyse(Document.parse(text, settings), settings or Settings()))
 
 
-def fix(text: str, settings: Settings | None = None, *, only: Iterable[str] | None = None) -> str:
-    """`text` with every safe edit applied, as by `irls fix`. Raises `Refused` where the text has errors."""
+def fix(
+    text: str,
+    settings: Settings | None = None,
+    *,
+    only: Iterable[str] | None = None,
+    warn: Callable[[str], object] | None = None,
+) -> str:
+    """`text` with every safe edit applied, as by `irls fix`. Raises `Refused` where the text has errors.
+
+    `warn` is told of CHECK lines that could not follow a new name or number.
+    """
     from irls.refactor.fix import DEFAULT_KINDS, KINDS, fix_all
     from irls.refactor.result import Refusal
 
     kinds = DEFAULT_KINDS if only is None else tuple(only)
     if unknown := [kind for kind in kinds if kind not in KINDS]:
         raise ValueError(f"{unknown[0]!r} is not one of {', '.join(KINDS)}")
-    result = fix_all(parse_for_editing(text, settings), settings or Settings(), kinds)
+    result = fix_all(parse_for_editing(text, settings), settings or Settings(), kinds, warn)
     if isinstance(result, Refusal):
         raise Refused(result.reason)
     return result.text

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from irls.cli import cfg, check, cut, disassemble, explain, facts, fix, history, move, streams, test
+from irls.cli import cfg, check, cut, disassemble, explain, facts, fix, history, move, rename, streams, test
 
 INTERRUPTED, PIPE_CLOSED = 130, 141
 """What a shell reports for SIGINT and SIGPIPE. click would use 1, which here means errors in the IR."""
@@ -43,6 +43,7 @@ class _QuietGroup(click.Group):
         explain.explain,
         move.move,
         fix.fix,
+        rename.rename,
         cut.cut,
         cfg.cfg,
         disassemble.disassemble,

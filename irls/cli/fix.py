@@ -33,6 +33,6 @@ def fix(file: str, only: list[str] | None, deliver: Callable[[str, str], None], 
 
     text = files.read(file, settings.llvm_bin)
     try:
-        deliver(text, api.fix(text, settings, only=only))
+        deliver(text, api.fix(text, settings, only=only, warn=reporters.warn))
     except api.Refused as refused:
         reporters.fail(file, refused.diagnostics, str(refused))

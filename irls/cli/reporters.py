@@ -83,6 +83,10 @@ def as_text(path: str, diagnostics: Iterable[Diagnostic], sources: Sources | Non
     return "".join(lines)
 
 
+def warn(message: str) -> None:
+    files.write(f"{paint('Warning:', 'yellow', err=True)} {printable(message)}\n", err=True)
+
+
 def fail(path: str, diagnostics: Iterable[Diagnostic], reason: str = "") -> NoReturn:
     """Ends the command with status 1, and says why on standard error."""
     files.write(as_text(path, diagnostics, err=True), err=True)

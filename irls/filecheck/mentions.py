@@ -69,7 +69,7 @@ def tokens_in(directive: Directive) -> Iterator[Token]:
                 yield Token(directive.pattern_start + found.start(), text, directive, kind != "text")
 
 
-def locals_of(function: Entity) -> Container[str]:
+def locals_of(function: Entity) -> set[str]:
     body = function.body
     return {*body.defs, *body.labels, *body.parameter_index}
 
@@ -186,7 +186,7 @@ class Mentions:
             len(_NOT_A_COMMENT.findall(self.test.text, *span))
             for span in ((end, directive.start), (directive.end, self._starts[index]))
         )
-        return below < above
+        return below - 1 < above  # The line of the lower `define` is among them.
 
     @cached_property
     def subjects(self) -> dict[Directive, Sequence[Entity]]:

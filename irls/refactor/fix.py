@@ -50,15 +50,23 @@ def _settled(document: Document, settings: Settings, kinds: Collection[str]) -> 
     return Refusal("The edits do not settle. This is a fault in irls.")
 
 
-def fix_all(document: Document, settings: Settings, kinds: Collection[str] = DEFAULT_KINDS) -> Document | Refusal:
-    """`document` has no errors. A function where an edit is refused is left as it is."""
+def fix_all(
+    document: Document,
+    settings: Settings,
+    kinds: Collection[str] = DEFAULT_KINDS,
+    warn: Callable[[str], object] | None = None,
+) -> Document | Refusal:
+    """`document` has no errors. A function where an edit is refused is left as it is. `warn` gets each caveat."""
     result = _settled(document, settings, kinds)
     if isinstance(result, Refusal):
         return result
     for kind, change_of in _NAMING.items():
         if kind in kinds:
-            changes = [change_of(result, entity) for entity in _functions(result)]
-            result = result.edit(*(edit for change in changes if isinstance(change, Change) for edit in change.edits))
+            changes = [each for entity in _functions(result) if isinstance(each := change_of(result, entity), Change)]
+            result = result.edit(*(edit for change in changes for edit in change.edits))
+            for change in changes:
+                if warn and change.caveat:
+                    warn(change.caveat)
     if error := next((problem for problem in verify.check(result) if problem.severity == "error"), None):
         return Refusal(f"The result would have an error, which is a fault in irls: {error.message}")
     return result

@@ -8,7 +8,11 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from irls.analysis.solve.summary import Summary
 from irls.cli import main
+from irls.document import Document
+from irls.engine import analyse
+from irls.settings import Settings
 
 FUNCTION_PASSES = "function(sroa,early-cse,adce,instcombine,simplifycfg,dse,adce)"
 ALL_KINDS = "function(sroa),ipsccp,cgscc(inline,function-attrs),function(loop(loop-rotate),dse),deadargelim,globaldce"
@@ -143,3 +147,12 @@ def test_the_pass_that_removes_a_store_is_found_and_becomes_a_passing_test(modul
     for passes, status in {"dse": 0, "adce": 1}.items():
         test.write_text(f"; RUN: opt -S -passes={passes} < %s | FileCheck %s\n{checks}{text}")
         assert irls("test", test, *tools).exit_code == status
+
+
+def test_equal_bodies_are_parsed_and_summarised_once(dump, monkeypatch):
+    document = Document.parse(dump(FUNCTION_PASSES, "-print-after-all", "-print-module-scope"))
+    functions, made, build = [each for section in document.modules for each in section.functions], [], Summary.__init__
+    monkeypatch.setattr(Summary, "__init__", lambda *arguments, **named: made.append(build(*arguments, **named)))
+    analyse(document, Settings())
+    texts = {each.text for each in functions}
+    assert len({id(each.body) for each in functions}) == len(texts) <= len(made) < len(functions) / 5
