@@ -10,7 +10,21 @@ from typing import Any
 
 import click
 
-from irls.cli import cfg, check, cut, disassemble, explain, facts, fix, history, move, rename, streams, test
+from irls.cli import (
+    allocations,
+    cfg,
+    check,
+    cut,
+    disassemble,
+    explain,
+    facts,
+    fix,
+    history,
+    move,
+    rename,
+    streams,
+    test,
+)
 
 INTERRUPTED, PIPE_CLOSED = 130, 141
 """What a shell reports for SIGINT and SIGPIPE. click would use 1, which here means errors in the IR."""
@@ -40,6 +54,7 @@ class _QuietGroup(click.Group):
     commands=[
         check.check,
         facts.facts,
+        allocations.allocations,
         explain.explain,
         move.move,
         fix.fix,

@@ -10,6 +10,18 @@ _MANGLED = re.compile(r"_{1,4}Z|_R|\?|_?\$[sS]|_D\d")
 _INNERMOST_ARGUMENTS = re.compile(r"<(?<=\w<)(?<!operator<)[^<>]*+>")
 _ELIDED = "\0"
 _LONGEST = 120
+_NOISE = re.compile(
+    r"\(anonymous namespace\)::|(?<=std::)__(cxx11|1|ndk1)::|\[abi:\w+\]|::h[0-9a-f]{16}\b| \(?\[?\.\w.*"
+    r"|(?<=\))( const| volatile| &&?)+|(?<=\w)\[[0-9a-f]+\]|(?<= )-> "
+)
+_BLANKET = re.compile(r"^<[A-Z] as ([\w:]+)(<[^<>]*>)?>")
+"""Rust's `<T as ToString>::to_string` is known by its trait."""
+_OPERATOR = re.compile(r"\(\)|\[\]| (new|delete)(\[\])?|[-+*/%^&|~!=<>,]+")
+_BRACKETS = re.compile(
+    r"(?<=[\w>])(::)?<(?!impl )[^<>()]*+>|\([^<>()]*+\)"
+    r"|<(impl [^<>()]*?\b(for )?)??(?P<type>[^<>() ]*)( as [^<>()]*+)?>"
+)
+"""An innermost pair. Rust's `<Vec as Clone>::clone` and `<impl str>::repeat` leave their type."""
 
 
 @lru_cache(maxsize=1 << 15)
@@ -33,3 +45,23 @@ def short_name(name: str) -> str:
     while found and len(plain) > _LONGEST:
         plain, found = _INNERMOST_ARGUMENTS.subn(_ELIDED, plain)
     return plain.replace(_ELIDED, "<…>")
+
+
+@lru_cache(maxsize=1 << 15)
+def plain_name(name: str) -> str:
+    """As a programmer would say it: demangled, without result, template arguments, parameters or ABI namespaces."""
+    if not name or (plain := demangled(name)) is None:
+        return name and bare(name)
+    plain = _BLANKET.sub(r"<\1>", _NOISE.sub("", plain))
+    head, marker, operator = plain.rpartition("operator")
+    sign = _OPERATOR.match(operator) if marker and head[-1:] in ("", ":", " ") else None
+    if sign and not set(scope := _without_brackets(head)) & set("(<"):
+        return scope.rpartition(" ")[2] + marker + sign[0]
+    return _without_brackets(plain).strip().rpartition(" ")[2] or bare(name)
+
+
+def _without_brackets(plain: str) -> str:
+    found = 1
+    while found:
+        plain, found = _BRACKETS.subn(lambda match: match["type"] or "", plain)
+    return plain

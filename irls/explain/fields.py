@@ -1,51 +1,15 @@
 """The source's own name for a place in memory, such as `b->data`, where debug info has one."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
 from irls.analysis.solve.function import Function
-from irls.ir.instructions import Instruction
+from irls.explain.variables import SourceVariable, source_variables
+from irls.ir import debug
 from irls.ir.scope import Lookup
-from irls.ir.values import Node, Typed, Value, integer_value, unquote
+from irls.ir.values import Const, Node, Value, integer_value
 
 _MOST_STEPS = 24
 _POINTERS = ("DW_TAG_pointer_type", "DW_TAG_reference_type", "DW_TAG_rvalue_reference_type")
-
-
-class SourceVariable(NamedTuple):
-    node: Node
-    is_address: bool
-    """Whether the value is where the variable lives, and not what it holds."""
-
-    @property
-    def name(self) -> str:
-        return _name(self.node)
-
-
-def _name(node: Node) -> str:
-    name = node.get("name")
-    return unquote(name) if isinstance(name, str) and name[:1] == '"' else ""
-
-
-def _described(scope: Lookup, statement: Instruction) -> list[tuple[Value, SourceVariable]]:
-    """For a debug record, or one of the calls that stood for them up to LLVM 18."""
-    kind = str(statement.callee or statement.op).removeprefix("@llvm.dbg.").removeprefix("#dbg_")
-    operands = [each.value if isinstance(each, Typed) else each for each in statement.arguments or statement.args]
-    if kind not in ("declare", "value", "assign") or len(operands) < (6 if kind == "assign" else 3):
-        return []
-    variable, expression = scope.node(operands[1]), scope.node(operands[2])
-    if variable is None or expression is None or expression.values:
-        return []
-    found = [(operands[0], SourceVariable(variable, kind == "declare"))]
-    return [*found, (operands[4], SourceVariable(variable, True))] if kind == "assign" else found
-
-
-def source_variables(function: Function, value: Value) -> list[SourceVariable]:
-    """In the order of the text."""
-    body = function.body
-    calls = (body.instructions[at] for at, site in function.summary.sites.items() if site.intrinsic.startswith("dbg."))
-    statements = [*(record.statement for record in body.records if value in record.statement.args), *calls]
-    found = (each for statement in statements for each in _described(function.scope, statement))
-    return [variable for described, variable in found if described == value and variable.name]
 
 
 def _unqualified(scope: Lookup, reference: Value | None) -> Node | None:
@@ -58,10 +22,11 @@ def _unqualified(scope: Lookup, reference: Value | None) -> Node | None:
 
 
 def _members(scope: Lookup, type_: Node | None, offset: int) -> list[str]:
-    """The fields, outermost first, that hold the byte at `offset`."""
+    """The fields, outermost first, that hold the byte at `offset`. Those inside a library's type mean nothing."""
     path, bit = [], offset * 8
     for _ in range(_MOST_STEPS):
-        listed = scope.node(type_.get("elements")) if type_ and type_.get("tag") != "DW_TAG_union_type" else None
+        is_open = type_ and type_.get("tag") != "DW_TAG_union_type" and debug.is_own(scope, type_)
+        listed = scope.node(type_.get("elements")) if type_ and is_open else None
         for member in filter(None, map(scope.node, listed.values if listed else ())):
             inner = _unqualified(scope, member.get("baseType"))
             start = integer_value(member.get("offset")) or 0
@@ -72,7 +37,7 @@ def _members(scope: Lookup, type_: Node | None, offset: int) -> list[str]:
                 and size > 8
                 and start <= bit < start + size
             ):
-                path.append(_name(member))
+                path.append(debug.string_field(member, "name"))
                 type_, bit = inner, bit - start
                 break
         else:
@@ -80,29 +45,57 @@ def _members(scope: Lookup, type_: Node | None, offset: int) -> list[str]:
     return list(filter(None, path))
 
 
-def field_name(function: Function, address: Value) -> str:
-    """Empty where debug info does not tell."""
+def is_pointer(scope: Lookup, variable: SourceVariable) -> bool:
+    """rustc describes a `Box` as a pointer, but names it."""
+    type_ = _unqualified(scope, variable.node.get("type"))
+    return bool(type_ and type_.get("tag") in _POINTERS and "Box<" not in debug.string_field(type_, "name"))
+
+
+def type_name(scope: Lookup, variable: Node) -> str:
+    """Past any typedef and qualifier."""
+    return debug.string_field(_unqualified(scope, variable.get("type")), "name")
+
+
+def _based_on(function: Function, base: Value) -> Iterator[SourceVariable]:
+    """Unoptimised code keeps a pointer in a slot, and loads it from there."""
+    body, found = function.body, function.summary.places.defining(base)
+    yield from source_variables(function, base)
+    slots = [found[1].args[0]] if found and found[1].op == "load" else []
+    users = (body.instructions[at] for at, slot in body.users.get(str(base), ()) if slot == 0)
+    slots += [user.args[1] for user in users if user.op == "store" and base in body.parameter_index]
+    for slot in slots:
+        yield from (each._replace(loads=each.loads - 1) for each in source_variables(function, slot) if each.loads)
+
+
+def _spelled(scope: Lookup, variable: SourceVariable, offset: int, is_element: bool) -> str:
+    type_, name = _unqualified(scope, variable.node.get("type")), variable.name
+    if variable.is_part or variable.loads > 1 or type_ is None:
+        return ""
+    if is_element or type_.get("tag") == "DW_TAG_array_type":
+        return f"{name}[…]" if type_.get("tag") in ("DW_TAG_array_type", _POINTERS[0]) else ""
+    if variable.loads:
+        return ".".join([name, *_members(scope, type_, offset)])
+    if type_.get("tag") not in _POINTERS:
+        return ""
+    pointee = _unqualified(scope, type_.get("baseType"))
+    path = _members(scope, pointee, offset)
+    # Only rustc names its pointer types, and Rust has no `->`.
+    if type_.get("tag") != _POINTERS[0] or type_.get("name"):
+        return ".".join([name, *path])
+    if path:
+        return f"{name}->{'.'.join(path)}"
+    return f"*{name}" if offset * 8 < (integer_value(pointee.get("size")) or 0 if pointee else 0) else ""
+
+
+def field_name(function: Function, address: Value, wanted: Callable[[SourceVariable], bool] = bool) -> str:
+    """By way of a variable that is `wanted`. Empty where debug info does not tell."""
     places, scope = function.summary.places, function.scope
     place, base = places.place(address), address
     for _ in range(_MOST_STEPS):
         if (found := places.defining(base)) is None or found[1].op not in ("getelementptr", "bitcast"):
             break
         base = found[1].args[0]
-    variables = source_variables(function, base)
-    if found and found[1].op == "load":
-        # Unoptimised code loads a pointer variable from its slot.
-        variables += [
-            each._replace(is_address=False) for each in source_variables(function, found[1].args[0]) if each.is_address
-        ]
+    base = place.root if isinstance(base, Const) else base
     offset = place.offset - places.place(base).offset
-    for variable in variables if not place.stride and offset >= 0 else ():
-        type_ = _unqualified(scope, variable.node.get("type"))
-        if variable.is_address:
-            return ".".join([variable.name, *_members(scope, type_, offset)])
-        if (
-            type_
-            and type_.get("tag") in _POINTERS
-            and (path := _members(scope, _unqualified(scope, type_.get("baseType")), offset))
-        ):
-            return variable.name + ("->" if type_.get("tag") == _POINTERS[0] else ".") + ".".join(path)
-    return ""
+    variables = filter(wanted, _based_on(function, base)) if offset >= 0 else ()
+    return next(filter(None, (_spelled(scope, each, offset, bool(place.stride)) for each in variables)), "")

@@ -2,12 +2,19 @@
 
 from pathlib import Path
 
+from lsprotocol import types as lsp
 from pygls.uris import to_fs_path
 
 from irls.features.cursor import Cursor
 from irls.grammar.lexer import scan
 from irls.ir.debug import SourcePlace
 from irls.ir.values import Value, canonical
+
+_LAST_POSITION = 2**31 - 1
+
+
+def position_of(place: SourcePlace) -> lsp.Position:
+    return lsp.Position(*(min(max(number - 1, 0), _LAST_POSITION) for number in (place.line, place.column)))
 
 
 def file_of(place: SourcePlace, uri: str) -> Path | None:

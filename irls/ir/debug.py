@@ -143,8 +143,6 @@ def own_place(found: list[SourcePlace]) -> SourcePlace | None:
     return next((place for place in found if place.is_own and place.line), None)
 
 
-def language(lookup: Lookup, place: SourcePlace) -> str:
-    """As the place's compile unit has it, such as `DW_LANG_Rust`."""
+def compile_unit(lookup: Lookup, place: SourcePlace) -> Node | None:
     function = lookup.node(place.frame[0])
-    unit = lookup.node(function.get("unit")) if function else None
-    return str(unit.get("language") or unit.get("sourceLanguageName") or "") if unit else ""
+    return lookup.node(function.get("unit")) if function else None

@@ -14,11 +14,12 @@ from irls.features.actions import menu, moves, testing
 from irls.features.actions.cuts import build_cut
 from irls.features.actions.offer import Offer
 from irls.features.context import Context, Json, Picked
+from irls.features.show.allocations import list_allocations
 from irls.features.show.flow import flow_graph
 from irls.grammar.entity import Entity
 from irls.refactor import move as motion
 from irls.refactor.result import Change, Refusal
-from irls.scheduler import Scheduler
+from irls.scheduler import Lane, Scheduler
 from irls.session.buffer import Buffer
 from irls.session.client import Client
 from irls.text import Edit
@@ -43,11 +44,13 @@ def _not_applied(refusal: Refusal) -> Json:
 class Commands:
     def __init__(self, client: Client, scheduler: Scheduler, buffers: Mapping[str, Buffer]) -> None:
         self._client, self._answer, self._buffers = client, scheduler.answer, buffers
+        self._run = scheduler.run
         self.table: dict[str, Callable[[Json], Awaitable[Json | None]]] = {
             "irls.moveBefore": self._move_before,
             "irls.moveStep": self._move_step,
             "irls.moveDestinations": self._move_destinations,
             "irls.controlFlowGraph": self._control_flow_graph,
+            "irls.allocations": self._allocations,
             menu.RUN_ACTION: self._run_action,
         }
 
@@ -240,6 +243,13 @@ class Commands:
             return None
         context = buffer.context
         return await self._answer(lambda: flow_graph(context, line))
+
+    async def _allocations(self, argument: Json) -> Json | None:
+        if (buffer := self._buffers.get(field(argument, "uri", str))) is None:
+            return None
+        context = buffer.context
+        analysis = await buffer.analysis(context)
+        return await self._run(Lane.ANALYSIS, lambda checkpoint: list_allocations(context, analysis, checkpoint))
 
 
 def _function(context: Context, data: Json) -> Entity:

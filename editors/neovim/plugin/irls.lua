@@ -122,6 +122,10 @@ vim.api.nvim_create_user_command('IrlsWhy', function()
   require('irls.causes').show()
 end, { desc = 'Put the causes of the remarks on this line in the location list' })
 
+vim.api.nvim_create_user_command('IrlsAllocations', function(command)
+  require('irls.allocations').show(command.bang)
+end, { bang = true, desc = 'Put the heap allocations in the quickfix list, at their source lines or with ! in the IR' })
+
 vim.api.nvim_create_user_command('IrlsGraph', function(command)
   require('irls.graph').show(command.bang)
 end, { bang = true, desc = 'Show the control-flow graph of the function at the cursor' })

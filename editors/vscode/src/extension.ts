@@ -1,6 +1,7 @@
 // The entry point: wires the commands, the settings and the status item to the server.
 
 import * as vscode from "vscode";
+import { showAllocations } from "./allocations";
 import { GraphPanel } from "./graph";
 import { registerHistory } from "./history";
 import { moveStep, pickDestination } from "./moves";
@@ -35,6 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     server.log,
     showStatus(server),
+    showAllocations(server),
     editorCommand("irls.pickDestination", (editor) => pickDestination(server, editor)),
     editorCommand("irls.moveUp", (editor) => moveStep(server, editor, "up")),
     editorCommand("irls.moveDown", (editor) => moveStep(server, editor, "down")),

@@ -27,6 +27,30 @@ export interface Graph {
   blocks: Block[];
 }
 
+export type Verdict = "stack" | "local" | "outlives" | "unknown";
+
+export interface Allocation {
+  verdict: Verdict;
+  name: string;
+  details: string;
+  message: string;
+  /** Its `uri` is null where the file is not on this machine. */
+  source: { file: string; uri: string | null; line: number; character: number } | null;
+  copies: [Copy, ...Copy[]];
+}
+
+export interface Copy {
+  line: number;
+  character: number;
+  function: string;
+}
+
+export interface Allocations {
+  version: number;
+  allocations: Allocation[];
+  hint: string;
+}
+
 interface Place {
   uri: string;
   line: number;
@@ -76,4 +100,5 @@ export interface Commands {
   "irls.moveStep": { argument: Place & { version: number; direction: Direction }; result: MoveResult };
   "irls.moveDestinations": { argument: Place; result: Destinations };
   "irls.controlFlowGraph": { argument: Place; result: Graph | null };
+  "irls.allocations": { argument: { uri: string }; result: Allocations | null };
 }

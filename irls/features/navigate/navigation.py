@@ -16,7 +16,6 @@ from irls.ir.definitions import GlobalValue, Variable
 from irls.ir.values import is_numbered
 from irls.names import Symbol, definition_of, occurrences, occurrences_in
 
-_LAST_POSITION = 2**31 - 1
 _NEAR = 200_000
 """Characters: far more than a screen holds."""
 
@@ -90,7 +89,7 @@ def _attachment_target(cursor: Cursor) -> list[lsp.Location]:
     node = source.attached_node(cursor)
     for place in debug.places(cursor.module.scope, node)[:1]:
         if path := source.file_of(place, cursor.context.uri):
-            position = lsp.Position(*(min(max(n - 1, 0), _LAST_POSITION) for n in (place.line, place.column)))
+            position = source.position_of(place)
             return [lsp.Location(path.resolve().as_uri(), lsp.Range(position, position))]
     return _declared_at(cursor, Symbol(node)) if isinstance(node, str) else []
 
