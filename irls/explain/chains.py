@@ -97,11 +97,11 @@ def _spelled(value: Value | None, otherwise: str) -> str:
     return code(short_name(str(value))) if value and (is_local(value) or is_global(value)) else otherwise
 
 
-def _holder(function: Function, holder: Value | None) -> str:
+def _holder(function: Function, holder: Value | None, whole: bool) -> str:
     """With the source's own name for it, where there is one."""
     if holder is None:
         return "memory"
-    field, root = field_name(function, holder), function.summary.places.place(holder).root
+    field, root = field_name(function, holder, whole=whole), function.summary.places.place(holder).root
     return _spelled(holder if is_local(holder) else root, "memory") + say(" (`{}`)", field) * bool(field)
 
 
@@ -129,7 +129,7 @@ def clause(step: Step) -> str:
         bundle=_bundle(instruction),
         passed=passed,
         given=say("{} is an argument here, but ", it) * bool(name),
-        holder=_holder(function, holder),
+        holder=_holder(function, holder, bool(instruction.form.call)),
         by=say(" by {}", callee) * bool(instruction.form.call),
         earlier=_spelled(source, "that pointer"),
         shifted="; after an offset or a mask that tells its address" * (not question.bits & facts.IS_NULL),

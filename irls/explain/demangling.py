@@ -16,7 +16,7 @@ _NOISE = re.compile(
 )
 _BLANKET = re.compile(r"^<[A-Z] as ([\w:]+)(<[^<>]*>)?>")
 """Rust's `<T as ToString>::to_string` is known by its trait."""
-_OPERATOR = re.compile(r"\(\)|\[\]| (new|delete)(\[\])?|[-+*/%^&|~!=<>,]+")
+_OPERATOR = re.compile(r"\(\)|\[\]| (new|delete)(\[\])?|<=>|<<=?(?!\w)|->\*?|([-+&|>])\3=?|[-+*/%^&|~!=<>,]=?")
 _BRACKETS = re.compile(
     r"(?<=[\w>])(::)?<(?!impl )[^<>()]*+>|\([^<>()]*+\)"
     r"|<(impl [^<>()]*?\b(for )?)??(?P<type>[^<>() ]*)( as [^<>()]*+)?>"

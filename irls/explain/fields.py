@@ -21,11 +21,13 @@ def _unqualified(scope: Lookup, reference: Value | None) -> Node | None:
     return node
 
 
-def _members(scope: Lookup, type_: Node | None, offset: int) -> list[str]:
+def _members(scope: Lookup, type_: Node | None, offset: int, whole: bool) -> list[str]:
     """The fields, outermost first, that hold the byte at `offset`. Those inside a library's type mean nothing."""
     path, bit = [], offset * 8
     for _ in range(_MOST_STEPS):
-        is_open = type_ and type_.get("tag") != "DW_TAG_union_type" and debug.is_own(scope, type_)
+        is_open = (
+            (bit or not whole) and type_ and type_.get("tag") != "DW_TAG_union_type" and debug.is_own(scope, type_)
+        )
         listed = scope.node(type_.get("elements")) if type_ and is_open else None
         for member in filter(None, map(scope.node, listed.values if listed else ())):
             inner = _unqualified(scope, member.get("baseType"))
@@ -67,18 +69,18 @@ def _based_on(function: Function, base: Value) -> Iterator[SourceVariable]:
         yield from (each._replace(loads=each.loads - 1) for each in source_variables(function, slot) if each.loads)
 
 
-def _spelled(scope: Lookup, variable: SourceVariable, offset: int, is_element: bool) -> str:
+def _spelled(scope: Lookup, variable: SourceVariable, offset: int, is_element: bool, whole: bool) -> str:
     type_, name = _unqualified(scope, variable.node.get("type")), variable.name
     if variable.is_part or variable.loads > 1 or type_ is None:
         return ""
     if is_element or type_.get("tag") == "DW_TAG_array_type":
         return f"{name}[…]" if type_.get("tag") in ("DW_TAG_array_type", _POINTERS[0]) else ""
     if variable.loads:
-        return ".".join([name, *_members(scope, type_, offset)])
+        return ".".join([name, *_members(scope, type_, offset, whole)])
     if type_.get("tag") not in _POINTERS:
         return ""
     pointee = _unqualified(scope, type_.get("baseType"))
-    path = _members(scope, pointee, offset)
+    path = _members(scope, pointee, offset, whole)
     # Only rustc names its pointer types, and Rust has no `->`.
     if type_.get("tag") != _POINTERS[0] or type_.get("name"):
         return ".".join([name, *path])
@@ -87,8 +89,13 @@ def _spelled(scope: Lookup, variable: SourceVariable, offset: int, is_element: b
     return f"*{name}" if offset * 8 < (integer_value(pointee.get("size")) or 0 if pointee else 0) else ""
 
 
-def field_name(function: Function, address: Value, wanted: Callable[[SourceVariable], bool] = bool) -> str:
-    """By way of a variable that is `wanted`. Empty where debug info does not tell."""
+def field_name(
+    function: Function, address: Value, wanted: Callable[[SourceVariable], bool] = bool, whole: bool = False
+) -> str:
+    """By way of a variable that is `wanted`. Empty where debug info does not tell.
+
+    A struct and its first field have one address. With `whole` it is the struct's, as when a call may use any field.
+    """
     places, scope = function.summary.places, function.scope
     place, base = places.place(address), address
     for _ in range(_MOST_STEPS):
@@ -98,4 +105,4 @@ def field_name(function: Function, address: Value, wanted: Callable[[SourceVaria
     base = place.root if isinstance(base, Const) else base
     offset = place.offset - places.place(base).offset
     variables = filter(wanted, _based_on(function, base)) if offset >= 0 else ()
-    return next(filter(None, (_spelled(scope, each, offset, bool(place.stride)) for each in variables)), "")
+    return next(filter(None, (_spelled(scope, each, offset, bool(place.stride), whole) for each in variables)), "")

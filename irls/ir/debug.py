@@ -36,7 +36,7 @@ class SourcePlace(NamedTuple):
     function: str
     linkage_name: str
     is_own: bool
-    """Whether it is the user's code, and not a system header, a standard library or a fetched package."""
+    """Whether it is the user's code, and not a system header, a standard library, a package or the compiler's."""
     frame: tuple[Value | None, Value | None]
     """The subprogram and the call that it was inlined at, which tell one copy of a function's body from another."""
 
@@ -110,6 +110,9 @@ def places(lookup: Lookup, value: Value | None) -> list[SourcePlace]:
         file = next(filter(None, (lookup.node(scope.get("file")) for scope in scopes.values())), None)
         owner = next((key for key, scope in scopes.items() if scope.kind == "DISubprogram"), None)
         function, filename = scopes.get(owner), string_field(file, "filename")
+        # C++'s implicit members stand at the line of their class, where nobody wrote them.
+        declaration = lookup.node(function.get("declaration")) if function else None
+        is_implicit = declaration is not None and "DIFlagArtificial" in str(declaration.get("flags"))
         found.append(
             SourcePlace(
                 string_field(file, "directory"),
@@ -118,7 +121,7 @@ def places(lookup: Lookup, value: Value | None) -> list[SourcePlace]:
                 _number(location, "column"),
                 string_field(function, "name"),
                 string_field(function, "linkageName"),
-                bool(filename) and lookup.ask(_is_own_path, _path_of(file)),
+                bool(filename) and not is_implicit and lookup.ask(_is_own_path, _path_of(file)),
                 (owner, location.get("inlinedAt")),
             )
         )

@@ -304,3 +304,32 @@ def test_a_workspace_names_programs_only_once_trusted(tool, vsix, browser, tmp_p
         window.notices.get_by_text("Open Settings").click()
         expect(window.page.locator('.setting-item-contents[data-key="irls.path"] input')).to_have_value("/missing/irls")
         window.page.close()
+
+
+def test_the_allocations_view_leads_to_the_source_and_to_the_ir(window):
+    for name in ("inlined.c", "inlined.ll"):
+        copy = Path(shutil.copy(PROJECT / "tests" / "allocations" / name, window.path.parent))
+    view = window.page.locator(".pane", has=window.page.locator(".pane-header", has_text="Heap Allocations"))
+    rows, active = view.locator(".monaco-list-row"), window.page.locator(".editor-group-container.active .tab.active")
+    window.run("irls: Show Heap Allocations")
+    expect(rows.nth(1)).to_contain_text("%scratch")
+    expect(view).to_contain_text("Compile with -g")
+
+    window.open(copy)
+    expect(rows).to_contain_text(["on the stack", "16 bytes", "outlive", "4 bytes", "escape", "2 copies"])
+    rows.nth(1).click()
+    expect(active).to_contain_text("inlined.c")
+    window.expect_cursor_on(7)
+    rows.nth(3).hover()
+    rows.nth(3).get_by_role("button", name="Go to IR").click()
+    expect(active).to_contain_text("inlined.ll")
+    window.expect_cursor_on(17)
+
+    window.click("store ptr %p, ptr @last", "store")
+    window.press("Control+/")
+    expect(view).to_contain_text("The text has changed")
+    window.save()
+    expect(rows).to_contain_text(["on the stack", "4 to 16 bytes", "escape", "2 copies"])
+    rows.nth(3).locator(".monaco-tl-twistie").click()
+    rows.filter(has_text="IR line 11, in fill").click()
+    window.expect_cursor_on(11)

@@ -39,6 +39,7 @@ _VARYING: _Table = {
     (None, None): "a local buffer for small sizes",
 }
 _RESERVED: _Table = {(RUST, None): "`with_capacity`, to allocate once", (None, None): "`reserve`, to allocate once"}
+_BY_VALUE: _Table = {(None, None): "returning it by value"}
 _LARGER: _Table = {(None, None): "allocating the final size at once"}
 _PASSED_IN: _Table = {(None, None): "a local variable or array that the callee fills"}
 _REUSED: _Table = {(None, None): "a buffer that is reused, or a local one if the stack has room"}
@@ -49,13 +50,12 @@ _HOISTED: _Table = {
     (None, None): "one allocation before the loop, reused on each turn",
 }
 _RETURNED: _Table = {
-    (C, None): "storage that the caller passes in",
     (CPP, Owner.VECTOR): "filling one that the caller passes in and reuses",
     (CPP, Owner.STRING): "filling one that the caller passes in and reuses",
     (RUST, Owner.VECTOR): "filling a `&mut Vec` that the caller reuses",
     (RUST, Owner.STRING): "filling a `&mut String` that the caller reuses",
     (None, Owner.BOX): "returning it by value",
-    (None, Owner.RAW): "returning it by value, or storage that the caller passes in",
+    (None, Owner.RAW): "storage that the caller passes in",
 }
 _UNSEEN: _Table = {
     (RUST, None): "`#[inline]` on the callee, so that irls sees its body",
@@ -80,6 +80,8 @@ def _table(reason: Reason, size: Size, owner: Owner, growing: bool, in_loop: boo
         return _ON_THE_STACK
     if growing and in_loop and owner in (Owner.VECTOR, Owner.STRING):
         return _RESERVED
+    if reason.cause is Cause.RETURNED and owner is Owner.RAW and size.bytes is not None and not in_loop:
+        return _BY_VALUE
     if reason.verdict is not Verdict.LOCAL:
         return {Cause.RETURNED: _RETURNED, Cause.UNSEEN: _UNSEEN}.get(reason.cause, {})
     if reason.cause in (Cause.NONE, Cause.GROWS):

@@ -42,7 +42,7 @@ class Call(NamedTuple):
 
     @property
     def callee(self) -> str:
-        return self.function.site(self.index).target or ""
+        return self.function.site(self.at).target or ""
 
 
 class Size(NamedTuple):

@@ -13,7 +13,7 @@ from irls.analysis.memory import routes
 from irls.analysis.memory.objects import Kind
 from irls.analysis.solve.function import Function
 from irls.explain.allocations.calls import Call, inlined_library, library_names
-from irls.explain.allocations.library import fills_first_argument, is_type_of, owner_among
+from irls.explain.allocations.library import fills_first_argument, is_container, is_type_of, owner_among
 from irls.explain.demangling import plain_name
 from irls.explain.fields import field_name, is_pointer, type_name
 from irls.explain.variables import SourceVariable, described_values, source_variables
@@ -26,7 +26,7 @@ MOST_STEPS = 60
 _COPIES = ("extractvalue", "insertvalue", "bitcast", "addrspacecast", "freeze")
 
 
-def is_visible(function: Function, frames: list[SourcePlace], variable: SourceVariable) -> bool:
+def _is_visible(function: Function, frames: list[SourcePlace], variable: SourceVariable) -> bool:
     """Whether the user's code at `frames` can name it."""
     if variable.location is None:
         return debug.is_own(function.scope, variable.node)
@@ -34,6 +34,14 @@ def is_visible(function: Function, frames: list[SourcePlace], variable: SourceVa
         return False
     declared = integer_value(variable.node.get("line")) or 0
     return any(each.is_own and each.frame == places[0].frame and declared <= each.line for each in frames)
+
+
+def name_at(function: Function, frames: list[SourcePlace], at: int, address: Value, callee: str = "") -> str:
+    """For an address that instruction `at` stores through, by itself or in a callee, which may be an inlined one."""
+    site = function.summary.sites.get(at)
+    callee = callee or plain_name(site.target or "" if site else "")
+    is_exact = site is None or (is_container(callee) and address != _result_slot(function, at))
+    return field_name(function, address, partial(_is_visible, function, frames), not is_exact)
 
 
 def _result_slot(function: Function, index: int) -> Value | None:
@@ -97,22 +105,25 @@ class Holders:
     def _candidates(self, call: Call) -> Iterator[tuple[int, int, str]]:
         """Each with its doubt, and the instruction at which it gets the object."""
         function, index = self._function, call.at
-        visible = partial(is_visible, function, call.frames)
+        visible = partial(_is_visible, function, call.frames)
         values, addresses = _copies(call)
         model = None if call.inside else function.lifetime(index).evaluation.model
         made = {each for each in model.graph.objects if each.kind is Kind.HEAP and each.at == index} if model else set()
-        yield from ((0, at, field_name(function, address, visible)) for at, address in addresses)
+        yield from ((0, at, name_at(function, call.frames, at, address)) for at, address in addresses)
         for value, variable in self._variables:
             if value in values and visible(variable):
                 yield 0, variable.before - 1, variable.name
             elif model and not made.isdisjoint(model.objects(value)) and visible(variable):
                 yield 1 + is_pointer(function.scope, variable), variable.before - 1, variable.name
-        if (inlined := inlined_library(call.frames)) and fills_first_argument(library_names(function, index)[0]):
-            yield from ((1, index, field_name(function, each, visible)) for each in self._receivers[inlined[0].frame])
+        if (inlined := inlined_library(call.frames)) and fills_first_argument(
+            name := library_names(function, index)[0]
+        ):
+            for receiver in self._receivers[inlined[0].frame]:
+                yield 1, index, name_at(function, call.frames, index, receiver, name)
         for target in made:
             for event in target.events:
                 if model and event.rule in routes.STORES and (holder := routes.store_hop(model, target, event).holder):
-                    yield 1, event.at, field_name(function, holder, visible)
+                    yield 1, event.at, name_at(function, call.frames, event.at, holder)
 
     def name(self, call: Call) -> str:
         named = ((doubt, at < call.at, at, name) for doubt, at, name in self._candidates(call) if name)

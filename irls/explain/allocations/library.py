@@ -35,8 +35,9 @@ _GROWS = re.compile(
     r"::(push|push_back|push_str|push_mut|emplace_back|insert|append|extend\w*|operator\+=|grow_one|_M_realloc_\w+)$"
 )
 _CHANGES = re.compile(
-    r"::(\w+)::\1$|::(operator=|operator\[\]|\w*emplace\w*|push_\w+|entry|assign|replace|\w*reserve\w*|resize|_M_\w+)$"
+    r"::(operator=|operator\[\]|\w*emplace\w*|push_\w+|entry|assign|replace|\w*reserve\w*|resize|_M_\w+)$"
 )
+_CONSTRUCTS = re.compile(r"\b(\w+)::\1$")
 _DESTROYS = re.compile(r"::~\w+$|^core::ptr::drop_in_place$|^core::mem::drop$")
 _TYPES = {
     Owner.BOX: ("unique_ptr<", "alloc::boxed::Box<"),
@@ -78,8 +79,13 @@ def grows(names: Iterable[str]) -> bool:
 
 def fills_first_argument(name: str) -> bool:
     """Whether what the function of this plain name allocates goes to its first argument, `this` or `self`."""
-    changes = _GROWS.search(name) or _CHANGES.search(name)
-    return name in _FILLS_FIRST or bool(changes and owner_among([name]) is not Owner.RAW)
+    changes = (_GROWS.search(name) or _CHANGES.search(name)) and is_container(name)
+    return name in _FILLS_FIRST or bool(changes or _CONSTRUCTS.search(name))
+
+
+def is_container(name: str) -> bool:
+    """Whether it is a function of one of the library's owning types."""
+    return owner_among([name]) is not Owner.RAW
 
 
 def destroys(name: str) -> bool:

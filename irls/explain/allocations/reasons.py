@@ -4,7 +4,6 @@ It shortens what `explain/heap.py` says, and never says more: a doubtful step st
 """
 
 from enum import Enum, auto
-from functools import partial
 from typing import NamedTuple
 
 from irls.analysis.findings.heap import LARGEST, Bar
@@ -12,10 +11,9 @@ from irls.analysis.solve.evidence import Step
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.rules import Rule
 from irls.explain.allocations.calls import Call, Inside, frames_at, library_names
-from irls.explain.allocations.holders import is_visible
+from irls.explain.allocations.holders import name_at
 from irls.explain.allocations.library import familiar
 from irls.explain.demangling import plain_name
-from irls.explain.fields import field_name
 from irls.explain.heap import Judgement, Verdict, judge
 from irls.ir.values import Const, is_global
 from irls.prose import say
@@ -88,12 +86,13 @@ def _stored(call: Call, home: Step, last: Step, verb: str) -> tuple[str, Cause]:
     function = call.function
     if last.rule is Rule.HANDED and _is_result(function, home):
         return f"it {verb} returned", Cause.RETURNED
-    visible = partial(is_visible, function, frames_at(function, home.at))
-    name = field_name(function, home.holder, visible) if home.holder else ""
+    name = name_at(function, frames_at(function, home.at), home.at, home.holder) if home.holder else ""
     if last.rule is Rule.HANDED:
         where: str = say("in `{}`, which the caller can reach", name) if name else "where the caller can reach it"
     elif is_global(root := last.function.summary.places.place(last.holder or "null").root):
-        where = say("in the global `{}`", field_name(last.function, last.holder or root) or plain_name(str(root)))
+        where = say(
+            "in the global `{}`", name_at(last.function, [], last.at, last.holder or root) or plain_name(str(root))
+        )
     else:
         where = say("in `{}`, where other code may find it", name) if name else "where other code may find it"
     return say("it {} stored {}", verb, where), Cause.STORED
@@ -115,7 +114,9 @@ def _way_out(call: Call, judgement: Judgement) -> Reason:
     is_store = last.rule is Rule.HANDED or (last.rule is Rule.PUBLISHED and (to_global or not in_library))
     verdict, cause = Verdict.UNKNOWN, Cause.NONE
     if last.rule is Rule.RETURN and last is home:
-        verdict, clause, cause = judgement.verdict, f"it {verb} returned", Cause.RETURNED
+        event = function.lifetime(call.at).event
+        how = "returned" if event and event.rule is Rule.RETURN else "reachable from the result"
+        verdict, clause, cause = judgement.verdict, f"it {verb} {how}", Cause.RETURNED
     elif is_store:
         verdict, (clause, cause) = judgement.verdict, _stored(call, home, last, verb if last.certain else "may be")
     elif in_library:
@@ -140,7 +141,7 @@ def reason(call: Call) -> Reason:
     if inside is Inside.GONE:
         return Reason(Verdict.LOCAL, say("{} uses it only while it runs", _called(function, index)))
     if inside is Inside.LOST:
-        clause = say("{} may allocate, and irls cannot follow that memory", _called(function, index))
+        clause = say("irls cannot follow what {} may allocate", _called(function, index))
         return Reason(Verdict.UNKNOWN, clause)
     judgement = judge(function, index)
     if judgement.verdict is Verdict.STACK:

@@ -1,0 +1,60 @@
+"""The report on real compiler output. A line of a sample that allocates ends in `// => VARIABLE TRUTH ...`.
+
+| `stack`, `local` | The least that irls must find when optimised. Unoptimised, it must not be said to be kept |
+| `kept`           | It may outlive its function, so it is never local |
+| `any`            | No verdict is demanded |
+| a number, `loop` | Its size, and that it is in a loop |
+| `O0`             | The line calls a function of the sample, which an optimiser inlines |
+"""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+PROJECT = HERE.parents[1]
+COMPILERS = {
+    "sample.c": "clang-22 -g -O{} -S -emit-llvm",
+    "sample.cpp": "clang++-22 -g -O{} -S -emit-llvm",
+    "sample.rs": "rustc -g -Copt-level={} --crate-type=lib --emit=llvm-ir",
+}
+
+
+def run(folder, *command):
+    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
+@pytest.mark.parametrize("level", [0, 2])
+@pytest.mark.parametrize("sample", COMPILERS)
+def test_each_allocation_has_its_line_its_variable_and_no_wrong_verdict(tool, tmp_path, sample, level):
+    compiler, *flags = COMPILERS[sample].format(level).split()
+    run(HERE, tool(compiler), *flags, sample, "-o", tmp_path / "a.ll")
+    found = json.loads(run(PROJECT, sys.executable, "-m", "irls", "allocations", "--format", "json", tmp_path / "a.ll"))
+    lines = enumerate((HERE / sample).read_text(encoding="utf-8").splitlines(), 1)
+    expected = {number: line.partition("// => ")[2].split() for number, line in lines if "// => " in line}
+    expected = {number: words for number, words in expected.items() if not (level and "O0" in words)}
+    own = [each for each in found if not each["library"]]
+    assert {each["source"]["path"] for each in own} == {f"tests/allocations/{sample}"}
+    assert {each["source"]["line"] for each in own} == expected.keys()
+    for each in own:
+        variable, truth, *rest = expected[each["source"]["line"]]
+        assert (each["source"]["variable"] or "-", each["in_loop"] and "loop" in rest) == (variable, "loop" in rest), (
+            each
+        )
+        assert not re.search(r"[%@]\w|_Z", each["reason"]), each
+        assert all(each["size"] == int(word) for word in rest if word.isdigit()), each
+        if truth == "kept":
+            assert not each["local"], each
+        elif truth != "any":
+            assert each[truth] if level or sample == "sample.c" else each["verdict"] != "outlives", each
+
+
+def test_the_readme_shows_what_irls_prints(tool, tmp_path):
+    run(PROJECT, tool("clang++-22"), *"-g -O2 -S -emit-llvm examples/allocations.cpp -o".split(), tmp_path / "a.ll")
+    report = run(PROJECT, sys.executable, "-m", "irls", "allocations", tmp_path / "a.ll")
+    assert report.count("\n") == 3
+    assert report in (PROJECT / "README.md").read_text(encoding="utf-8")
