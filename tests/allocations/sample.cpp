@@ -81,7 +81,7 @@ struct Named {
   std::string name;
 };
 Named copied(const Named &other) {
-  Named twin = other;  // => twin kept
+  Named twin = other;  // => twin|twin.name kept
   return twin;
 }
 

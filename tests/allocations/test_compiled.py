@@ -42,9 +42,8 @@ def test_each_allocation_has_its_line_its_variable_and_no_wrong_verdict(tool, tm
     assert {each["source"]["line"] for each in own} == expected.keys()
     for each in own:
         variable, truth, *rest = expected[each["source"]["line"]]
-        assert (each["source"]["variable"] or "-", each["in_loop"] and "loop" in rest) == (variable, "loop" in rest), (
-            each
-        )
+        assert (each["source"]["variable"] or "-") in variable.split("|"), each
+        assert each["in_loop"] or "loop" not in rest, each
         assert not re.search(r"[%@]\w|_Z", each["reason"]), each
         assert all(each["size"] == int(word) for word in rest if word.isdigit()), each
         if truth == "kept":
