@@ -84,8 +84,10 @@ def _table(reason: Reason, size: Size, owner: Owner, growing: bool, in_loop: boo
         return _BY_VALUE
     if reason.verdict is not Verdict.LOCAL:
         return {Cause.RETURNED: _RETURNED, Cause.UNSEEN: _UNSEEN}.get(reason.cause, {})
-    if reason.cause in (Cause.NONE, Cause.GROWS):
-        return _LARGER if reason.cause is Cause.GROWS else {}
+    if reason.cause is Cause.NONE:
+        return {}
+    if reason.cause is Cause.GROWS or (growing and owner is Owner.RAW and size.bytes is None):
+        return _LARGER
     if owner is Owner.NODES:
         return _VARYING
     fixed = None if size.is_bound or growing else size.bytes

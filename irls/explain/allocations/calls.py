@@ -66,7 +66,10 @@ def inlined_library(frames: list[SourcePlace]) -> list[SourcePlace]:
 
 
 def _frame_name(place: SourcePlace) -> str:
-    return plain_name("@" + place.linkage_name) if place.linkage_name else place.function
+    """`-gline-tables-only` leaves only the last part of a name."""
+    if place.linkage_name:
+        return plain_name("@" + place.linkage_name)
+    return place.function if place.function.startswith("operator") else place.function.partition("<")[0]
 
 
 def library_names(function: Function, index: int) -> list[str]:

@@ -32,7 +32,7 @@ _OWNERS = {
     Owner.CLOSURE: r"^std::(\w+::)?function::",
 }
 _GROWS = re.compile(
-    r"::(push|push_back|push_str|push_mut|emplace_back|insert|append|extend\w*|operator\+=|grow_one|_M_realloc_\w+)$"
+    r"\b(push|push_back|push_str|push_mut|emplace_back|insert|append|extend\w*|operator\+=|grow_one|_M_realloc_\w+)$"
 )
 _CHANGES = re.compile(
     r"::(operator=|operator\[\]|\w*emplace\w*|push_\w+|entry|assign|replace|\w*reserve\w*|resize|_M_\w+)$"
