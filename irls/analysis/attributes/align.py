@@ -36,8 +36,8 @@ class Align(Fact):
     def forward(self, base: "Known", shift: Shift) -> int:
         return min(base.align, shift.step)
 
-    def backward(self, level: int, shift: Shift) -> int:
-        return min(level, shift.step)
+    def backward(self, demand: "Known", shift: Shift) -> int:
+        return min(demand.align, shift.step)
 
     def spell(self, claim: int) -> str:
         return f"align {claim}"

@@ -62,7 +62,8 @@ class Dereferenceable(Fact):
         size, _, lasting = (max(each - shift.offset, 0) if each < ENDLESS else each for each in level[:3])
         return Bytes(size, size, lasting)
 
-    def backward(self, level: Bytes, shift: Shift) -> Bytes:
+    def backward(self, demand: "Known", shift: Shift) -> Bytes:
+        level = demand.dereferenceable
         if shift.is_zero:
             return level
         end = shift.offset + level.size

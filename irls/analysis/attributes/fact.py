@@ -59,8 +59,8 @@ class Fact:
         """For a pointer that lies at `shift` from the base."""
         return self.nothing
 
-    def backward(self, level: Any, shift: Shift) -> Any:
-        """For the base, where a pointer at `shift` from it must have `level` and must not be poison."""
+    def backward(self, demand: "Known", shift: Shift) -> Any:
+        """For the base, where a pointer at `shift` from it must meet `demand` and must not be poison."""
         return self.nothing
 
     def implied(self, known: "Known") -> Any:

@@ -101,7 +101,7 @@ def forward(base: Known, shift: Shift) -> Known:
 
 @_cached
 def backward(demand: Known, shift: Shift) -> Known:
-    return _closed([fact.backward(level, shift) for fact, level in zip(FACTS, demand, strict=True)])
+    return _closed([fact.backward(demand, shift) for fact in FACTS])
 
 
 def made(root: Root) -> Known:

@@ -31,9 +31,10 @@ class NonNull(Fact):
         inside = shift.is_exact and 0 <= shift.offset < base.dereferenceable.size and not shift.null_is_address
         return shift.leaves_null or (base.nonnull and (shift.avoids_null or inside))
 
-    def backward(self, level: bool, shift: Shift) -> bool:
+    def backward(self, demand: "Known", shift: Shift) -> bool:
         # Only null is in bounds of null. Without `inbounds`, null plus an offset may be any address.
-        return level and (shift.is_zero or (shift.inbounds and not shift.null_is_address))
+        inside = shift.inbounds or (shift.is_exact and 0 <= -shift.offset < demand.dereferenceable.size)
+        return demand.nonnull and (shift.is_zero or (inside and not shift.null_is_address))
 
 
 NONNULL = NonNull()

@@ -36,8 +36,8 @@ class NoUndef(Fact):
     def forward(self, base: "Known", shift: Shift) -> bool:
         return base.noundef and shift.defined_within <= base.dereferenceable.size
 
-    def backward(self, level: bool, shift: Shift) -> bool:
-        return level and shift.is_offset
+    def backward(self, demand: "Known", shift: Shift) -> bool:
+        return demand.noundef and shift.is_offset
 
 
 def _is_defined(constant: Value) -> bool:
