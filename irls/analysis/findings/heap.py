@@ -12,7 +12,7 @@ from typing import NamedTuple
 from irls.analysis.control.ranges import Ranges
 from irls.analysis.findings.turns import Turns
 from irls.analysis.meanings import REFUSE
-from irls.analysis.memory.events import Event
+from irls.analysis.memory.events import RELATIONS, Event
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.ownership import Survival, Until
 from irls.analysis.memory.placement import meaning_at, refusing_word
@@ -209,7 +209,7 @@ class _Candidate:
         """Where in the object two pointers lie says nothing of where the object does."""
         if event.rule is Rule.FREE:
             return False
-        if event.rule in (Rule.COMPARE, Rule.DIFFERENCE) and event.other:
+        if event.rule in RELATIONS and event.other:
             sides = event.other[0].places.keys() - {self.object}
             # Null lies in no object, but arithmetic that may wrap can lead to it.
             with_null = event.rule is Rule.COMPARE and not event.offset(self.object)[2]

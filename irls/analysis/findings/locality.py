@@ -42,11 +42,10 @@ class Lifetime(NamedTuple):
 
 
 def lets_out(target: Object, event: Event) -> bool:
-    if event.rule is Rule.DIFFERENCE and event.other:
-        return len(event.other[0].places) > 1
-    return event.rule in _LETS_OUT or bool(
-        target.escaped and event.rule is not Rule.FREE and event.fate.captures & facts.PROVENANCE
-    )
+    if event.rule in _LETS_OUT:
+        return True
+    reason = target.escaped or event.rule is Rule.DIFFERENCE
+    return reason and bool(event.fate.captures & facts.PROVENANCE) and not event.keeps_in_view(target)
 
 
 def _way_out(start: Object) -> tuple[Object, Event | None] | None:

@@ -141,8 +141,10 @@ class Calls:
             if fate != UNTOUCHED or node.plain or slot is not None:
                 event = Event(at, Rule.INSIDE, fate, *pointer, slot, None, node.plain or None, None, inside)
                 graph.record(event, node.escaped)
-            if pointer is not graph.anything and node.zeroed:
-                graph.mark_zeroed(pointer, node.zeroed)
+            if node.zeroed:
+                graph.fill(pointer, node.zeroed, graph.null)
+            if node.numbered:
+                graph.fill(pointer, node.numbered, graph.world)
             for span, stored in node.cells:
                 for member, offset in stored:
                     source = positions.get(member)
@@ -263,9 +265,14 @@ class Calls:
     def _defer(self, indirect: _Indirect) -> None:
         graph, call = self._graph, indirect.call
         self.outcomes[call.at].deferred = True
-        for position, argument in enumerate(call.arguments):
-            if argument:
-                fate = call.behaviour.arguments[position]
+        arguments = list(call.arguments)
+        for position, argument in enumerate(arguments):
+            fate = call.behaviour.arguments[position]
+            if argument and not fate.captures & (PROVENANCE | PROVENANCE << RET):
+                # The call's own promise says more here than a caller could find out later.
+                self.pass_argument(call, position)
+                arguments[position] = graph.anything
+            elif argument:
                 fate = fate._replace(captures=(fate.captures | fate.captures >> RET * bool(call.result)) & EVERYTHING)
                 graph.events.append(
                     Event(call.at, Rule.PENDING, fate, *argument, call.slot(position), inside=call.inside)
@@ -274,7 +281,7 @@ class Calls:
         result = graph.make(Kind.RESULT, call.at) if call.result else None
         if call.result and result:
             graph.add(result, ZERO, call.result)
-        self.deferred.append(Deferred(call.at, indirect.signature, indirect.target, tuple(call.arguments), result))
+        self.deferred.append(Deferred(call.at, indirect.signature, indirect.target, tuple(arguments), result))
 
 
 def for_result(behaviour: Behaviour, result: Type) -> Behaviour:

@@ -10,6 +10,9 @@ from irls.analysis.solve.rules import Rule
 
 UNTOUCHED = Fate(0, 0, False)
 ESCAPES = Fate(facts.EVERYTHING, 0, False)
+RELATIONS = (Rule.COMPARE, Rule.DIFFERENCE, Rule.DISTANCE)
+"""These tell nothing of an object if both sides lie in it."""
+_IN_VIEW = (Rule.FREE, Rule.RESIZE, Rule.DISGUISED, Rule.DISTANCE)
 
 
 class Inside(NamedTuple):
@@ -48,6 +51,14 @@ class Event(NamedTuple):
         if bits & facts.ADDRESS == facts.IS_NULL and not is_start(self.offset(target)):
             return bits | facts.ADDRESS
         return bits
+
+    def keeps_in_view(self, target: Object) -> bool:
+        """Whether it lets nothing out, even where it counts as a capture, as a replaceable `delete` does."""
+        if self.rule is Rule.INSIDE:
+            return not (target.is_new and target.at == self.at)
+        if self.rule is Rule.DIFFERENCE and self.other:
+            return len(self.other[0].places) == 1
+        return self.rule in _IN_VIEW
 
 
 def fate_of(target: Object, events: list[Event]) -> Fate:

@@ -5,6 +5,7 @@ Each operation watches a set of places, and acts once on each place that comes i
 
 from collections import deque
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 from irls.analysis.memory import spans, statics
@@ -146,7 +147,7 @@ class Graph:
         for stored, cell in holder.cells.items():
             if overlap(stored, span):
                 self.flow((cell, ZERO), found)
-        if any(overlap(plain, span) for plain in holder.plain):
+        if any(overlap(plain, span) for plain in chain(holder.plain, holder.numbered)):
             self.add(self.world, ZERO, found)
         if any(overlap(zeroed, span) for zeroed in holder.zeroed):
             self.add(self.null, ZERO, found)
@@ -227,14 +228,21 @@ class Graph:
                     self._expose(cell)
             self._fill(holder, span, self.world)
 
-    def mark_zeroed(self, address: Pointer, zeroed: frozenset[Span]) -> None:
-        self.watch(address, self._mark_zeroed, zeroed)
+    def fill(self, address: Pointer, words: frozenset[Span], filling: Object) -> None:
+        """A store of null, or of a number, which may point into the world. It needs no cell."""
+        if address is not self.anything:
+            self.watch(address, self._mark_filled, (words, filling))
 
-    def _mark_zeroed(self, holder: Object, offset: Offset, zeroed: frozenset[Span]) -> None:
-        if not holder.escaped:
-            holder.zeroed, new = _with(holder.zeroed, zeroed, offset)
-            for span in new if holder.loads else ():
-                self._fill(holder, span, self.null)
+    def _mark_filled(self, holder: Object, offset: Offset, detail: tuple[frozenset[Span], Object]) -> None:
+        words, filling = detail
+        if holder.escaped:
+            return
+        if filling.kind is Kind.NULL:
+            holder.zeroed, new = _with(holder.zeroed, words, offset)
+        else:
+            holder.numbered, new = _with(holder.numbered, words, offset)
+        for span in new if holder.loads else ():
+            self._fill(holder, span, filling)
 
     def _fill(self, holder: Object, span: Span, filling: Object) -> None:
         for loaded, contents in holder.loads.items():

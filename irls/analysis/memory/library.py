@@ -73,13 +73,31 @@ def _fill(call: LibraryCall) -> None:
     whole = zeroes and (size is None or size >= call.graph.word)
     to = call.access(0, WRITE, size, None if whole else span)
     if whole:
-        call.graph.mark_zeroed(to, span)
+        call.graph.fill(to, span, call.graph.null)
     call.returns(to)
 
 
 def _parse_number(call: LibraryCall) -> None:
     text, end = call.access(0, READ, plain=FROM_THERE_ON), call.access(1, WRITE, call.graph.word)
     call.graph.store((text[0], shifted(text[1], UPWARD)), end, call.word(0), call.call.at, 0)
+
+
+def _next_token(call: LibraryCall) -> None:
+    """`strtok_r` goes on in the text that it is given, or else in the one that it saved."""
+    graph, at, saved = call.graph, call.call.at, call.access(2, READ_WRITE, call.graph.word)
+    call.access(1, READ, plain=FROM_THERE_ON)
+    given = call.access(0, READ_WRITE, plain=FROM_THERE_ON)
+    call.graph.use(Event(at, Rule.NULL_TEST, Fate(facts.IS_NULL, 0, False), *given, 0))
+    text = graph.union([given, graph.load(saved, call.word(0), at, at)])
+    further = text[0], shifted(text[1], UPWARD)
+    call.reach(further, Fate(0, READ_WRITE, False), FROM_THERE_ON)
+    graph.store(further, saved, call.word(0), at, None)
+    call.returns(graph.union([further, graph.nothing]))
+
+
+def _allocate_aligned(call: LibraryCall) -> None:
+    made = call.graph.pointer_to(call.graph.make(Kind.HEAP, call.call.at))
+    call.graph.store(made, call.access(0, WRITE, call.graph.word), call.word(0), call.call.at, None)
 
 
 def _element(call: LibraryCall, base: Pointer, size: int | None) -> Pointer:
@@ -127,7 +145,7 @@ def _links(*words: int, writes: bool) -> Callable[[LibraryCall], None]:
             if writes:
                 graph.store(nodes, nodes, call.word(number), at, None)
         if writes:
-            graph.mark_zeroed(nodes, frozenset(map(call.word, words)))
+            graph.fill(nodes, frozenset(map(call.word, words)), graph.null)
         call.reach(nodes, Fate(facts.ADDRESS, access, False), None if 0 in words else frozenset({call.word(0)}))
         call.returns(nodes)
 
@@ -191,6 +209,8 @@ MODELS: dict[str, Callable[[LibraryCall], None]] = {
     **dict.fromkeys((f"@{name}" for name in libcalls.STRING_CHANGES), _grow_string),
     f"@{libcalls.STRING_ASSIGN}": lambda call: _grow_string(call, 1),
     f"@{libcalls.STRING_CREATE}": _create_string,
+    "@strtok_r": _next_token,
+    "@posix_memalign": _allocate_aligned,
     "@qsort": _sort,
     "@bsearch": _search,
     "threadlocal.address": _same_object,

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from irls.analysis import meanings
 from irls.analysis.control.flow import Flow
-from irls.analysis.memory import placement, spans
+from irls.analysis.memory import integers, placement
 from irls.analysis.memory.calls import Call, Calls, Outcome, for_result
 from irls.analysis.memory.events import ESCAPES, UNTOUCHED, Event
 from irls.analysis.memory.graph import Graph
 from irls.analysis.memory.library import FORKS, FROM_THERE_ON, MODELS, OWN_WORK, LibraryCall
 from irls.analysis.memory.objects import Kind, Object, Pointer, Targets
-from irls.analysis.memory.places import NULLS
-from irls.analysis.memory.spans import ANYWHERE, EVERY_BYTE, ZERO, shifted
+from irls.analysis.memory.places import NULLS, Place
+from irls.analysis.memory.spans import ANYWHERE, EVERY_BYTE, ZERO, Span, shifted
 from irls.analysis.memory.transfer import Callee, Signature
 from irls.analysis.solve import facts
 from irls.analysis.solve.facts import ADDRESS, EVERYTHING, READ, READ_WRITE, RET, WRITE, Fate
@@ -66,7 +66,8 @@ class Memory:
         self._slots: dict[int, Targets] = {}
         self._carried: dict[Value, tuple[Pointer, int]] = {}
         self._phis: list[tuple[int, Targets]] = []
-        self._differences: list[tuple[int, int]] = []
+        self._differences: list[tuple[int, int, int]] = []
+        self._chosen: list[tuple[int, Targets]] = []
         self.parameters = [self._parameter(each.name, each.type) for each in self.summary.header.parameters]
         self._lower()
         graph.finish()
@@ -75,7 +76,10 @@ class Memory:
 
     def pointer(self, value: Value) -> Pointer:
         """The places that an operand may hold."""
-        root, start, stride, signed = self.summary.places.place(value)
+        return self._at(self.summary.places.place(value))
+
+    def _at(self, place: Place) -> Pointer:
+        root, start, stride, signed = place
         base = self._roots.get(root) or self._constant(root)
         if not start and not stride:
             return base
@@ -130,6 +134,8 @@ class Memory:
 
     def _lower(self) -> None:
         body, live, places = self.body, self.flow.live, self.summary.places
+        merges = {at: self.graph.variable() for at in integers.merges(self.summary) if live[at]}
+        self._roots |= {body.names[at] or "": (targets, ZERO) for at, targets in merges.items()}
         for block in body.cfg.order:
             _, first, stop, _ = body.blocks[block]
             for index in range(first, stop):
@@ -152,11 +158,18 @@ class Memory:
             for value, source, _ in body.instructions[index].entries:
                 if self.flow.edge_is_live(source, body.block_of[index]):
                     self.graph.flow(self.pointer(value), targets)
-        for sides in self._differences:
-            events = [
-                Event(at, Rule.DIFFERENCE, ESCAPES, *self.pointer(body.instructions[at].args[0]), 0) for at in sides
-            ]
-            self.graph.relate(events)
+        for index, targets in merges.items():
+            op, _, _, args, _ = body.instructions[index]
+            for value in args[::2] if op == "phi" else args[op == "select" :]:
+                self.graph.flow(self._integer(value), targets)
+        for index, targets in self._chosen:
+            self._access_each_choice(index, targets)
+        for *sides, difference in self._differences:
+            is_size = integers.is_only_a_size(self.summary, body.names[difference] or "")
+            rule = Rule.DISTANCE if is_size else Rule.DIFFERENCE
+            self.graph.relate(
+                [Event(at, rule, ESCAPES, *self.pointer(body.instructions[at].args[0]), 0) for at in sides]
+            )
 
     def _other(self, index: int, instruction: Instruction) -> None:
         graph, (op, _, form, args, _) = self.graph, instruction
@@ -167,6 +180,8 @@ class Memory:
         if op == "inttoptr" and (carried := self._carried.get(args[0])):
             loaded = graph.load(carried[0], (0, 0, False, carried[1]), self.body.defs[str(args[0])], index)
             self._define(index, graph.union([loaded, graph.anything]))
+        elif op == "inttoptr" and args[0] in self._roots:
+            self._define(index, self._roots[args[0]])
         slots = [slot for slot, type_ in enumerate(form.types) if may_hold_pointers(type_)]
         if not slots:
             return
@@ -206,21 +221,18 @@ class Memory:
             self.graph.relate([Event(index, Rule.COMPARE, fate, *self.pointer(args[slot]), slot) for slot in (0, 1)])
 
     def _to_integer(self, index: int, name: str) -> None:
-        """An integer that is only subtracted from another like it lets nothing out, if both are of one object."""
-        body, places = self.body, self.summary.places
-        differences = []
-        for user, slot in body.users.get(name, ()):
-            op, _, _, args, _ = body.instructions[user]
-            other = places.defining(args[1 - slot]) if op == "sub" else None
-            if (
-                other is None
-                or other[1].op != "ptrtoint"
-                or other[1].form.types[0] is not body.instructions[index].form.types[0]
-            ):
-                self._use(index, 0, Rule.PTRTOINT, ESCAPES)
-                return
-            differences.append((index, other[0]))
-        self._differences += differences or [(index, index)]
+        """It is a capture in any case, as in LLVM. But the pointer does not escape while its bits stay in view."""
+        if (disguise := integers.disguise(self.summary, index)) is None:
+            self._use(index, 0, Rule.PTRTOINT, ESCAPES)
+            return
+        self._differences += [(index, *each) for each in disguise.differences]
+        if len(disguise.differences) < max(len(self.body.users.get(name, ())), 1):
+            pointer = self._roots[name] = self.pointer(self.body.instructions[index].args[0])
+            self.graph.events.append(Event(index, Rule.DISGUISED, ESCAPES, *pointer, 0))
+
+    def _integer(self, value: Value) -> Pointer:
+        """What an integer holds, taken for a pointer."""
+        return self._roots.get(value) or (self.graph.nothing if _is_zero(value) else self.graph.anything)
 
     # Loads and stores
 
@@ -242,45 +254,72 @@ class Memory:
         graph, (op, _, form, args, _) = self.graph, instruction
         slot, type_ = ADDRESS_SLOT[op], accessed_type(form)
         address, (size, pointers, plain) = self.pointer(args[slot]), self.summary.shapes[type_]
-        volatile = "volatile" in form.flags
+        volatile, align = "volatile" in form.flags, self.summary.accesses[index]
         access = READ_WRITE if volatile or form.orderings not in _PLAIN_ORDERINGS else READ if op == "load" else WRITE
         if volatile or op not in ("load", "store") or index in self.summary.store_captures:
             plain, pointers = plain.union(pointers), ()
         if op == "load":
-            if not volatile and size and self._is_only_moved(index, type_, size):
+            if not volatile and size and integers.is_only_moved(self.summary, index, type_, size):
                 self._carried[self.body.names[index] or ""], plain = (address, size), frozenset()
             elif pointers:
-                self._define(index, graph.union([graph.load(address, span, index, (index, span)) for span in pointers]))
+                self._define(index, self._load(index, pointers))
+            elif not volatile and size == graph.word and self._is_size_in_the_frame(index, address):
+                loaded, plain = graph.load(address, (0, 0, False, size), index, index), frozenset()
+                graph.events.append(Event(index, Rule.PTRTOADDR, Fate(ADDRESS, 0, False), *loaded))
         elif op == "store" and (carried := self._carried.get(args[0])):
             graph.copy(carried[0], address, size, index, 0)
             plain = frozenset()
         elif op == "store" and not volatile and size and size >= graph.word and _is_zero(args[0]):
-            graph.mark_zeroed(address, plain.union(pointers))
+            graph.fill(address, plain.union(pointers), graph.null)
             plain = frozenset()
         elif pointers:
-            for span in pointers:
-                graph.store(self.pointer(args[0]), address, span, index, 0)
+            self._store(index, self.pointer(args[0]), pointers)
+        elif op == "store" and type_.kind == "int" and args[0] in self._roots:
+            self._store(index, self._roots[args[0]], tuple(plain))
+            plain = frozenset()
+        elif op == "store" and not volatile and type_.kind == "int" and size == graph.word <= align:
+            graph.fill(address, plain, graph.world)
+            plain = frozenset()
         elif may_hold_pointers(type_):
             fate = Fate(self.summary.store_captures.get(index, EVERYTHING), 0, False)
             for stored in range(len(args)):
                 if stored != slot:
                     self._use(index, stored, Rule.PUBLISHED, fate)
-        fate = placement.accessed(form, access, self.summary.accesses[index])
+        fate = placement.accessed(form, access, align)
         graph.use(Event(index, Rule.VOLATILE if volatile else Rule.ACCESS, fate, *address, slot, size, plain or None))
 
-    def _is_only_moved(self, load: int, type_: Type, size: int) -> bool:
-        """Whether the bytes go nowhere but into other memory, or straight back into a pointer, as in a struct copy."""
-        if type_.kind in ("ptr", "float") or size % self.graph.word:
-            return False
-        body, summary = self.body, self.summary
-        for user, slot in body.users.get(body.names[load] or "", ()):
-            op, _, form, _, _ = body.instructions[user]
-            stores = op == "store" and not slot and not form.flags
-            if stores and (user in summary.places.slots or user in summary.store_captures):
-                return False
-            if not stores and (op != "inttoptr" or type_.kind != "int"):
-                return False
-        return True
+    def _is_size_in_the_frame(self, load: int, address: Pointer) -> bool:
+        """As where a local holds either a pointer or a number, and this load is on the number's path."""
+        is_alloca = address[0].readers is None and next(iter(address[0].places)).kind is Kind.FRAME
+        return is_alloca and integers.is_only_a_size(self.summary, self.body.names[load] or "")
+
+    def _load(self, index: int, fields: tuple[Span, ...]) -> Pointer:
+        address = self.body.instructions[index].args[0]
+        if self.summary.places.choices(address):
+            self._chosen.append((index, result := self.graph.variable()))
+            return result, ZERO
+        pointer = self.pointer(address)
+        return self.graph.union([self.graph.load(pointer, span, index, (index, span)) for span in fields])
+
+    def _store(self, index: int, value: Pointer, fields: tuple[Span, ...]) -> None:
+        address = self.body.instructions[index].args[1]
+        if self.summary.places.choices(address):
+            self._chosen.append((index, stored := self.graph.variable()))
+            self.graph.flow(value, stored)
+            return
+        for span in fields:
+            self.graph.store(value, self.pointer(address), span, index, 0)
+
+    def _access_each_choice(self, index: int, value: Targets) -> None:
+        """A choice between two fields, as on the way down a tree, would otherwise be every field from the first on."""
+        graph, instruction = self.graph, self.body.instructions[index]
+        size, pointers, _ = self.summary.shapes[accessed_type(instruction.form)]
+        for place in self.summary.places.choices(instruction.args[ADDRESS_SLOT[instruction.op]]):
+            for span in pointers or [(0, 0, False, size or 1)]:
+                if instruction.op == "load":
+                    graph.flow(graph.load(self._at(place), span, index, (index, span)), value)
+                else:
+                    graph.store((value, ZERO), self._at(place), span, index, 0)
 
     # Calls
 
@@ -395,7 +434,7 @@ class Memory:
             if heap.kept or not (freed or (allocator.contents and allocator.kind == "alloc")):
                 graph.use(Event(call.at, Rule.ARGUMENT, UNTOUCHED, *made, plain=EVERY_BYTE))
             elif allocator.contents == "zeroed":
-                graph.mark_zeroed(made, frozenset({spans.ALL}))
+                graph.fill(made, EVERY_BYTE, graph.null)
         elif call.result:
             graph.add(graph.world, ZERO, call.result)
         if freed and allocator.frees is not None:

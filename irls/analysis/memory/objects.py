@@ -54,6 +54,8 @@ class Object:
     plain: frozenset[Span] | set[Span] = NO_SPANS
     """The bytes that are read or written as plain data: a pointer there escapes, and one loaded there may be any."""
     zeroed: frozenset[Span] | set[Span] = NO_SPANS
+    numbered: frozenset[Span] | set[Span] = NO_SPANS
+    """The words that are overwritten with a number: a pointer loaded there may be any, but none gets out by it."""
     parent: "Object | None" = None
     """For a loaded object, the first one that it was loaded from."""
     site: object = None

@@ -13,10 +13,10 @@ from irls.analysis.solve.sites import Site
 from irls.ir.body import Body
 from irls.ir.instructions import Instruction, accessed_type
 from irls.ir.scope import Lookup
-from irls.ir.types import Type
+from irls.ir.types import I1, Type
 from irls.ir.values import Const, Value, integer_value
 
-_MOST_INSERTIONS = 16
+_MOST_INSERTIONS, _MOST_CHOICES = 16, 6
 NULLS = ("null", "zeroinitializer")
 _FLAT = ("amdgcn", "nvptx")
 _PROMISES = frozenset({"align", "nonnull", "dereferenceable"})
@@ -77,6 +77,8 @@ class Places:
         self.copies: dict[str, Value] = {}
         """Loads from a slot that can only give this value."""
         self._sites, self._wrap = sites, scope.layout.wrap
+        self._picked: dict[Value, tuple[Value, list[int]]] = {}
+        """For a GEP whose one variable index has only a few values, its root and the offsets that they give."""
         for constant in constants:
             self._place_constant(scope, constant)
         instructions, names = body.instructions, body.names
@@ -88,7 +90,10 @@ class Places:
             elif op in _SHIFTS:
                 _, _, form, args, _ = instructions[index]
                 if form.types[0].scalar.kind == "ptr":
-                    self._places[names[index] or ""] = self._shift(scope, op, form.type, form.types, args, form.flags)
+                    place = self._shift(scope, op, form.type, form.types, args, form.flags)
+                    self._places[names[index] or ""] = place
+                    if place.stride and op == "getelementptr":
+                        self._pick(scope, index, place)
         for alloca in allocas:
             self._find_slots(scope, alloca, forward)
         # A result that promises something of its own stays a root.
@@ -143,6 +148,43 @@ class Places:
             stride |= low_bit(size * self._factor(args[slot + 1]))
             signed = signed or not (unsigned or self._is_widened(args[slot + 1], types[slot + 1], scope, space))
         return Place(base.root, self._wrap(base.offset + offset.constant, space), stride & -stride, signed)
+
+    def _pick(self, scope: Lookup, gep: int, place: Place) -> None:
+        _, _, form, args, _ = self.body.instructions[gep]
+        numbers = next(filter(None, map(self._few_values, args[1:])), None)
+        if numbers and form.type and not self.place(args[0]).stride and form.result and form.result.kind == "ptr":
+            offset = scope.gep_offset(form.type, form.types[1:], args[1:], form.result.size)
+            if offset and len(offset.variable) == 1 and not offset.wraps:
+                offsets = [place.offset + number * offset.variable[0][1] for number in numbers]
+                self._picked[self.body.names[gep] or ""] = place.root, offsets
+
+    def _few_values(self, index: Value) -> list[int] | None:
+        """All that an index can be, where those are small constants that it selects from."""
+        if (found := self.defining(index)) is None:
+            return None
+        op, _, form, args, _ = found[1]
+        if op not in ("select", "phi") or form.result is None or form.result.kind != "int":
+            return [0, 1] if op == "zext" and form.types[0] is I1 else None
+        numbers = [integer_value(each, form.result.size) for each in (args[1:] if op == "select" else args[::2])]
+        small = [number for number in numbers if number is not None and 0 <= number < 2**16]
+        return small if len(small) == len(numbers) else None
+
+    def choices(self, address: Value) -> list[Place]:
+        """Where a select or a phi chooses between a few fields, each of them. Else empty."""
+        place = self.place(address)
+        found = self.defining(place.root) if not place.stride else None
+        if found is None or found[1].op not in ("select", "phi"):
+            return self._picks(address) if address in self._picked else []
+        op, _, _, args, _ = found[1]
+        chosen = {each: None for value in (args[1:] if op == "select" else args[::2]) for each in self._picks(value)}
+        if len(chosen) > _MOST_CHOICES or any(each.root == place.root or each.stride for each in chosen):
+            return []
+        shifted = [Place(each.root, each.offset + place.offset, 0, each.signed or place.signed) for each in chosen]
+        return shifted if len({each.offset for each in chosen}) > 1 else []
+
+    def _picks(self, pointer: Value) -> list[Place]:
+        place, (root, offsets) = self.place(pointer), self._picked.get(pointer, (None, []))
+        return [Place(place.root, each, 0, place.signed) for each in offsets] if root == place.root else [place]
 
     def _is_widened(self, index: Value, type_: Type, scope: Lookup, space: int) -> bool:
         """Then it is not negative."""

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
 
-from irls.analysis.memory.events import ESCAPES, UNTOUCHED, fate_of
+from irls.analysis.memory.events import ESCAPES, RELATIONS, UNTOUCHED, fate_of
 from irls.analysis.memory.graph import Graph
 from irls.analysis.memory.objects import Kind, Object, Pointer
 from irls.analysis.memory.spans import ZERO, Offset, Span, compacted, shifted
@@ -31,7 +31,7 @@ WORLD, NULL = 0, 1
 Refs = tuple[tuple[int, Offset], ...]
 """Nodes with offsets."""
 
-IN_THE_GRAPH = (Rule.HELD, Rule.HANDED, Rule.RETURN, Rule.PENDING, Rule.COMPARE, Rule.DIFFERENCE)
+IN_THE_GRAPH = (Rule.HELD, Rule.HANDED, Rule.RETURN, Rule.PENDING, *RELATIONS)
 """What these do depends on the caller's objects, so the transfer has their edges and not their fate."""
 
 
@@ -41,6 +41,7 @@ class Proxy(NamedTuple):
     static: Static | None = None
     plain: frozenset[Span] = frozenset()
     zeroed: frozenset[Span] = frozenset()
+    numbered: frozenset[Span] = frozenset()
     loads: tuple[tuple[Span, int], ...] = ()
     cells: tuple[tuple[Span, Refs], ...] = ()
     resized: Refs = ()
@@ -224,7 +225,7 @@ class Export:
         return Proxy(Kind.WORLD, Fate(0, access, freed))
 
     def _describe(self, members: list[Object], groups: dict[tuple[Rule, tuple[int, ...]], None]) -> Proxy:
-        plain, zeroed, resized = set[Span](), set[Span](), set[int]()
+        plain, zeroed, numbered, resized = set[Span](), set[Span](), set[Span](), set[int]()
         loads, cells, fates = set[tuple[Span, int]](), dict[Span, list[Pointer]](), list[Fate]()
         shared = False
         for each in members:
@@ -234,7 +235,7 @@ class Export:
                     stated.append(event)
                     if event.rule is Rule.RESIZE and event.other:
                         resized.update(number for number in self._known(event.other) if number is not None)
-                elif event.other and event.rule in (Rule.COMPARE, Rule.DIFFERENCE) and not each.static:
+                elif event.other and event.rule in RELATIONS and not each.static:
                     peers = self._known(event.other)
                     if event.rule is Rule.COMPARE and not all(peers):
                         stated.append(event)
@@ -250,6 +251,7 @@ class Export:
             shared = shared or each.shared
             plain |= each.plain
             zeroed |= each.zeroed
+            numbered |= each.numbered
             for span, child in each.children.items():
                 if child.escaped:
                     plain.add(span)
@@ -263,6 +265,7 @@ class Export:
             None,
             compacted(frozenset(plain)),
             compacted(frozenset(zeroed)),
+            compacted(frozenset(numbered)),
             tuple(sorted(loads)),
             tuple([(span, self._places(*stored)) for span, stored in sorted(cells.items())]),
             tuple([(number, ZERO) for number in sorted(resized)]),

@@ -1,4 +1,4 @@
-"""What a `printf` format says of the variadic arguments that follow it."""
+"""What a `printf` or `scanf` format says of the variadic arguments that follow it."""
 
 import re
 from functools import lru_cache
@@ -7,7 +7,13 @@ from irls.analysis.solve import facts
 from irls.analysis.solve.facts import Fate
 
 FORMAT_SLOT = {"@printf": 0, "@fprintf": 1, "@sprintf": 1, "@snprintf": 2}
+SCAN_SLOT = {
+    f"@{version}{name}": int(name != "scanf")
+    for version in ("", "__isoc99_", "__isoc23_")
+    for name in ("scanf", "fscanf", "sscanf")
+}
 
+_SCAN = re.compile(rb"%(?:%|(\*?+)\d*+(?:hh|ll|[hlLjzt])?+([diouxXeEfFgGaAcspn]|\[\^?+\]?+[^\]]*+\]))|(%)")
 _CONVERSION = re.compile(rb"%(?:[-+ #0']*+(\*|\d*+)(?:\.(\*|\d*+))?+(hh|ll|[hlLjzt])?+([diouxXeEfFgGaAcspn%]))?")
 _FATES = {b"s": Fate(0, facts.READ, False), b"n": Fate(0, facts.WRITE, False)}
 
@@ -33,3 +39,11 @@ def fates(text: bytes, passed: list[str]) -> list[Fate] | None:
         return None
     wanted = ["ptr" if letter in b"spn" else "float" if letter in b"eEfFgGaA" else "int" for _, letter in listed]
     return [_FATES.get(letter, Fate()) for _, letter in listed] if wanted == passed else None
+
+
+def scan_fates(text: bytes, passed: list[str]) -> list[Fate] | None:
+    """The same for `scanf`, which only writes through its arguments."""
+    found = _SCAN.findall(text.partition(b"\0")[0])
+    stored = sum(bool(letter and not skipped) for skipped, letter, _ in found)
+    standard = b"\0" in text and not any(other for _, _, other in found)
+    return [_FATES[b"n"]] * stored if standard and passed == ["ptr"] * stored else None

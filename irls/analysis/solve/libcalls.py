@@ -115,6 +115,8 @@ LIBRARY = {
         p:Ri strchr strrchr  p:Rii memchr memrchr  p:Rr strstr strpbrk  p:Wr strcpy stpcpy  p:Mr strcat
         p:Wri strncpy stpncpy memcpy memmove mempcpy  p:Mri strncat  p:Wii memset  v:wi bzero""",
     ),
+    **_entries(RETURNS, "readwrite", "p:prm strtok_r"),
+    **_entries(RETURNS | SYNCS, _HEAP, "i:wii posix_memalign"),
     **_entries(RETURNS, "read", "i:rr strcasecmp strcoll  i:rri strncasecmp  i:i tolower toupper isalpha isspace"),
     **_entries(RETURNS, "read, errnomem: readwrite", "i:r atoi atol atoll  d:r atof"),
     **_entries(
@@ -139,12 +141,16 @@ LIBRARY = {
     **_entries(
         facts.ANY_EFFECT,
         "readwrite",
-        """i:r puts  v:r perror  i:i putchar  i: getchar  i:r. printf scanf  i:mr. fprintf fscanf
+        """i:r puts  v:r perror  i:i putchar  i: getchar  i:r. printf scanf __isoc99_scanf __isoc23_scanf
+        i:mr. fprintf fscanf __isoc99_fscanf __isoc23_fscanf
         i:m fgetc getc ftell fflush  v:m rewind  i:im fputc putc ungetc  i:rm fputs  p:Wim fgets  i:wiim fread
         i:riim fwrite  i:mii fseek  p:rr fopen  i:f fclose""",
     ),
     **_entries(
-        _OUTSIDE, "readwrite", "i:mr. sprintf  i:wir. snprintf  i:rr. sscanf  i:m feof ferror fileno  v:m clearerr"
+        _OUTSIDE,
+        "readwrite",
+        """i:mr. sprintf  i:wir. snprintf  i:rr. sscanf __isoc99_sscanf __isoc23_sscanf  i:m feof ferror fileno
+        v:m clearerr""",
     ),
     **_entries(facts.ANY_EFFECT & ~RETURNS, "readwrite", "v: abort  v:i exit _Exit"),
     **_entries(

@@ -19,7 +19,11 @@ class Rule(Enum):
     NULL_TEST = auto()
     COMPARE = auto()
     DIFFERENCE = auto()
+    DISTANCE = auto()
+    """A difference that is used only as a size, from which no pointer can be made."""
     PTRTOINT = auto()
+    DISGUISED = auto()
+    """It is turned into an integer whose bits stay in view."""
     PTRTOADDR = auto()
     CAST = auto()
     FREE = auto()
@@ -77,5 +81,6 @@ _CERTAIN = frozenset(
         *(Rule.ACCESS, Rule.VOLATILE, Rule.HELD, Rule.HANDED, Rule.PUBLISHED, Rule.RETURN, Rule.NULL_TEST),
         *(Rule.COMPARE, Rule.DIFFERENCE, Rule.PTRTOINT, Rule.PTRTOADDR, Rule.CAST, Rule.FREE, Rule.RESIZE),
         *(Rule.MARKER, Rule.ARGUMENT, Rule.CALL, Rule.ORDERING, Rule.RESUME, Rule.RECURSION, Rule.DERIVED),
+        *(Rule.DISTANCE, Rule.DISGUISED),
     }
 )

@@ -30,6 +30,7 @@ _ON_A_LOAD = ("!align", "!nonnull", "!noundef", "!dereferenceable", "!dereferenc
 _POINTEES = ("byval", "byref", "sret")
 _POISONING, _DEFINED = (meanings.words("facts", rule, "parameter") for rule in ("poisoning", "defined"))
 _TELLING = frozenset({"!captures", "!llvm.loop", *_ON_A_LOAD})
+_FORMAT_SLOT = formats.FORMAT_SLOT | formats.SCAN_SLOT
 _GPUS = ("nvptx", "amdgcn", "r600", "spir")
 
 
@@ -146,7 +147,7 @@ class Summary:
             self.null_is_address |= "null-is-address" in site.meaning.facts
             if not site.intrinsic and (not site.target or site.library):
                 self.calls_through_pointers |= not site.target or bare(site.target) in libcalls.CALLING_BACK
-                if site.target in formats.FORMAT_SLOT:
+                if site.target in _FORMAT_SLOT:
                     self.sites[index] = self._formatted(index, site)
 
     def is_exact(self, whole_program: bool) -> bool:
@@ -200,15 +201,16 @@ class Summary:
     def format_of(self, index: int) -> bytes | None:
         """The text of the format of a call of `printf` or its kin, where it is a constant."""
         site = self.sites[index]
-        slot = formats.FORMAT_SLOT.get(site.target or "") if site.library else None
+        slot = _FORMAT_SLOT.get(site.target or "") if site.library else None
         place = self.places.place(self.body.instructions[index].args[slot] if slot is not None else "null")
         static = self.statics.get(place.root)
         return static.text if static and static.exact and place.is_root else None
 
     def _formatted(self, index: int, site: Site) -> Site:
-        text, fixed = self.format_of(index), formats.FORMAT_SLOT[site.target or ""] + 1
+        text, fixed = self.format_of(index), _FORMAT_SLOT[site.target or ""] + 1
         passed = self.body.instructions[index].form.types[fixed : len(site.parameters)]
-        if text is None or (fates := formats.fates(text, [each.kind for each in passed])) is None:
+        read = formats.scan_fates if site.target in formats.SCAN_SLOT else formats.fates
+        if text is None or (fates := read(text, [each.kind for each in passed])) is None:
             return site
         arguments = (*site.written.arguments[:fixed], *fates)
         return site._replace(written=sites.meet(site.written, facts.Behaviour(arguments=arguments)))

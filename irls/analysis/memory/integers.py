@@ -1,0 +1,108 @@
+"""Which integers of a function are pointers in disguise, and which can never become one again.
+
+An integer that holds a pointer's bits and has any use that is not listed here lets the pointer out.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from irls.analysis.solve.summary import Summary
+from irls.ir.types import Type
+from irls.ir.values import Value
+from irls.ir.words import INTEGER_BINARY
+
+_MOST_NAMES = 64
+_MERGES = ("phi", "select", "freeze")
+_COMPUTING = INTEGER_BINARY | {*_MERGES, "zext", "sext", "trunc", "extractvalue"}
+_COMPUTING |= {"insertelement", "extractelement", "shufflevector"}
+_ARITHMETIC = re.compile(r"[su](?:min|max|(?:add|sub)\.sat|(?:add|sub|mul)\.with\.overflow)|abs|ct[lt]z|ctpop")
+_COPIES = ("memcpy", "memmove", "@memcpy", "@memmove", "memset", "@memset")
+_RUST_FAILURE = re.compile(r"@_[RZ]N\w*5alloc(?:7raw_vec12handle_error|5alloc18handle_alloc_error)(?:17h\w+E)?")
+"""These report a size and an alignment."""
+
+
+class Disguise(NamedTuple):
+    """What the integer of a `ptrtoint` is used for. Each `differences` entry has the other `ptrtoint` and the `sub`."""
+
+    merges: tuple[int, ...]
+    differences: tuple[tuple[int, int], ...]
+
+
+def is_whole_store(summary: Summary, at: int, slot: int) -> bool:
+    """Whether the instruction stores operand `slot` to memory whose cells the model keeps."""
+    op, _, form, _, _ = summary.body.instructions[at]
+    plain = op == "store" and not slot and not form.flags
+    return plain and at not in summary.places.slots and at not in summary.store_captures
+
+
+def is_only_moved(summary: Summary, load: int, type_: Type, size: int) -> bool:
+    """Whether the bytes go nowhere but into other memory, or straight back into a pointer, as in a struct copy."""
+    if type_.kind in ("ptr", "float") or size % summary.word:
+        return False
+    body = summary.body
+    return all(
+        is_whole_store(summary, user, slot) or (body.instructions[user].op == "inttoptr" and type_.kind == "int")
+        for user, slot in body.users.get(body.names[load] or "", ())
+    )
+
+
+def disguise(summary: Summary, cast: int) -> Disguise | None:
+    """None unless the bits are only merged, stored, compared, subtracted, or turned back into a pointer."""
+    body, form = summary.body, summary.body.instructions[cast].form
+    whole = form.result and form.result.kind == "int" and form.result.size == 8 * summary.word
+    whole = whole and not summary.null_is_address
+    reached, differences = [cast], []
+    for at in reached:
+        for user, slot in body.users.get(body.names[at] or "", ()):
+            op, _, _, args, _ = body.instructions[user]
+            if op == "sub" and at == cast and (other := summary.places.defining(args[1 - slot])):
+                if other[1].op != "ptrtoint" or other[1].form.types[0] is not form.types[0]:
+                    return None
+                differences.append((other[0], user))
+            elif not whole or len(reached) > _MOST_NAMES:
+                return None
+            elif op in _MERGES:
+                reached += [user] * (user not in reached)
+            elif op not in ("icmp", "inttoptr") and not is_whole_store(summary, user, slot):
+                return None
+    return Disguise(tuple(reached[1:]), tuple(differences))
+
+
+def merges(summary: Summary) -> list[int]:
+    """The integer phis and selects that a disguised pointer may reach."""
+    casts = [at for at, each in enumerate(summary.body.instructions) if each[0] == "ptrtoint"]
+    return sorted({at for cast in casts if (found := disguise(summary, cast)) for at in found.merges})
+
+
+def is_only_a_size(summary: Summary, name: Value) -> bool:
+    """Whether all that is computed from the integer ends as a test, a length, or an index that stays in its object.
+
+    Then it can tell of an address, but no pointer can be made from it.
+    """
+    body, reached = summary.body, [name]
+    for each in reached:
+        for user, slot in body.users.get(str(each), ()):
+            op, _, form, _, _ = body.instructions[user]
+            site = summary.sites.get(user)
+            if op in _COMPUTING or (site and _ARITHMETIC.fullmatch(site.intrinsic)):
+                if (result := body.names[user] or "") not in reached:
+                    reached.append(result)
+            elif site:
+                if slot not in _lengths(summary, user):
+                    return False
+            elif op not in ("icmp", "br", "switch") and not (op == "getelementptr" and "inbounds" in form.flags):
+                return False
+        if len(reached) > _MOST_NAMES:
+            return False
+    return True
+
+
+def _lengths(summary: Summary, call: int) -> Iterator[int]:
+    site = summary.sites[call]
+    if site.library and (site.intrinsic or site.target) in _COPIES:
+        yield 2
+    elif site.frees is not None or _RUST_FAILURE.fullmatch(site.target or ""):
+        yield from range(len(site.parameters))
+    elif site.allocator:
+        yield from (slot for slot in (*site.allocator.sizes, site.allocator.align) if slot is not None)
