@@ -18,10 +18,14 @@ from irls.explain.heap import judge
 from irls.grammar import lexer
 from irls.grammar.entity import Entity
 from irls.ir.body import Body
+from irls.ir.dialect import producer_of
+from irls.lazy import cached_property
 from irls.refactor.editor import FunctionEditor, Local, NewStatement, branch, location
 from irls.refactor.result import Change, Refusal, checked
 from irls.refactor.statements import line_after, replaced
 from irls.text import Edit, Note
+
+_FIRST_WITHOUT_SIZE = 22
 
 
 def _pointer_in(space: int, typed: bool) -> str:
@@ -77,7 +81,31 @@ class _Promotion:
         self.allocations = {allocation.index: allocation for allocation in sorted(allocations, key=lambda a: a.index)}
         self.space = function.scope.layout.spaces["A"]
         self.pointer = _pointer_in(self.space, function.dialect.typed_pointers)
-        self.memset = f"@llvm.memset.p{self.space}{'i8' * function.dialect.typed_pointers}.i64"
+        suffix = f"p{self.space}{'i8' * function.dialect.typed_pointers}"
+        self.memset, self.marker = f"@llvm.memset.{suffix}.i64", f"@llvm.lifetime.start.{suffix}"
+
+    def _is_reused(self, allocation: Allocation) -> bool:
+        """Whether the objects of a loop's turns come to share a slot, where metadata may say that they cannot."""
+        if self.body.cfg.cycle[self.body.block_of[allocation.index]] < 0:
+            return False
+        return any("!tbaa" in each.text or "!alias.scope" in each.text for each in self.editor.module.functions)
+
+    @cached_property
+    def _marker_has_size(self) -> bool:
+        """LLVM 22 dropped it, and still reads it."""
+        module = self.editor.module
+        if header := module.scope.header(self.marker):
+            return len(header.parameters) > 1
+        return (module.release or producer_of([each.text for each in module.entities]) or 0) < _FIRST_WITHOUT_SIZE
+
+    def declarations(self) -> dict[str, str]:
+        """The intrinsics that the edit calls, with their parameters."""
+        found = {}
+        if any(map(self._is_reused, self.allocations.values())):
+            found[self.marker] = "i64, " * self._marker_has_size + self.pointer
+        if any(allocation.zeroed for allocation in self.allocations.values()):
+            found[self.memset] = f"{self.pointer}, i8, i64, i1"
+        return found
 
     def _promote(self, allocation: Allocation, top: int) -> Iterator[NewStatement]:
         """What stands in the place of the call. The alloca takes the allocation's name, unless a cast must."""
@@ -94,10 +122,14 @@ class _Promotion:
         if is_cast:
             cast = "bitcast" if call.form.result and call.form.result.size == self.space else "addrspacecast"
             yield NewStatement((f"{cast} {self.pointer} ", Local(slot), f" to {type_}{located}"), allocation.name)
+        strict = " strictfp" * ("strictfp" in self.function.attributes)
+        if self._is_reused(allocation):
+            # Or else `!tbaa` could let one turn's load of a float sink below the next turn's store of an int.
+            size = f"i64 {allocation.size}, " * self._marker_has_size
+            yield NewStatement((f"call void {self.marker}({size}{self.pointer} ", Local(slot), f"){strict}{located}"))
         if allocation.zeroed:
             # All of the slot is zeroed, which is right too where its size is only a bound on what the call asks for.
             start = f"call void {self.memset}({self.pointer} align {allocation.align} "
-            strict = " strictfp" * ("strictfp" in self.function.attributes)
             yield NewStatement((start, Local(slot), f", i8 0, i64 {allocation.size}, i1 false){strict}{located}"))
 
     def edits(self) -> tuple[Edit, ...]:
@@ -114,16 +146,16 @@ class _Promotion:
 
 
 def _edits(document: Document, promotions: Iterable[_Promotion]) -> list[Edit]:
-    edits, declared = list[Edit](), set[Module]()
+    edits, declared = list[Edit](), set[tuple[Module, str]]()
     for promotion in promotions:
         edits += promotion.edits()
         module = document.module_of(promotion.entity)
-        zeroes = any(allocation.zeroed for allocation in promotion.allocations.values())
-        if zeroes and module not in declared and module.find(promotion.memset) is None:
-            declared.add(module)
-            declarations = [each for each in module.entities if each.kind == "declaration" and each.header]
-            declaration = f"declare void {promotion.memset}({promotion.pointer}, i8, i64, i1)"
-            edits.append(line_after(document, [promotion.entity, *declarations][-1], declaration))
+        for name, parameters in promotion.declarations().items():
+            if (module, name) not in declared and module.find(name) is None:
+                declared.add((module, name))
+                declarations = [each for each in module.entities if each.kind == "declaration" and each.header]
+                declaration = f"declare void {name}({parameters})"
+                edits.append(line_after(document, [promotion.entity, *declarations][-1], declaration))
     return edits
 
 
