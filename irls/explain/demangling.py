@@ -9,7 +9,7 @@ from irls.ir.values import bare
 _MANGLED = re.compile(r"_{1,4}Z|_R|\?|_?\$[sS]|_D\d")
 _INNERMOST_ARGUMENTS = re.compile(r"<(?<=\w<)(?<!operator<)[^<>]*+>")
 _ELIDED = "\0"
-_LONGEST = 120
+_LONGEST, _LONGEST_IN_A_SENTENCE = 120, 40
 _NOISE = re.compile(
     r"\(anonymous namespace\)::|(?<=std::)__(cxx11|1|ndk1)::|\[abi:\w+\]|::h[0-9a-f]{16}\b| \(?\[?\.\w.*"
     r"|(?<=\))( const| volatile| &&?)+|(?<=\w)\[[0-9a-f]+\]|(?<= )-> "
@@ -58,6 +58,12 @@ def plain_name(name: str) -> str:
     if sign and not set(scope := _without_brackets(head)) & set("(<"):
         return scope.rpartition(" ")[2] + marker + sign[0]
     return _without_brackets(plain).strip().rpartition(" ")[2] or bare(name)
+
+
+def brief_name(name: str) -> str:
+    """For a sentence, whose link tells overloads apart: the plain name, where the whole one is long."""
+    whole = short_name(name)
+    return whole if whole == name or len(whole) <= _LONGEST_IN_A_SENTENCE else plain_name(name)
 
 
 def _without_brackets(plain: str) -> str:

@@ -8,7 +8,7 @@ from irls.analysis.findings.locality import Lifetime
 from irls.analysis.memory.events import Event
 from irls.analysis.memory.ownership import Survival
 from irls.analysis.solve import facts
-from irls.analysis.solve.evidence import ESCAPE, Question, Step, why_events
+from irls.analysis.solve.evidence import ESCAPE, Question, Step, capture_of, resizes, why_events
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.rules import Rule
 from irls.explain import chains
@@ -61,6 +61,7 @@ _BARS = {
     Bar.GPU_ATOMIC: "it is accessed atomically, which a GPU cannot do on its stack",
     Bar.OVERLAPS: "it is in a loop, and the previous turn's object may still be in use when the call runs again",
 }
+_UNSEEN_GROUP = "the function has `{word}`, whose attributes are not in this text"
 _WAYS_OUT = (Rule.RETURN, Rule.HANDED, Rule.PUBLISHED)
 _NOESCAPE = say("If the callee keeps the pointer to itself, `__attribute__((noescape))` on its parameter says so.")
 _Reason = tuple[str, tuple[Note, ...]]
@@ -72,7 +73,7 @@ def _bytes(allocation: Allocation) -> str:
 
 def _escape(function: Function, allocation: Allocation, event: Event) -> _Reason:
     captured = event.captures(allocation.object) & ~facts.IS_NULL
-    question = Question("freed") if event.fate.freed and not captured else Question("captured", captured)
+    question = Question("freed") if event.fate.freed and not captured else capture_of(captured)
     chain = why_events(function, question, function.evaluation.model, allocation.object, [event])
     return chains.cause(function, chain), chains.notes(function, chain)
 
@@ -97,7 +98,7 @@ def _obstacle(function: Function, allocation: Allocation) -> _Reason:
     if event is None:
         limit, call = function.settings.heap_limit, function.body.instructions[at].form.call
         clause: str = say(
-            _BARS[bar],
+            _UNSEEN_GROUP if bar is Bar.OPAQUE and word.startswith("#") else _BARS[bar],
             size=_bytes(allocation).replace("at most", "up to"),
             align=allocation.align,
             word=word,
@@ -133,12 +134,27 @@ def _movable(function: Function, allocation: Allocation) -> Judgement:
 
 def _way_out(function: Function, lifetime: Lifetime) -> list[Step]:
     events, model = [lifetime.event] if lifetime.event else [], lifetime.evaluation.model
-    return why_events(function, ESCAPE, model, lifetime.object, events, lifetime.evaluation is not function.evaluation)
+    chain = why_events(function, ESCAPE, model, lifetime.object, events, lifetime.evaluation is not function.evaluation)
+    return chain and resizes(function, model, lifetime.at, lifetime.object) + chain
+
+
+def _gets_out(function: Function, lifetime: Lifetime, chain: list[Step]) -> bool:
+    """What a callee returns or hands back has left only the callee, unless the call itself is such a store."""
+    if not chain or chain[-1].rule not in _WAYS_OUT:
+        return False
+    stores = lifetime.event is not None and lifetime.event.rule in _WAYS_OUT
+    return stores or chain[-1].rule is Rule.PUBLISHED or chain[-1].function.entity is function.entity
 
 
 def _subject(function: Function, lifetime: Lifetime) -> str:
     name, callee = function.body.names[lifetime.at], callee_name(function, lifetime.at)
-    return code(name) if name and lifetime.is_result else say("What {} allocates", callee)
+    # The callee may make several objects, of which it returns one.
+    inner = lifetime.object.at == lifetime.at and lifetime.object not in lifetime.evaluation.model.objects(name or "")
+    return (
+        code(name)
+        if name and lifetime.is_result and not (inner and lifetime.event)
+        else say("What {} allocates", callee)
+    )
 
 
 def _local(function: Function, lifetime: Lifetime, allocation: Allocation | None) -> Judgement:
@@ -171,9 +187,9 @@ def judge(function: Function, index: int) -> Judgement:
         clause, notes = _obstacle(function, allocation)
     else:
         clause, notes = "irls cannot follow it to the end of the function", ()
-    if lifetime.survival:
+    if lifetime.survival and not (chain and chain[-1].rule is Rule.RETURN and chain[-1].at == lifetime.survival.at):
         notes += (_survives(function, index, lifetime.survival),)
-    subject, outlives = _subject(function, lifetime), bool(chain) and chain[-1].rule in _WAYS_OUT
+    subject, outlives = _subject(function, lifetime), _gets_out(function, lifetime, chain)
     # A store lets it outlive the function only where no free follows.
     certain = outlives and chains.is_certain(chain) and not lifetime.survival
     if allocation and allocation.family == SHARED:

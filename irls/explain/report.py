@@ -6,10 +6,11 @@ from irls.analysis.attributes.captures import captured, capturing, earliest_capt
 from irls.analysis.memory.events import Event, fate_of
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.solve import facts
-from irls.analysis.solve.evidence import ESCAPE, Question, why, why_events
+from irls.analysis.solve.evidence import ESCAPE, Question, capture_of, why, why_events
 from irls.analysis.solve.function import Function
 from irls.explain import heap, values
 from irls.explain.chains import Paragraph, callee_name, is_certain, note_at, why_not
+from irls.explain.clauses import unknown_word
 from irls.ir.types import Type
 from irls.ir.words import FUNCTION_ATTRIBUTES
 from irls.prose import code, join, say, sentence
@@ -39,7 +40,7 @@ _OBJECTS = {
 
 def _standing(function: Function) -> Iterator[Paragraph]:
     if word := function.summary.opaque:
-        cause = say("is `{}`" if word in FUNCTION_ATTRIBUTES else "has `{}`, for which irls has no rule", word)
+        cause = say("is `{}`", word) if word in FUNCTION_ATTRIBUTES else "has " + unknown_word(word)
         yield Paragraph(say("The function {}, so its body proves nothing. Only written attributes count.", cause))
     elif not function.exact:
         yield Paragraph(
@@ -153,7 +154,7 @@ def _captures(function: Function, name: str, at: int | None) -> Iterator[Paragra
     certain = set()
     for index, events in list(uses.items())[:_MOST_LISTED]:
         components = fate_of(target, events).captures
-        chain = why_events(function, Question("captured", components), model, target, events)
+        chain = why_events(function, capture_of(components), model, target, events)
         if is_certain(chain):
             certain.add(index)
         component = code(facts.spell_captures(components))

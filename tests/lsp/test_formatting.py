@@ -57,7 +57,9 @@ async def test_a_range_changes_only_its_lines(editor):
     assert buffer.edited(edits).split("\n") == [*untidy[:5], *tidy[5:7], *untidy[7:]]
 
 
-@pytest.mark.parametrize("text", ["!0 = !{! 1}\n", '@s = constant [4 x i8] c"a ,  b\n', ";--- run.sh\ncp  a ,b\n"])
+@pytest.mark.parametrize(
+    "text", ["!0 = !{! 1}\n", '@s = constant [4 x i8] c"a ,  b\n', "; RUN: split-file %s %t\n;--- run.sh\ncp  a ,b\n"]
+)
 async def test_what_might_read_otherwise_is_left_alone(editor, text):
     assert not await editor.open(text).ask("formatting", options=OPTIONS)
 

@@ -198,8 +198,9 @@ OWN_WORK = {
     "@bsearch": (facts.HANGS, 0),
 }
 """The effects and the memory of these without their callbacks. `qsort` may allocate."""
+COPIES = ("@memcpy", "@memmove", "memcpy", "memcpy.inline", "memmove")
 MODELS: dict[str, Callable[[LibraryCall], None]] = {
-    **dict.fromkeys(("@memcpy", "@memmove", "memcpy", "memcpy.inline", "memmove"), _copy),
+    **dict.fromkeys(COPIES, _copy),
     **dict.fromkeys(("@memset", "memset", "memset.inline"), _fill),
     **dict.fromkeys((f"@{name}" for name in libcalls.NUMBER_PARSERS), _parse_number),
     **dict.fromkeys(FORKS, _fork),

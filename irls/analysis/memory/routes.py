@@ -7,81 +7,172 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from irls.analysis.memory import spans, trails
 from irls.analysis.memory.events import Event
+from irls.analysis.memory.library import COPIES
 from irls.analysis.memory.lowering import Memory, may_hold_pointers
-from irls.analysis.memory.objects import Object
+from irls.analysis.memory.objects import Kind, Object
+from irls.analysis.memory.trails import MOST_VISITS, Link, Trail
+from irls.analysis.memory.transfer import Transfer
 from irls.analysis.solve.rules import Rule
+from irls.ir.instructions import accessed_type
 from irls.ir.values import Value
 
-MOST_VISITS = 2000
 STORES = (Rule.HELD, Rule.HANDED, Rule.PUBLISHED)
 _SHIFTS = ("getelementptr", "bitcast", "addrspacecast", "freeze")
 
 
 class Hop(NamedTuple):
-    """At instruction `at` the pointer has the name `name`, or else lies in memory that `holder` leads to.
-
-    A store or a load has both. `source` is the operand that it comes from, but for a run of offsets and casts.
-    """
+    """What instruction `at` does with the pointer. Every value here stands in that instruction."""
 
     at: int
     rule: Rule
     certain: bool
-    name: Value | None
-    holder: Value | None = None
+    name: Value | None = None
+    slot: int | None = None
+    """Which operand `name` is, unless it is the result."""
+    behind: bool = False
+    """Whether `name` only leads to what the instruction acts on."""
+    depth: int = 0
+    """Above 0, it acts on memory that leads to the pointer, by so many loads."""
     source: Value | None = None
+    """The operand that `name` comes from, but for a run of offsets and casts."""
+    holder: Value | None = None
+    """The address that it is stored to or loaded from."""
+    offset: int | None = None
+    """Of the pointer from `holder`, where that is known."""
+    late: bool = False
+    """Whether this store cannot run before the next hop: the model keeps no order."""
+    callee: str | None = None
+    node: int = trails.NO_NODE
+    """What the pointer's object is in the transfer of `callee`."""
+
+
+class _Store(NamedTuple):
+    """A hop that is worked out only if the route takes it."""
+
+    target: Object
+    event: Event
+    depth: int
+    late: bool
 
 
 _State = tuple[Object, Value | Event]
+_Hops = tuple[Hop | _Store, ...]
+_Move = tuple[_Hops, _State, int]
+"""Hops, the state that they start from, and how many loads lie between that state's object and this one."""
 
 
-def operand(model: Memory, target: Object, event: Event) -> Value | None:
-    """The operand that is the pointer, unless the instruction or its callee finds it in memory."""
-    args = model.body.instructions[event.at].args
-    if event.slot is not None and event.slot < len(args) and _may_be(model, args[event.slot], target):
-        return args[event.slot]
-    return model.body.names[event.at] if event.at == target.at and target.name else None
-
-
-def carrier(model: Memory, target: Object, at: int) -> Value | None:
-    """An operand of the instruction from which memory leads to the object, or its result if it makes that."""
-    _, _, form, args, _ = model.body.instructions[at]
-    values = [
-        value for value, type_ in zip(args, form.types, strict=True) if may_hold_pointers(type_) or model.carries(value)
-    ]
-    pending = deque((value, each) for value in values for each in model.objects(model.carries(value) or value))
-    seen = {each for _, each in pending}
-    while pending and len(seen) < MOST_VISITS:
-        value, holder = pending.popleft()
-        held = [*holder.children.values(), *(each for cell in holder.cells.values() for each in cell.places)]
-        if holder is target or target in held:
-            return value
-        pending += [(value, each) for each in held if each not in seen]
-        seen.update(held)
-    return None
+def transfers(model: Memory, at: int) -> dict[str, Transfer]:
+    """Of the functions that the instruction itself may call."""
+    outcome = model.calls.outcomes.get(at)
+    return {name: each.transfer for name, each in outcome.targets.items() if each.transfer} if outcome else {}
 
 
 def _may_be(model: Memory, value: Value, target: Object) -> bool:
     return target in model.pointer(value)[0].places
 
 
-def route(model: Memory, target: Object, event: Event) -> list[Hop]:
-    """The shortest, without the event itself. A run of offsets and casts is one hop."""
-    start: _State = target, event
-    came: dict[_State, tuple[tuple[Hop, ...], _State] | None] = {start: None}
-    pending, state = deque([start]), start
+def _pointers(model: Memory, at: int) -> list[int]:
+    """Of a call, only the arguments."""
+    types, site = model.body.instructions[at].form.types, model.summary.sites.get(at)
+    return [
+        slot for slot, type_ in enumerate(types[: len(site.parameters)] if site else types) if may_hold_pointers(type_)
+    ]
+
+
+def _copies(model: Memory, at: int) -> bool:
+    site = model.summary.sites[at]
+    return bool(site.allocator) or (site.intrinsic or site.target) in COPIES
+
+
+def is_by_value_copy(target: Object, at: int) -> bool:
+    return target.kind is Kind.FRAME and not target.name and target.at == at
+
+
+def _trails(model: Memory, target: Object, event: Event) -> list[Trail]:
+    """Empty where the instruction makes the object."""
+    at, args = event.at, model.body.instructions[event.at].args
+    if event.slot is not None and (_may_be(model, args[event.slot], target) or is_by_value_copy(target, at)):
+        return [Trail(event.slot)]
+    if at not in model.summary.sites:
+        return [Trail(0)] if event.rule in STORES and model.carries(args[0]) else []
+    if target.is_new and target.at == at:
+        return []
+    slots, known = _pointers(model, at), transfers(model, at)
+    if event.inside and event.inside.node >= 0 and (transfer := known.get(event.inside.callee)):
+        found = trails.of_call(model, at, target, slots, transfer)
+        if found := [each for each in found if each.node == event.inside.node]:
+            return found
+    if event.rule in STORES and _copies(model, at):
+        return [each for each in trails.of_call(model, at, target, slots[-1:]) if len(each.links) == 1]
+    followed = [each for transfer in known.values() for each in trails.of_call(model, at, target, slots, transfer)]
+    return followed or trails.of_call(model, at, target, slots)
+
+
+def hop_at(model: Memory, target: Object, event: Event) -> Hop:
+    """The event itself. It is certain where the instruction does it to one of its own operands."""
+    at, instruction, site = event.at, model.body.instructions[event.at], model.summary.sites.get(event.at)
+    hop = Hop(at, event.rule, False, callee=site.target if site else None)
+    if event.inside and event.inside.callee in model.calls.outcomes[at].targets:
+        hop = hop._replace(callee=event.inside.callee, node=event.inside.node)
+    if found := _trails(model, target, event):
+        slot, links, _ = found[0]
+        hop = hop._replace(name=instruction.args[slot], slot=slot, behind=bool(links))
+    elif _may_be(model, model.body.names[at] or "", target) and target.at == at:
+        hop = hop._replace(name=model.body.names[at])
+    certain = hop.name is not None and not hop.behind and event.rule.is_certain
+    if event.rule in STORES:
+        holder, offset = _destination(model, target, event)
+        return hop._replace(certain=certain and instruction.op in ("store", "atomicrmw"), holder=holder, offset=offset)
+    return hop._replace(certain=certain)
+
+
+def _destination(model: Memory, target: Object, store: Event) -> tuple[Value | None, int | None]:
+    """The operand or result that points into the holder, and how far from it the pointer goes."""
+    instruction = model.body.instructions[store.at]
+    if store.other is None:
+        return instruction.address, 0
+    (holders, shift), result = store.other, model.body.names[store.at]
+    values = [instruction.args[slot] for slot in _pointers(model, store.at)] + [result] * (result is not None)
+    for value in [instruction.address] if instruction.address else values:
+        targets, own = model.pointer(value or "")
+        if targets is holders:
+            return value, shift[0] - own[0] if shift[1] == own[1] else None
+    values = [each for each in values if not holders.places.keys().isdisjoint(model.objects(each or ""))]
+    # A routine that links nodes stores each of them in all, and the other operand is the one that tells.
+    return min(values, key=lambda each: target in model.objects(each or ""), default=None), None
+
+
+def _search(model: Memory, start: _State, in_order: bool) -> list[tuple[_Hops, int]] | None:
+    """Breadth first, back to the object's origin. Gives the moves in their order, each with its depth."""
+    came: dict[_State, tuple[_Hops, _State] | None] = {start: None}
+    depths, pending = {start: 0}, deque([start])
     while pending and len(came) < MOST_VISITS:
-        state = pending.popleft()
-        if _is_origin(model, *state):
-            break
-        for hops, earlier in _before(model, *state):
-            if earlier not in came:
-                came[earlier] = hops, state
+        if _is_origin(model, *(state := pending.popleft())):
+            moves = []
+            while link := came[state]:
+                hops, state = link
+                moves.append((hops, depths[state]))
+            return moves
+        for hops, earlier, deeper in _before(model, *state):
+            if earlier not in came and not (in_order and hops and hops[0].late):
+                came[earlier], depths[earlier] = (hops, state), depths[state] + deeper
                 pending.append(earlier)
+    return None
+
+
+def route(model: Memory, target: Object, event: Event) -> list[Hop]:
+    """The shortest way to the event, in an order that can run if there is one. Offsets and casts in a row are one hop."""
+    if (moves := _search(model, (target, event), True)) is None:
+        moves = _search(model, (target, event), False)
+    if moves is None:
+        return [hop_at(model, target, event)._replace(rule=Rule.UNTRACED, certain=False)]
     found: list[Hop] = []
-    while link := came[state]:
-        hops, state = link
-        for hop in hops:
+    for hops, depth in moves:
+        for each in hops:
+            hop = _held(model, each) if isinstance(each, _Store) else each
+            hop = hop._replace(depth=hop.depth + depth)
             if hop.rule is Rule.DERIVED and found and found[-1].rule is Rule.DERIVED:
                 hop = hop._replace(source=None)
                 found.pop()
@@ -90,70 +181,111 @@ def route(model: Memory, target: Object, event: Event) -> list[Hop]:
 
 
 def _is_origin(model: Memory, target: Object, where: Value | Event) -> bool:
+    made = target.is_new or target.kind is Kind.RESULT
     if isinstance(where, Event):
-        return target.is_new and not target.name and where.at == target.at
-    return where == target.name or (target.is_new and model.body.defs.get(str(where)) == target.at)
+        return made and where.at == target.at and not _trails(model, target, where)
+    root = where if isinstance(where, str) else model.summary.places.place(where).root
+    return root == target.name or (made and model.body.defs.get(str(where)) == target.at)
 
 
-def _before(model: Memory, target: Object, where: Value | Event) -> Iterator[tuple[tuple[Hop, ...], _State]]:
+def _before(model: Memory, target: Object, where: Value | Event) -> Iterator[_Move]:
     if isinstance(where, Event):
-        if (value := operand(model, target, where)) is not None:
-            yield (), (target, value)
-        else:
-            yield from _from_memory(model, target, where.at, ())
+        args = model.body.instructions[where.at].args
+        found = _trails(model, target, where)
+        if found and not found[0].links and is_by_value_copy(target, where.at):
+            yield from (((), (each, args[found[0].slot]), 0) for each in model.objects(args[found[0].slot]))
+        elif found:
+            # The operand is the one that `hop_at` names.
+            same = [each for each in found if each.slot == found[0].slot and bool(each.links) == bool(found[0].links)]
+            yield from _along(model, target, where.at, [(each, ()) for each in same])
         return
-    if (found := model.summary.places.defining(where)) is None:
+    if (defining := model.summary.places.defining(where)) is None:
         return
-    at, (op, _, form, args, _) = found
-    inputs = [value for value, type_ in zip(args, form.types, strict=True) if may_hold_pointers(type_)]
-    if slot := model.summary.places.slots.get(at):
-        load = Hop(at, Rule.LOADED, where in model.summary.places.copies, where, args[0])
-        for store in slot.stores:
-            value, address = model.body.instructions[store].args
-            if _may_be(model, value, target) and model.flow.live[store]:
-                yield (Hop(store, Rule.HELD, True, value, address), load), (target, value)
-    elif op in ("load", "inttoptr"):
-        yield from _from_memory(model, target, at, (Hop(at, Rule.LOADED, False, where, args[0]),))
+    at, (op, _, form, args, _) = defining
+    if op == "load":
+        yield from _loaded(model, target, at, where)
     elif form.call:
-        returned = model.summary.sites[at].returned
-        for position, value in enumerate(found[1].arguments):
-            if value in inputs and _may_be(model, value, target):
-                yield (Hop(at, Rule.COMES_BACK, position == returned, where, None, value),), (target, value)
-        yield from _from_memory(model, target, at, (Hop(at, Rule.COMES_BACK, False, where),))
+        yield from _returned(model, target, at, where)
+    elif op == "inttoptr":
+        yield (Hop(at, Rule.DERIVED, True, where, source=args[0]),), (target, args[0]), 0
     else:
         rule = Rule.DERIVED if op in _SHIFTS else Rule.MERGED
-        for value in inputs:
+        for value in (args[slot] for slot in _pointers(model, at)):
             if _may_be(model, value, target):
-                yield (Hop(at, rule, rule is Rule.DERIVED, where, None, value),), (target, value)
+                yield (Hop(at, rule, rule is Rule.DERIVED, where, source=value),), (target, value), 0
 
 
-def _from_memory(
-    model: Memory, target: Object, at: int, hops: tuple[Hop, ...]
-) -> Iterator[tuple[tuple[Hop, ...], _State]]:
-    """Instruction `at` finds the pointer in memory: where it was stored, or where it lay when the function began."""
-    _, _, form, args, _ = model.body.instructions[at]
-    addresses = [
-        model.carries(value) or value
-        for value, type_ in zip(args, form.types, strict=True)
-        if may_hold_pointers(type_) or model.carries(value)
-    ]
-    holders = {each for address in addresses for each in model.objects(address)}
-    stores = [event for event in target.events if event.rule in STORES and event.other]
-    near = [event for event in stores if event.other and not holders.isdisjoint(event.other[0].places)]
-    for event in sorted(near or stores, key=lambda event: (event.at == at, event.at > at)):
-        yield (store_hop(model, target, event), *hops), (target, event)
-    ancestor = target.parent
-    while ancestor:
-        for address in addresses:
-            if _may_be(model, address, ancestor):
-                yield hops, (ancestor, address)
-        ancestor = ancestor.parent
+def _loaded(model: Memory, target: Object, at: int, name: Value) -> Iterator[_Move]:
+    places, instruction = model.summary.places, model.body.instructions[at]
+    address, type_ = instruction.args[0], accessed_type(instruction.form)
+    load = Hop(at, Rule.LOADED, name in places.copies, name, holder=address, offset=0)
+    if slot := places.slots.get(at):
+        stores = [(store, *model.body.instructions[store].args) for store in slot.stores if model.flow.live[store]]
+        stores = [each for each in stores if _may_be(model, each[1], target)]
+        if load.certain:
+            stores = [each for each in stores if each[1] == places.copies[str(name)]]
+        timely = [each for each in stores if model.flow.order.may_precede(each[0], at)]
+        for store, value, holder in timely or stores:
+            hop = Hop(store, Rule.HELD, True, value, 0, holder=holder, offset=0, late=not timely)
+            yield (hop, load), (target, value), 0
+        return
+    size, found = model.summary.shapes[type_].size or 1, []
+    for trail in trails.of_load(model, at, target, size):
+        (holders, shift), link = model.pointer(address), trail.links[0]
+        start, stride, _ = spans.shifted(holders.places[link.holder], shift)
+        within = 0 if size <= model.graph.word else None if stride or link.span[1] else link.span[0] - start
+        found.append((trail, (load._replace(offset=within),)))
+    yield from _along(model, target, at, found)
 
 
-def store_hop(model: Memory, target: Object, event: Event) -> Hop:
-    instruction, name = model.body.instructions[event.at], operand(model, target, event)
-    holder = instruction.address
-    if holder is None and event.other:
-        holder = next(filter(None, (carrier(model, each, event.at) for each in event.other[0].places)), None)
-    source = None if name else carrier(model, target, event.at)
-    return Hop(event.at, Rule.HELD, name is not None and instruction.op == "store", name, holder, source)
+def _returned(model: Memory, target: Object, at: int, name: Value) -> Iterator[_Move]:
+    site, args, found = model.summary.sites[at], model.body.instructions[at].args, []
+    slots = _pointers(model, at)
+    for callee, transfer in transfers(model, at).items():
+        returned = {node for node, _ in transfer.returned}
+        found += [
+            (callee, each) for each in trails.of_call(model, at, target, slots, transfer) if each.node in returned
+        ]
+    moves = []
+    for callee, trail in found or [(site.target or "", each) for each in trails.of_call(model, at, target, slots)]:
+        hop = Hop(at, Rule.COMES_BACK, trail.slot == site.returned and not trail.links, name, source=args[trail.slot])
+        moves.append((trail, (hop._replace(behind=bool(trail.links), callee=callee or None, node=trail.node),)))
+    yield from _along(model, target, at, moves)
+
+
+def _stores(model: Memory, link: Link) -> list[Event]:
+    """One for each instruction that may have put the pointer there."""
+    found: dict[int, Event] = {}
+    for event in link.held.events:
+        if event.rule not in STORES or not event.other or link.holder not in event.other[0].places:
+            continue
+        holders, shift = event.other
+        if spans.overlap(spans.moved((*shift, event.size or 1), holders.places[link.holder]), link.span):
+            found.setdefault(event.at, event)
+    return [found[at] for at in sorted(found)]
+
+
+def _along(model: Memory, target: Object, at: int, found: list[tuple[Trail, tuple[Hop, ...]]]) -> Iterator[_Move]:
+    """Back from instruction `at`, to the last store on a trail, or to its operand. Each trail has its own hops."""
+    args, timely, others = model.body.instructions[at].args, list[_Move](), list[_Move]()
+
+    def stores(link: Link, depth: int) -> list[_Store]:
+        order = model.flow.order
+        made = [_Store(link.held, each, depth, not order.may_precede(each.at, at)) for each in _stores(model, link)]
+        return sorted(made, key=lambda store: (store.late, store.event.at == at))
+
+    for (slot, links, _), hops in found:
+        stored = [(link, depth) for depth, link in enumerate(reversed(links)) if link.stored]
+        if not stored:
+            timely.append((hops, (links[0].holder if links else target, args[slot]), len(links)))
+            continue
+        # Each holder was in turn stored in the one before it.
+        holding = [store for outer in stored[1:] for store in stores(*outer)[:1]]
+        for store in stores(*stored[0]):
+            move = (store, *holding, *hops), (store.target, store.event), store.depth
+            (others if store.late or store.event.at == at else timely).append(move)
+    yield from timely + others
+
+
+def _held(model: Memory, store: _Store) -> Hop:
+    return hop_at(model, store.target, store.event)._replace(rule=Rule.HELD, depth=store.depth, late=store.late)

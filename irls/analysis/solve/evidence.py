@@ -6,50 +6,34 @@ each function a chain has every change of the pointer's name, and it follows the
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from irls.analysis.memory import routes, spans
-from irls.analysis.memory.events import Event
+from irls.analysis.memory.events import Event, Inside
 from irls.analysis.memory.graph import exposes
 from irls.analysis.memory.lowering import Memory
 from irls.analysis.memory.objects import Kind, Object
+from irls.analysis.memory.routes import Hop
 from irls.analysis.memory.spans import Span
-from irls.analysis.solve import facts
+from irls.analysis.solve import facts, steps
 from irls.analysis.solve.behaviours import Behaviours
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.rules import Rule
-from irls.ir.values import Value
+from irls.analysis.solve.steps import Question, Sighting, Step
+
+__all__ = ["ESCAPE", "Question", "Step", "capture_of", "resizes", "why", "why_events"]
 
 MOST_GOALS = 5000
-
-
-class Question(NamedTuple):
-    """Why a function has an `effect` or writes `memory`, or why a pointer is `captured`, `freed` or `accessed`."""
-
-    kind: Literal["effect", "memory", "captured", "freed", "accessed"]
-    bits: int = 0
-
-
+_LEFT_TO_THE_CALLER = (Rule.HANDED, Rule.RETURN, Rule.PENDING)
 ESCAPE = Question("captured", facts.PROVENANCE | facts.PROVENANCE << facts.RET)
 
 
-class Step(NamedTuple):
-    """One instruction of a chain. The pointer is `name` there, or else lies in the memory behind `source`.
-
-    `holder` is where it is stored to or loaded from. All three stand in the instruction, and so does the pointer's
-    operand `slot`. `callee` is the function that the chain goes into, or cannot go into.
-    """
-
-    function: Function
-    question: Question
-    at: int
-    rule: Rule
-    certain: bool
-    name: Value | None = None
-    holder: Value | None = None
-    source: Value | None = None
-    slot: int | None = None
-    callee: str | None = None
+def capture_of(components: int) -> Question:
+    """About the gravest of these, so that a null test is never given as the reason for more."""
+    for grave in (facts.PROVENANCE, facts.ADDRESS & ~facts.IS_NULL):
+        if bits := components & (grave | grave << facts.RET):
+            return Question("captured", bits)
+    return Question("captured", components)
 
 
 class _Goal(NamedTuple):
@@ -60,13 +44,22 @@ class _Goal(NamedTuple):
     question: Question
     target: Object | None = None
     span: Span | None = None
+    after: int | None = None
+    """Only what may run after this instruction counts."""
+    replayed: bool = False
+    """Whether the caller follows what this function returns, hands back or defers, so that none of it is the cause."""
+    depth: int = 0
+    """The loads that lie between `target` and the pointer."""
+
+    def sees(self, target: Object, event: Event) -> Sighting:
+        return Sighting(self.function, self.model, self.question, target, event, self.depth)
 
 
 class _Cause(NamedTuple):
-    """A step, the event that the pointer must first be led to, and the questions that remain."""
+    """A step, or an event that the pointer is led to and the rule to give it, and the questions that remain."""
 
-    step: Step
-    route: tuple[Memory, Object, Event] | None = None
+    what: Step | Sighting
+    rule: Rule | None = None
     following: tuple[_Goal, ...] = ()
 
 
@@ -87,16 +80,43 @@ class _Search:
                     queue.clear()
                     break
                 for goal in cause.following:
-                    if goal[1:] not in seen:
-                        seen.add(goal[1:])
+                    if goal[1:-1] not in seen:
+                        seen.add(goal[1:-1])
                         queue.append((self.causes(goal), len(links) - 1))
         chain: list[Step] = []
-        link = len(links) - 1
+        # Round a call cycle a cause may lead only back to itself.
+        is_circular = bool(links and links[-1][0].following)
+        link = 0 if is_circular else len(links) - 1
         while link >= 0:
-            (step, route, _), link = links[link]
-            hops = routes.route(*route) if route else []
-            chain += [step, *(Step(step.function, step.question, *hop) for hop in reversed(hops))]
-        return chain[::-1]
+            cause, link = links[link]
+            chain = self._steps(cause) + chain
+        if is_circular and chain and chain[-1].rule in (Rule.INSIDE, Rule.CALL):
+            chain[-1] = chain[-1].but(Rule.UNFOLLOWED)
+        return steps.detailed(self._layer, chain)
+
+    def _steps(self, cause: _Cause) -> list[Step]:
+        what, rule, _ = cause
+        if isinstance(what, Step):
+            return [what]
+        event = what.event
+        if rule in (None, Rule.INSIDE) and event.rule not in routes.STORES and steps.is_forwarded(what.model, event):
+            *route, last = steps.forwarded(self._layer, what)
+            callee = event.inside.callee if event.inside and event.inside[1:] != (-1, -1) else None
+            if last.rule is Rule.FORWARDED:
+                route.append(last)
+                last = last._replace(hop=Hop(last.at, event.rule, False))
+            last = last._replace(hop=last.hop._replace(rule=event.rule, callee=callee))
+        else:
+            *route, last = what.steps()
+        if rule is Rule.INSIDE:
+            return [*route, steps.passing(last)]
+        if rule is Rule.HELD:
+            # The next step, at the same call, passes what is copied.
+            copied = event.other and all(routes.is_by_value_copy(each, event.at) for each in event.other[0].places)
+            return route if copied and last.hop.behind else [*route, last.but(rule, last.hop.certain)]
+        if rule:
+            return [*route, last.but(rule)]
+        return [*route, steps.ending(last) if event.rule in (Rule.ARGUMENT, Rule.PENDING) else last]
 
     def causes(self, goal: _Goal) -> Iterator[_Cause]:
         if goal.target is None:
@@ -104,48 +124,52 @@ class _Search:
         return self._of_bytes(goal, goal.target, goal.span) if goal.span else self._of_object(goal, goal.target)
 
     def _of_function(self, goal: _Goal) -> Iterator[_Cause]:
-        function, model, question, _, _ = goal
+        function, model, question = goal[:3]
         found = self._layer.of(function.entity.name).causes()
         wanted = [
-            each for each in found if question.bits & (each.effects if question.kind == "effect" else each.memory)
+            each
+            for each in found
+            if question.bits & (each.effects if question.kind == "effect" else each.memory)
+            and (goal.after is None or model.flow.order.may_precede(goal.after, each.at))
         ]
         for at, rule, _, _, _, event in sorted(wanted, key=lambda each: each.at):
-            step = Step(function, question, at, rule, rule.is_certain)
+            hop = Hop(at, rule, rule.is_certain)
             if event and rule in (Rule.FREE, Rule.RESIZE) and event.slot is not None:
                 name = model.body.instructions[at].args[event.slot]
                 # Only an object from before the call counts.
                 certain = question.kind == "memory" or all(each.is_outside for each in event.targets.places)
-                yield _Cause(step._replace(name=name, certain=certain))
+                yield _Cause(Step(function, question, hop._replace(name=name, certain=certain)))
             elif at in model.calls.outcomes and rule not in (Rule.RECURSION, Rule.ACCESS):
-                yield from self._into_call(goal, step._replace(rule=Rule.CALL, certain=True))
+                yield from self._into_call(goal, at)
             else:
-                yield _Cause(step)
+                yield _Cause(Step(function, question, hop))
 
-    def _into_call(self, goal: _Goal, step: Step) -> Iterator[_Cause]:
-        site, outcome, question = goal.function.site(step.at), goal.model.calls.outcomes[step.at], goal.question
+    def _into_call(self, goal: _Goal, at: int) -> Iterator[_Cause]:
+        site, outcome, question = goal.function.site(at), goal.model.calls.outcomes[at], goal.question
         added = site.traits.added_effects if question.kind == "effect" else site.traits.added_memory
         if added & question.bits:
             twice = "returns_twice" in site.attributes
             rule = Rule.VOLATILE if site.volatile else Rule.RETURNS_TWICE if twice else Rule.BUNDLE
-            yield _Cause(step._replace(rule=rule, certain=rule.is_certain))
+            yield _Cause(Step(goal.function, question, Hop(at, rule, rule.is_certain)))
             return
         if question == Question("effect", facts.RECURSES):
             question = Question("effect", facts.CALLS_BACK)
         names = [site.target] if site.target or outcome.unknown or outcome.deferred else list(outcome.targets)
         for name in names or [None]:
-            if callee := self._callee(goal, name, question):
-                yield _Cause(step._replace(callee=name, certain=len(names) == 1), None, (callee,))
-            else:
-                yield _Cause(_ending(step._replace(callee=name)))
+            step = Step(goal.function, goal.question, Hop(at, Rule.CALL, len(names) == 1, callee=name))
+            callee = self._callee(goal, name, question)
+            yield _Cause(step, None, (callee,)) if callee else _Cause(steps.ending(step))
 
     def _callee(self, goal: _Goal, name: str | None, question: Question) -> _Goal | None:
         callee = goal.function.other(name) if self._layer.counts(name) else None
-        return _Goal(callee, self._layer.of(callee.entity.name).model, question) if callee else None
+        return _Goal(callee, self._layer.of(callee.entity.name).model, question, depth=goal.depth) if callee else None
 
     def _of_object(self, goal: _Goal, target: Object) -> Iterator[_Cause]:
         kind, bits = goal.question
         for event in sorted(target.events, key=lambda event: event.at):
             fate = event.fate
+            if goal.replayed and kind == "captured" and event.rule in _LEFT_TO_THE_CALLER:
+                continue
             if (
                 event.captures(target) & bits
                 if kind == "captured"
@@ -159,20 +183,17 @@ class _Search:
         elif kind == "freed" and not target.is_new:
             evaluation = self._layer.of(goal.function.entity.name)
             if escape := evaluation.escape_before_a_free(target):
-                step = _step(goal, target, escape)._replace(rule=Rule.ESCAPES_FIRST, certain=False)
-                freeing = _Goal(goal.function, evaluation.model, Question("effect", facts.FREES))
-                yield _Cause(step, (goal.model, target, escape), (freeing,))
+                freeing = _Goal(goal.function, evaluation.model, Question("effect", facts.FREES), after=escape.at)
+                yield _Cause(goal.sees(target, escape), Rule.ESCAPES_FIRST, (freeing,))
 
     def of_event(self, goal: _Goal, target: Object, event: Event) -> _Cause:
-        step, route = _step(goal, target, event), (goal.model, target, event)
+        sighting, question = goal.sees(target, event), goal.question
         if event.rule in routes.STORES and event.other:
             if holders := tuple(self._holders(goal, event)):
-                return _Cause(step._replace(rule=Rule.HELD), route, holders)
-            inside = self._inside(goal, event, Question("captured", facts.EVERYTHING))
-            return _Cause(step._replace(rule=Rule.INSIDE), route, inside) if inside else _Cause(step, route)
-        if inside := self._inside(goal, event, goal.question):
-            return _Cause(step._replace(rule=Rule.INSIDE), route, inside)
-        return _Cause(_ending(step) if event.rule in (Rule.ARGUMENT, Rule.PENDING) else step, route)
+                return _Cause(sighting, Rule.HELD, holders)
+            question = Question("captured", facts.PROVENANCE)
+        inside = self._inside(goal, target, event, question)
+        return _Cause(sighting, Rule.INSIDE, inside) if inside else _Cause(sighting)
 
     def _holders(self, goal: _Goal, store: Event) -> Iterator[_Goal]:
         """Where a store is no capture by itself, the objects that let the pointer out later."""
@@ -181,76 +202,64 @@ class _Search:
         if all(each.is_new or each.kind is Kind.NULL for each in holders.places):
             for holder, offset in holders.places.items():
                 span = spans.moved((*shift, store.size or 1), offset)
-                yield goal._replace(question=ESCAPE, target=holder, span=span if exposes(holder, span) else None)
+                exposed = span if exposes(holder, span) else None
+                yield goal._replace(question=ESCAPE, target=holder, span=exposed, depth=goal.depth + 1)
 
-    def _inside(self, goal: _Goal, event: Event, question: Question, span: Span | None = None) -> tuple[_Goal, ...]:
+    def _inside(
+        self, goal: _Goal, target: Object, event: Event, question: Question, span: Span | None = None
+    ) -> tuple[_Goal, ...]:
         """The same question of the objects that stand for this one in the callee."""
-        if event.inside is None or (callee := self._callee(goal, event.inside.callee, question)) is None:
+        inside = event.inside or (None if span else _by_deduced_attributes(goal.model, event))
+        if inside is None or (callee := self._callee(goal, inside.callee, question)) is None:
             return ()
-        name, node, position = event.inside
+        name, node, position = inside
         if question.kind == "captured":
             # A shifted null test or an integer result widens what the callee itself does.
-            bits = question.bits & facts.EVERYTHING | (question.bits & facts.ADDRESS and facts.IS_NULL)
+            shifted = bool(question.bits & facts.ADDRESS) and not spans.is_start(event.offset(target))
+            bits = question.bits & facts.EVERYTHING | facts.IS_NULL * shifted
             question = Question(
                 "captured", bits | (bits << facts.RET) * (callee.function.summary.traits.result != "ptr")
             )
         members = self._layer.of(name).export.members
         found = members[node] if 0 <= node < len(members) else callee.model.parameters[position:][:1] * (position >= 0)
-        return tuple([callee._replace(question=question, target=each, span=span) for each in found if each])
+        followed = event.inside is not None and event.rule not in routes.STORES
+        callee = callee._replace(question=question, span=span)
+        return tuple(
+            [callee._replace(target=each, replayed=followed and (node >= 0 or each.escaped)) for each in found if each]
+        )
 
     def _of_bytes(self, goal: _Goal, holder: Object, span: Span) -> Iterator[_Cause]:
         for loaded, child in holder.children.items():
             if child.escaped and not holder.escaped and spans.overlap(loaded, span):
-                yield from self._of_object(goal._replace(span=None), child)
+                yield from self._of_object(goal._replace(span=None, depth=goal.depth - 1), child)
         if holder.escaped:
             yield from self._of_object(goal._replace(span=None), holder)
             return
         for event in sorted(holder.events, key=lambda event: event.at):
             start, stride, _ = offset = event.offset(holder)
             if any(spans.overlap(spans.moved(each, offset), span) for each in event.plain or ()):
-                step, route = _step(goal, holder, event), (goal.model, holder, event)
-                if inside := self._inside(
-                    goal, event, ESCAPE, spans.ALL if stride else spans.moved(span, (-start, 0, False))
-                ):
-                    yield _Cause(step._replace(rule=Rule.INSIDE), route, inside)
+                within = spans.ALL if stride else spans.moved(span, (-start, 0, False))
+                if inside := self._inside(goal, holder, event, ESCAPE, within):
+                    yield _Cause(goal.sees(holder, event), Rule.INSIDE, inside)
+                elif event.rule is Rule.COPIED:
+                    yield _Cause(goal.sees(holder, _at_its_load(goal.model, event)), Rule.COPIED)
                 else:
-                    rule = Rule.REACHED if event.rule is Rule.ARGUMENT else Rule.PLAIN
-                    yield _Cause(step._replace(rule=rule, certain=False), route)
+                    yield _Cause(goal.sees(holder, event), Rule.REACHED if event.rule is Rule.ARGUMENT else Rule.PLAIN)
 
 
-def _step(goal: _Goal, target: Object, event: Event) -> Step:
-    function, model, question, _, _ = goal
-    name, site = routes.operand(model, target, event), model.summary.sites.get(event.at)
-    source = None if name else routes.carrier(model, target, event.at)
-    holder = routes.store_hop(model, target, event).holder if event.rule in routes.STORES else None
-    callee = event.inside.callee if event.inside else site.target if site else None
-    direct = name is not None and (site is None or callee == site.target)
-    certain = direct and (
-        event.rule is Rule.INSIDE or (event.rule.is_certain and not (site and event.rule in routes.STORES))
-    )
-    return Step(
-        function, question, event.at, event.rule, certain, name, holder, source, event.slot if name else None, callee
-    )
+def _by_deduced_attributes(model: Memory, event: Event) -> Inside | None:
+    """A callee with no transfer still has a body, which shows why its parameter lacks an attribute."""
+    site, call = model.summary.sites.get(event.at), model.body.instructions[event.at].form.call
+    if site is None or call is None or event.rule is not Rule.ARGUMENT or event.slot is None or not site.target:
+        return None
+    plain = not (call.bundles or site.library or site.allocator or "?" in site.attributes)
+    return Inside(site.target, -1, event.slot) if plain else None
 
 
-def _ending(step: Step) -> Step:
-    """Why the chain cannot go on into the callee."""
-    site, callee = step.function.site(step.at), step.function.other(step.callee)
-    types = step.function.body.instructions[step.at].form.types
-    entity = step.function.module.symbols.get(step.callee or "")
-    if "?" in site.attributes:
-        rule = Rule.UNKNOWN_WORD
-    elif step.rule is Rule.PENDING or (step.callee is None and not site.intrinsic):
-        rule = Rule.INDIRECT
-    elif step.slot is not None and types[step.slot].kind != "ptr":
-        rule = Rule.UNTRACKED
-    elif step.slot is not None and entity and entity.header and step.slot >= len(entity.header.parameters):
-        rule = Rule.VARIADIC
-    elif callee:
-        rule = Rule.OPAQUE if callee.summary.opaque else Rule.BUNDLE if callee.exact else Rule.REPLACEABLE
-    else:
-        rule = Rule.BROKEN if entity and entity.kind == "function" else Rule.LIBRARY if site.library else Rule.DECLARED
-    return step._replace(rule=rule, certain=False)
+def _at_its_load(model: Memory, copy: Event) -> Event:
+    """A copy by a load and a store names its source only in the load."""
+    moved = model.body.instructions[copy.at].args[0]
+    return copy._replace(at=model.body.defs[str(moved)]) if copy.slot == 0 and model.carries(moved) else copy
 
 
 def why(function: Function, question: Question, name: str | None = None) -> list[Step]:
@@ -272,3 +281,20 @@ def why_events(
     search = _Search(function.solution.trusting if trusting else function.solution.strict)
     goal = _Goal(function, model, question, target)
     return search.chain(search.of_event(goal, target, event) for event in events)
+
+
+def resizes(function: Function, model: Memory, at: int, target: Object) -> list[Step]:
+    """How what the call `at` allocates comes to be `target`, by `realloc`. Empty where it is that from the start."""
+    ways: dict[Object, list[Sighting]] = {each: [] for each in model.graph.objects if each.is_new and each.at == at}
+    pending = list(ways)
+    for each in pending:
+        for event in each.events:
+            for successor in event.other[0].places if event.rule is Rule.RESIZE and event.other else ():
+                if successor not in ways:
+                    ways[successor] = [*ways[each], Sighting(function, model, ESCAPE, each, event)]
+                    pending.append(successor)
+    found: list[Step] = []
+    for sighting in ways.get(target, ()):
+        *route, last = sighting.steps()
+        found += [*route, last.but(Rule.MOVED)]
+    return found

@@ -53,6 +53,12 @@ class Rule(Enum):
     MERGED = auto()
     LOADED = auto()
     COMES_BACK = auto()
+    MOVED = auto()
+    """A resize makes a new object of it."""
+    FORWARDED = auto()
+    """A callee hands it to a function pointer."""
+    UNTRACED = auto()
+    """The search for its route was cut off."""
     REACHED = auto()
     """A callee can load it from memory that it is given."""
     PLAIN = auto()
@@ -69,6 +75,8 @@ class Rule(Enum):
     REPLACEABLE = auto()
     OPAQUE = auto()
     BROKEN = auto()
+    UNFOLLOWED = auto()
+    """The callee's body counts, but shows no one instruction that is the cause."""
 
     @property
     def is_certain(self) -> bool:

@@ -122,7 +122,7 @@ class Holders:
                 yield 1, index, name_at(function, call.frames, index, receiver, name)
         for target in made:
             for event in target.events:
-                if model and event.rule in routes.STORES and (holder := routes.store_hop(model, target, event).holder):
+                if model and event.rule in routes.STORES and (holder := routes.hop_at(model, target, event).holder):
                     yield 1, event.at, name_at(function, call.frames, event.at, holder)
 
     def name(self, call: Call) -> str:
