@@ -38,13 +38,19 @@ def is_certain(chain: list[Step]) -> bool:
     A holder may have been overwritten by the time that something happens to it.
     """
     hangs = chain[-1].question == Question("effect", facts.HANGS)
-    return not hangs and all(step.hop.certain and not step.hop.depth for step in chain)
+    last, body = chain[-1], chain[-1].function.body
+    # It surely stores the pointer, but irls cannot tell who finds it there.
+    unfollowed = last.rule is Rule.PUBLISHED and body.instructions[last.at].op == "atomicrmw"
+    return not hangs and not unfollowed and all(step.hop.certain and not step.hop.depth for step in chain)
 
 
 def unlock(chain: list[Step]) -> str:
     """What would remove the chain's last step, or ""."""
     function, _, last = chain[-1]
-    if last.rule not in _UNLOCKED_BY_ATTRIBUTE or (last.rule is Rule.INDIRECT and function.site(last.at).target):
+    # Not to capture a holder is no promise about what it holds.
+    if last.rule not in _UNLOCKED_BY_ATTRIBUTE or last.depth:
+        return ""
+    if last.rule is Rule.INDIRECT and function.site(last.at).target:
         return ""
     who = "the call" if last.rule is Rule.INDIRECT else code(brief_name(last.callee or ""))
     whole = say(" So would the setting `irls.analysis.wholeProgram`.") * (last.rule is Rule.REPLACEABLE)
@@ -78,8 +84,8 @@ def cause(home: Function, chain: list[Step]) -> str:
     """The chain's end as one clause, and how the pointer may get there."""
     *route, last = chain
     doubts = [step for step in route if not step.hop.certain and step.rule in _DOUBTFUL_HOPS]
-    if last.question == Question("effect", facts.FREES) and not last.hop.certain and last.rule is Rule.FREE:
-        return _placed(home, last) + ", which may have existed before the call"
+    if any(step.rule is Rule.ESCAPES_FIRST for step in route):
+        return _placed(home, last) + " (an earlier capture may let the pointer get there)"
     if not doubts or last.hop.depth:
         return _placed(home, last)
     return say("{} (the pointer may get there by way of {})", _placed(home, last), _way(doubts))

@@ -30,7 +30,6 @@ _CLAUSES = {
     Rule.DISGUISED: "{it} {is} turned into an integer, which exposes its address and its provenance",
     Rule.PTRTOADDR: "the address of {it} {is} turned into an integer",
     Rule.CAST: "{it} {is} cast to another address space",
-    Rule.FREE: "{callee} {frees} {it}{keeps}",
     Rule.RESIZE: "{callee} may resize {it}, and so free it",
     Rule.MARKER: "the lifetime of {it} is marked here",
     Rule.CALLEE: "{it} is called, and a function can know its own address",
@@ -198,6 +197,13 @@ def _comes_back(step: Step) -> str:
     return say("{} {} {}, returned by {}", bare, _verb(step) if _is_pointer(step) else "may hold", earlier, callee)
 
 
+def _freed(step: Step) -> str:
+    said = say("{} {} {}", _callee(step), "may free" if step.hop.behind else "frees", _subject(step))
+    if step.question.kind == "effect" and not step.hop.certain:
+        return said + ", which may have existed before the call"
+    return said + ", and may keep a copy of it" * (step.question.kind == "captured")
+
+
 def _indirect(step: Step) -> str:
     if step.function.site(step.at).target:
         return say(
@@ -225,6 +231,7 @@ _WORDED: dict[Rule, Callable[[Step], str]] = {
     Rule.FORWARDED: lambda step: _passed(step) + ", which may hand it on through a function pointer",
     Rule.LOADED: lambda step: say("{} is loaded from {}, and {}", _bare(step), _holder(step), _relation(step)),
     Rule.COMES_BACK: _comes_back,
+    Rule.FREE: _freed,
     Rule.INDIRECT: _indirect,
     Rule.BUNDLE: _bundle,
     Rule.UNKNOWN_WORD: _unknown,
@@ -247,8 +254,6 @@ def clause(step: Step) -> str:
         through=say(" through {}", it) * (hop.name is not None),
         via=" through" * (hop.name is not None),
         stored_at="that it leads to" if hop.behind else "stored there",
-        frees="may free" if hop.behind else "frees",
-        keeps=", and may keep a copy of it" * (question.kind == "captured"),
         shifted="; after an offset or a mask that tells its address" * (not question.bits & facts.IS_NULL),
         lacking=lacking(step),
         linkage=other.header.linkage if other else "",

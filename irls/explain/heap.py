@@ -187,7 +187,9 @@ def judge(function: Function, index: int) -> Judgement:
         clause, notes = _obstacle(function, allocation)
     else:
         clause, notes = "irls cannot follow it to the end of the function", ()
-    if lifetime.survival and not (chain and chain[-1].rule is Rule.RETURN and chain[-1].at == lifetime.survival.at):
+    returned = bool(chain) and chain[-1].rule is Rule.RETURN
+    has_free = any(event.fate.freed and event.rule is not Rule.ARGUMENT for event in lifetime.object.events)
+    if lifetime.survival and has_free and not (returned and chain[-1].at == lifetime.survival.at):
         notes += (_survives(function, index, lifetime.survival),)
     subject, outlives = _subject(function, lifetime), _gets_out(function, lifetime, chain)
     # A store lets it outlive the function only where no free follows.

@@ -139,7 +139,9 @@ def _captures(function: Function, name: str, at: int | None) -> Iterator[Paragra
     bits = found if position is None else function.as_written.arguments[position].captures
     spelled = say("`captures({})`", facts.spell_captures(bits))
     if bits != found:
-        yield Paragraph(spelled + ": follows from the written attributes.")
+        written = position is not None and function.written.arguments[position].captures == bits
+        basis = "the written attributes" if written else "the function's effects, which leave it no other way out"
+        yield Paragraph(say("{}: follows from {}.", spelled, basis))
         return
     uses: dict[int, list[Event]] = {}
     for event in capturing(target, facts.CAPTURES_ALL):

@@ -1,17 +1,19 @@
 """Properties of every chain of causes, over the filetests and over generated programs."""
 
 import re
+import subprocess
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
 from differential.programs import generate
 
+from irls.analysis.solve.evidence import ESCAPE, why
 from irls.analysis.solve.rules import Rule
 from irls.document import Document
 from irls.engine import analyse
 from irls.explain import chains, heap
-from irls.explain.clauses import clause
+from irls.explain.clauses import clause, field
 from irls.explain.demangling import brief_name
 from irls.explain.report import explain
 from irls.prose import parts_of
@@ -24,12 +26,12 @@ RENAMES = (Rule.DERIVED, Rule.MERGED, Rule.LOADED, Rule.COMES_BACK)
 GOES_ON = (*RENAMES, Rule.HELD, Rule.INSIDE, Rule.CALL, Rule.MOVED, Rule.FORWARDED, Rule.ESCAPES_FIRST)
 
 
-def chains_of(text, monkeypatch, wanted=lambda function: True):
+def chains_of(text, monkeypatch):
     """Each chain that an explanation shows, with the value that it is about."""
     found, notes, subject = [], chains.notes, None
     monkeypatch.setattr(chains, "notes", lambda home, chain: found.append((subject, chain)) or notes(home, chain))
     analysis = analyse(Document.parse(text), Settings())
-    for function in filter(wanted, analysis.functions()):
+    for function in analysis.functions():
         named = [each.name for each in function.evaluation.model.graph.objects if each.name[:1] == "%"]
         for subject in (None, *named):
             explain(function, subject)
@@ -85,3 +87,16 @@ def test_each_step_holds_the_value_that_it_names_and_leads_to_the_next(path, mon
 @pytest.mark.parametrize("seed", range(8))
 def test_so_it_is_in_generated_programs(seed, monkeypatch):
     assert check(generate(seed).text, monkeypatch) > 10
+
+
+@pytest.mark.parametrize("flags", ["-O0 -g", "-O0 -gdwarf-4", "-O1 -g"])
+def test_a_chain_has_the_sources_names_for_its_fields(tool, flags, monkeypatch):
+    source = HERE / "explanations" / "fields.cpp"
+    text = subprocess.check_output([tool("clang-22"), *flags.split(), "-S", "-emit-llvm", "-o-", source], text=True)
+    assert check(text, monkeypatch)
+    functions = {each.entity.name: each for each in analyse(Document.parse(text), Settings()).functions()}
+    for name, wanted in re.findall(r"(?m)^// FIELDS (\w+): (.*)", source.read_text("utf-8")):
+        function = functions["@" + name]
+        found = [field(step) for step in why(function, ESCAPE, function.header.parameters[0].name)]
+        rest = iter(found)
+        assert all(each in rest for each in wanted.split()), (name, found)

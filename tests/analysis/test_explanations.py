@@ -13,12 +13,18 @@ from irls.text import Problem
 
 FOLDER = Path(__file__).parent / "explanations"
 CHAINS = (FOLDER / "chains.ll").read_text()
+WORDING = (FOLDER / "wording.ll").read_text()
 
 
 def solved(text, **settings):
     analysis = analyse(Document.parse(text), Settings(**settings))
     assert not analysis.faults
     return analysis.document, {function.entity.name: function for function in analysis.functions()}
+
+
+@pytest.fixture(scope="module")
+def worded():
+    return solved(WORDING)[1]
 
 
 @pytest.mark.parametrize(
@@ -31,6 +37,34 @@ def test_chain(name, value, text, marks):
     [placed] = document.place(functions[name].entity, [Problem(0, 0, "", "", notes=notes)])
     lines = [document.line(document.position(note.start)[0]) for note in placed.notes]
     assert [line.rpartition("<")[2].rstrip(">") for line in lines] == marks.split()
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "text", "notes"), re.findall(r"(?m)^; SAYS (@\w+) (%\w+) (.*)\n((?:;   .*\n)*)", WORDING)
+)
+def test_wording(worded, name, value, text, notes):
+    said = {paragraph.text: [note.message for note in paragraph.notes] for paragraph in explain(worded[name], value)}
+    assert text in said
+    assert said[text] == [line.removeprefix(";   ") for line in notes.splitlines()]
+
+
+def test_a_group_that_the_text_lacks_is_not_called_a_word_without_a_rule():
+    text = """declare ptr @malloc(i64)
+define void @f() #4 {
+  %m = call ptr @malloc(i64 8)
+  ret void
+}
+define void @g(ptr %p) {
+  call void @f() #5
+  ret void
+}"""
+    functions = {
+        each.entity.name: each
+        for each in analyse(Document.parse(text, Settings(fragment="always")), Settings()).functions()
+    }
+    said = [explain(functions["@f"])[0].text, remarks(functions["@f"], Settings())[0].message]
+    assert all("has `#4`, whose attributes are not in this text" in each for each in said)
+    assert "has `#5`, whose attributes are not in this text" in explain(functions["@g"])[0].text
 
 
 def test_warnings_stand_on_the_marked_lines_only():

@@ -4,7 +4,7 @@ Routes are searched backward over the solved model, and only when an explanation
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from irls.analysis.memory import spans, trails
@@ -163,7 +163,7 @@ def _search(model: Memory, start: _State, in_order: bool) -> list[tuple[_Hops, i
 
 
 def route(model: Memory, target: Object, event: Event) -> list[Hop]:
-    """The shortest way to the event, in an order that can run if there is one. Offsets and casts in a row are one hop."""
+    """The shortest way to the event, in an order that can run if any can. Offsets and casts in a row are one hop."""
     if (moves := _search(model, (target, event), True)) is None:
         moves = _search(model, (target, event), False)
     if moves is None:
@@ -220,12 +220,13 @@ def _loaded(model: Memory, target: Object, at: int, name: Value) -> Iterator[_Mo
     address, type_ = instruction.args[0], accessed_type(instruction.form)
     load = Hop(at, Rule.LOADED, name in places.copies, name, holder=address, offset=0)
     if slot := places.slots.get(at):
-        stores = [(store, *model.body.instructions[store].args) for store in slot.stores if model.flow.live[store]]
-        stores = [each for each in stores if _may_be(model, each[1], target)]
+        written = {store: model.body.instructions[store].args for store in slot.stores if model.flow.live[store]}
+        stores = [store for store, args in written.items() if _may_be(model, args[0], target)]
         if load.certain:
-            stores = [each for each in stores if each[1] == places.copies[str(name)]]
-        timely = [each for each in stores if model.flow.order.may_precede(each[0], at)]
-        for store, value, holder in timely or stores:
+            stores = [store for store in stores if written[store][0] == places.copies[str(name)]]
+        timely = [store for store in stores if model.flow.order.may_precede(store, at)]
+        for store in timely or stores:
+            value, holder = written[store]
             hop = Hop(store, Rule.HELD, True, value, 0, holder=holder, offset=0, late=not timely)
             yield (hop, load), (target, value), 0
         return
@@ -265,7 +266,7 @@ def _stores(model: Memory, link: Link) -> list[Event]:
     return [found[at] for at in sorted(found)]
 
 
-def _along(model: Memory, target: Object, at: int, found: list[tuple[Trail, tuple[Hop, ...]]]) -> Iterator[_Move]:
+def _along(model: Memory, target: Object, at: int, found: Sequence[tuple[Trail, _Hops]]) -> Iterator[_Move]:
     """Back from instruction `at`, to the last store on a trail, or to its operand. Each trail has its own hops."""
     args, timely, others = model.body.instructions[at].args, list[_Move](), list[_Move]()
 
@@ -282,7 +283,7 @@ def _along(model: Memory, target: Object, at: int, found: list[tuple[Trail, tupl
         # Each holder was in turn stored in the one before it.
         holding = [store for outer in stored[1:] for store in stores(*outer)[:1]]
         for store in stores(*stored[0]):
-            move = (store, *holding, *hops), (store.target, store.event), store.depth
+            move: _Move = (store, *holding, *hops), (store.target, store.event), store.depth
             (others if store.late or store.event.at == at else timely).append(move)
     yield from timely + others
 

@@ -138,7 +138,7 @@ class _Search:
                 name = model.body.instructions[at].args[event.slot]
                 # Only an object from before the call counts.
                 certain = question.kind == "memory" or all(each.is_outside for each in event.targets.places)
-                yield _Cause(Step(function, question, hop._replace(name=name, certain=certain)))
+                yield _Cause(Step(function, question, hop._replace(name=name, slot=event.slot, certain=certain)))
             elif at in model.calls.outcomes and rule not in (Rule.RECURSION, Rule.ACCESS):
                 yield from self._into_call(goal, at)
             else:
