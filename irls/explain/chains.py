@@ -41,7 +41,7 @@ def is_certain(chain: list[Step]) -> bool:
     last, body = chain[-1], chain[-1].function.body
     # It surely stores the pointer, but irls cannot tell who finds it there.
     unfollowed = last.rule is Rule.PUBLISHED and body.instructions[last.at].op == "atomicrmw"
-    return not hangs and not unfollowed and all(step.hop.certain and not step.hop.depth for step in chain)
+    return not hangs and not unfollowed and all(step.certain and not step.hop.depth for step in chain)
 
 
 def unlock(chain: list[Step]) -> str:
@@ -83,7 +83,7 @@ def _way(doubts: list[Step]) -> str:
 def cause(home: Function, chain: list[Step]) -> str:
     """The chain's end as one clause, and how the pointer may get there."""
     *route, last = chain
-    doubts = [step for step in route if not step.hop.certain and step.rule in _DOUBTFUL_HOPS]
+    doubts = [step for step in route if not step.certain and step.rule in _DOUBTFUL_HOPS]
     if any(step.rule is Rule.ESCAPES_FIRST for step in route):
         return _placed(home, last) + " (an earlier capture may let the pointer get there)"
     if not doubts or last.hop.depth:

@@ -83,7 +83,7 @@ def lacking(step: Step) -> str:
 
 def field(step: Step) -> str:
     """The source's own name for where the step stores or loads the pointer, or ""."""
-    holder, offset = step.hop.holder, step.hop.offset
+    holder, offset = step.holder, step.hop.offset
     return "" if holder is None or offset is None else innermost_field_name(step.function, holder, offset)
 
 
@@ -105,15 +105,15 @@ def _bare(step: Step) -> str:
 
 
 def _callee(step: Step) -> str:
-    return code(brief_name(step.hop.callee)) if step.hop.callee else callee_name(step.function, step.at)
+    return code(brief_name(step.callee)) if step.callee else callee_name(step.function, step.at)
 
 
 def _holder(step: Step) -> str:
-    return _spelled(step, step.hop.holder, "memory") + say(" (`{}`)", name := field(step)) * bool(name)
+    return _spelled(step, step.holder, "memory") + say(" (`{}`)", name := field(step)) * bool(name)
 
 
 def _verb(step: Step) -> str:
-    return "is" if step.hop.certain else "may be"
+    return "is" if step.certain else "may be"
 
 
 def _is_pointer(step: Step) -> bool:
@@ -199,7 +199,7 @@ def _comes_back(step: Step) -> str:
 
 def _freed(step: Step) -> str:
     said = say("{} {} {}", _callee(step), "may free" if step.hop.behind else "frees", _subject(step))
-    if step.question.kind == "effect" and not step.hop.certain:
+    if step.question.kind == "effect" and not step.certain:
         return said + ", which may have existed before the call"
     return said + ", and may keep a copy of it" * (step.question.kind == "captured")
 

@@ -113,7 +113,7 @@ class _Search:
         if rule is Rule.HELD:
             # The next step, at the same call, passes what is copied.
             copied = event.other and all(routes.is_by_value_copy(each, event.at) for each in event.other[0].places)
-            return route if copied and last.hop.behind else [*route, last.but(rule, last.hop.certain)]
+            return route if copied and last.hop.behind else [*route, last.but(rule, last.certain)]
         if rule:
             return [*route, last.but(rule)]
         return [*route, steps.ending(last) if event.rule in (Rule.ARGUMENT, Rule.PENDING) else last]

@@ -78,7 +78,7 @@ class Sighting(NamedTuple):
 
 def passing(step: Step) -> Step:
     """As the step into its callee."""
-    return step.but(Rule.INSIDE, step.hop.callee == step.function.site(step.at).target and step.hop.slot is not None)
+    return step.but(Rule.INSIDE, step.callee == step.function.site(step.at).target and step.hop.slot is not None)
 
 
 def ending(step: Step) -> Step:
@@ -164,7 +164,7 @@ def _callees_part(layer: Behaviours, step: Step) -> list[Step]:
         )
         if inner:
             *route, store = inner.steps()
-            return [*route, store.but(Rule.HELD, store.hop.certain)]
+            return [*route, store.but(Rule.HELD, store.certain)]
     returns = _within(layer, step, hop.callee, hop.node, (Rule.RETURN,))
     inner = next(returns, None) if hop.rule is Rule.COMES_BACK and hop.behind else None
     return inner.steps() if inner else []

@@ -41,6 +41,9 @@ void indexed(char *p, int i) {
 // FIELDS element: all[…].data
 void element(char *p, Buffer *all, int i) { all[i].data = p; }
 
+// FIELDS slot: b->spare[…]
+void slot(char *p, Buffer *b, int i) { b->spare[i] = p; }
+
 // FIELDS neighbour: all[1].next
 void neighbour(Buffer *p, Buffer *all) { all[1].next = p; }
 
