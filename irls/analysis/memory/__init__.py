@@ -10,8 +10,7 @@ It keeps two invariants.
 **Objects** are allocas, allocations, globals, what a parameter points to, and what a pointer loaded from such an
 outside object points to. A **place** is an object and an offset with a stride. Objects have **cells**, which hold
 places. Every instruction is lowered to five operations on sets of places: flow, load, store, escape, and "these bytes
-are plain data".
-They are solved together, whatever their order. What callers can see of the result is the function's
+are plain data". They are solved together, whatever their order. What callers can see of the result is the function's
 **transfer**, which has no instructions in it, and which a call replays on the caller's objects.
 
     define void @publish_second(ptr %pair) {      P, the object of %pair

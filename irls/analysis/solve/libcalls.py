@@ -174,6 +174,7 @@ _allocators(_LOCKS, _HEAP, "p:ii calloc", Allocator("alloc", "malloc", (0, 1), c
 _allocators(_LOCKS, _HEAP, "p:ii aligned_alloc memalign", Allocator("alloc", "malloc", (1,), 0))
 _allocators(_LOCKS, _HEAP, "p:r strdup  p:ri strndup", Allocator("duplicate", "malloc", contents=""))
 _allocators(_LOCKS | FREES, _HEAP, "p:fi realloc reallocf", Allocator("realloc", "malloc", (1,), frees=0))
+_allocators(_LOCKS | FREES, _HEAP, "p:fii reallocarray", Allocator("realloc", "malloc", (1, 2), frees=0))
 _allocators(_LOCKS | FREES, _HEAP, "v:f free", Allocator("free", "malloc", frees=0))
 _allocators(_LOCKS, _HEAP, "p:i __kmpc_alloc_shared", Allocator("alloc", "__kmpc_alloc_shared", (0,)))
 _allocators(_LOCKS | FREES, _HEAP, "v:fi __kmpc_free_shared", Allocator("free", "__kmpc_alloc_shared", frees=0))
@@ -183,6 +184,7 @@ for _new, _delete in (("_Znw", "_ZdlPv"), ("_Zna", "_ZdaPv")):
     _family, _aligned = _new + "m", "St11align_val_t"
     _allocators(facts.ANY_EFFECT, "readwrite", f"p:i {_new}m {_new}j", Allocator("alloc", _family, (0,)))
     _allocators(facts.ANY_EFFECT, "readwrite", f"p:ii {_new}m{_aligned}", Allocator("alloc", _family, (0,), 1))
+    _allocators(_REPLACEABLE, "readwrite", f"p:in {_new}mRKSt9nothrow_t", Allocator("alloc", _family, (0,)))
     _deletes = f"v:p {_delete}  v:pi {_delete}m {_delete}j {_delete}{_aligned}  v:pii {_delete}m{_aligned}"
     _allocators(_REPLACEABLE, "readwrite", _deletes, Allocator("free", _family, frees=0))
 _RUST = Allocator("alloc", "__rust_alloc", (0,), 1)

@@ -183,3 +183,18 @@ define void @lists(ptr %list) {
   call void @_ZNSt8__detail15_List_node_base7_M_hookEPS0_(ptr %theirs, ptr %list)
   ret void
 }
+
+declare noalias ptr @_ZnwmRKSt9nothrow_t(i64, ptr) nobuiltin
+declare ptr @reallocarray(ptr, i64, i64)
+
+; HEAP @other_allocators %expression yes -- a `new (std::nothrow)` expression
+; LOCAL @other_allocators %array no -- its successor is returned
+; LOCAL @other_allocators %scratch yes -- its successor stays here
+define ptr @other_allocators(ptr %tag) {
+  %expression = call ptr @_ZnwmRKSt9nothrow_t(i64 8, ptr %tag) builtin
+  %scratch = call ptr @malloc(i64 8)
+  %kept = call ptr @reallocarray(ptr %scratch, i64 4, i64 4)
+  %array = call ptr @malloc(i64 8)
+  %larger = call ptr @reallocarray(ptr %array, i64 4, i64 4)
+  ret ptr %larger
+}
