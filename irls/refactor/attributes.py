@@ -19,6 +19,7 @@ from irls.grammar import lexer
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token
 from irls.ir.values import canonical
+from irls.ir.words import OLD_MEMORY_ATTRIBUTES
 from irls.lazy import cached_property
 from irls.refactor.result import Change, Refusal, checked
 from irls.refactor.statements import attribute_runs, closer, item_start, line_after, without
@@ -35,6 +36,12 @@ def _planned(function: Function, only: Position | None) -> dict[Position, tuple[
             added, removed = plan.setdefault(deduction.position, ([], set()))
             added.append(deduction.text)
             removed.update(deduction.replaces)
+    added, removed = plan.get("function", ([], set()))
+    if not set(added).isdisjoint(OLD_MEMORY_ATTRIBUTES):
+        # To later releases `readonly argmemonly` is one attribute, so a half left in a group would override the other.
+        kept = [word for word in sorted(OLD_MEMORY_ATTRIBUTES) if word in function.summary.attributes.keys() - removed]
+        added += kept
+        removed.update(kept)
     return plan
 
 
