@@ -28,7 +28,7 @@ from irls.document import Module
 from irls.grammar.entity import Entity
 from irls.refactor import heap_to_stack
 
-LINES, ATTEMPTS = 40, 30
+LINES, ATTEMPTS = 30, 30
 
 
 class Fault(NamedTuple):

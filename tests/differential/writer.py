@@ -34,7 +34,7 @@ class Choices:
     def __call__(self, w, *arguments):
         has_room = w.depth < w.deepest and w.program.lines < w.program.most_lines
         ways = {
-            way: weight
+            way: weight if basic else weight * w.program.emphasis
             for way, weight, basic, nests in self.ways
             if (basic or way.__name__ in w.program.features) and (has_room or not nests)
         }
@@ -58,6 +58,8 @@ class Pointer(NamedTuple):
 class Program:
     def __init__(self, chance, features, most_lines):
         self.chance, self.features, self.most_lines = chance, features, most_lines
+        self.emphasis = 6 if len(features) <= 3 else 1
+        """A few features would be lost among the basic ones."""
         self.entities, self.used, self.lines, self.serial = [], set(), 0, count()
 
     def name(self, stem):
