@@ -19,6 +19,7 @@ from differential.programs import generate
 from differential.trial import Tools, trial
 
 from irls.analysis import meanings
+from irls.analysis.findings import heap
 from irls.analysis.findings.turns import Turns
 from irls.analysis.memory import placement
 from irls.analysis.solve import reach, sites
@@ -93,8 +94,8 @@ def _only_phis_carry():
 
 
 def _only_direct_calls_recurse():
-    def callees(graph, summary, _):
-        return [graph._number[name] for name in summary.targets if name in graph._number and summary.final]
+    def callees(graph, name):
+        return [target for target in graph._calls(name).targets if graph._calls(target)]
 
     patch.object(reach.Reach, "_callees", callees).start()
 
@@ -116,6 +117,7 @@ def _setjmp_returns_once():
 
 
 def _only_accesses_state_alignment():
+    patch.object(heap._Candidate, "hides_alignment", False).start()
     patch.object(placement, "stated_align", lambda *_: 1).start()
     patch.object(reach, "stated_align", lambda *_: 1).start()
 
@@ -132,7 +134,7 @@ FAULTS = {
     ),
     "entry-invoke": Fault(_slots_follow_an_invoke, "allocation_first idle_invoke"),
     "slot-carries-object": Fault(_only_phis_carry, "across_turns"),
-    "hidden-recursion": Fault(_only_direct_calls_recurse, "recursion"),
+    "hidden-recursion-routes": Fault(_only_direct_calls_recurse, "recursion"),
     "guaranteed-tail": Fault(_tail_is_only_a_hint, "guaranteed_tail"),
     "hidden-setjmp": Fault(_setjmp_returns_once, "setjmp after_longjmp"),
     "invariant-reuse": Fault(_harmless("metadata", "!invariant.group", "heap"), "invariant_object"),
@@ -143,10 +145,14 @@ FAULTS = {
 }
 
 
+def put_back(fault):
+    FAULTS[fault].put_back()
+    logging.disable()  # An analysis that crashes on it gives up on that function alone.
+
+
 def _first_failure(tools, seeds, features, fault):
     if fault:
-        FAULTS[fault].put_back()
-        logging.disable()  # An analysis that crashes on it gives up on that function alone.
+        put_back(fault)
     for seed in seeds:
         # A fault counts as found only by a wrong fact or edit, and not by a false error or a crash.
         with suppress(Exception) if fault else nullcontext():
