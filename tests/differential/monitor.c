@@ -37,6 +37,7 @@ typedef struct {
   long size, frame; /* The frame whose slot it is, or to which it is said to be local. */
   const char *name;
   int slot, freed, written, frozen, sole_tag;
+  int jump_buffer; /* It holds whatever was in the registers, which no program reads as a pointer. */
   long search; /* The last one that reached it. */
 } Object;
 
@@ -166,6 +167,7 @@ void *watch_slot(long frame, const char *name, long size, long align, int promot
 static void reach(Object *object) {
   if (!object || object->search == search || object->freed || (object->slot && frames[object->frame].ended)) return;
   object->search = search;
+  if (object->jump_buffer) return;
   for (char *at = object->start, *held; at + sizeof held <= object->start + object->size; at += sizeof held) {
     memcpy(&held, at, sizeof held);
     if (held && !is_undefined(held)) reach(object_at(held));
@@ -302,7 +304,11 @@ void *library_calloc(long count, long size) { return memset(library_malloc(count
 char *library_strdup(char *from) { return strcpy(library_malloc(strlen(text(from, -1)) + 1), watch_bare(from)); }
 long library_strlen(char *pointer) { return strlen(text(pointer, -1)); }
 int library_strcmp(char *one, char *other) { return strcmp(text(one, -1), text(other, -1)); }
-void library_longjmp(void *buffer, int value) { longjmp((void *)use(buffer, 1, READ), value); }
+
+void library_longjmp(void *buffer, int value) {
+  object_at(buffer)->jump_buffer = 1;
+  longjmp((void *)use(buffer, 1, READ), value);
+}
 
 void library_free(void *pointer) {
   if (!pointer) return;
