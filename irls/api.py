@@ -4,12 +4,16 @@ The analyses and the edits are imported where they are used: a plain check does 
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irls import verify
 from irls.document import Document
 from irls.settings import Settings
 from irls.text import Note, Problem, Severity
+
+if TYPE_CHECKING:
+    from irls.engine import Linker
 
 
 class Place(NamedTuple):
@@ -20,6 +24,12 @@ class Place(NamedTuple):
     end_line: int
     end_column: int
     source: str
+
+
+class PlaceElsewhere(Place):
+    """That of a note in another file of the project."""
+
+    path: str
 
 
 class Diagnostic(NamedTuple):
@@ -49,8 +59,17 @@ def locate(document: Document, start: int, end: int) -> Place:
     return Place(line + 1, column + 1, end_line + 1, end_column + 1, source)
 
 
+def _locate_note(document: Document, note: Note) -> Place:
+    if note.spot is None:
+        return locate(document, note.start, note.end)
+    path, line, column, end_column, source = note.spot
+    place = PlaceElsewhere(line + 1, column + 1, line + 1, end_column + 1, source)
+    place.path = path
+    return place
+
+
 def locate_notes(document: Document, notes: Iterable[Note]) -> tuple[tuple[Place, str], ...]:
-    return tuple((locate(document, note.start, note.end), str(note.message)) for note in notes)
+    return tuple((_locate_note(document, note), str(note.message)) for note in notes)
 
 
 def diagnose(document: Document, problems: Iterable[Problem]) -> list[Diagnostic]:
@@ -74,13 +93,31 @@ def parse_for_editing(text: str, settings: Settings | None = None) -> Document:
     return document
 
 
-def check(text: str, settings: Settings | None = None, *, remarks: bool = True) -> list[Diagnostic]:
-    """The errors, warnings and remarks of `text`. Without `remarks` the analyses do not run."""
-    return check_document(Document.parse(text, settings), settings or Settings(), remarks)
+def _linker(settings: Settings, path: str | None) -> "Linker | None":
+    """It starts no process, since that would run a script's top level again."""
+    if not settings.project_files:
+        return None
+    from irls.project.project import Project
+    from irls.workers import Pool
+
+    return partial(Project(settings, "", Pool(0)).link, path)
 
 
-def check_document(document: Document, settings: Settings, remarks: bool) -> list[Diagnostic]:
+def check(
+    text: str, settings: Settings | None = None, *, remarks: bool = True, path: str | None = None
+) -> list[Diagnostic]:
+    """The errors, warnings and remarks of `text`. Without `remarks` the analyses do not run.
+
+    `path` says which file of `settings.project_files` the text stands for, if any.
+    """
+    settings = settings or Settings()
+    return check_document(Document.parse(text, settings), settings, remarks, _linker(settings, path))
+
+
+def check_document(document: Document, settings: Settings, remarks: bool, linker: "Linker | None") -> list[Diagnostic]:
+    linked = linker(document) if linker else None
     problems = [problem for problem in verify.check(document) if remarks or problem.severity != "remark"]
+    problems += linked.conflicts() if linked else []
     if settings.llvm_as:
         from irls.verify.llvm_as import complaints
 
@@ -89,19 +126,21 @@ def check_document(document: Document, settings: Settings, remarks: bool) -> lis
         from irls.engine import analyse
         from irls.explain.remarks import remarks as remarks_on
 
-        analysis = analyse(document, settings)
+        analysis = analyse(document, settings, linked=linked)
         for function in analysis.functions():
             problems += document.place(function.entity, remarks_on(function, settings))
         problems += analysis.faults
     return diagnose(document, problems)
 
 
-def facts(text: str, settings: Settings | None = None) -> list[dict[str, Any]]:
+def facts(text: str, settings: Settings | None = None, *, path: str | None = None) -> list[dict[str, Any]]:
     """What holds for each defined function that has no errors, as `irls facts --format json` lists it."""
     from irls.engine import analyse
     from irls.explain.summary import summarise
 
-    return summarise(analyse(Document.parse(text, settings), settings or Settings()))
+    document, settings = Document.parse(text, settings), settings or Settings()
+    linker = _linker(settings, path)
+    return summarise(analyse(document, settings, linked=linker(document) if linker else None))
 
 
 def fix(
@@ -110,18 +149,30 @@ def fix(
     *,
     only: Iterable[str] | None = None,
     warn: Callable[[str], object] | None = None,
+    path: str | None = None,
 ) -> str:
     """`text` with every safe edit applied, as by `irls fix`. Raises `Refused` where the text has errors.
 
-    `warn` is told of CHECK lines that could not follow a new name or number.
+    `warn` is told of CHECK lines that could not follow a new name or number, and of edits that rely on other files.
     """
+    settings = settings or Settings()
+    return fix_linked(text, settings, only, warn, _linker(settings, path))
+
+
+def fix_linked(
+    text: str,
+    settings: Settings,
+    only: Iterable[str] | None,
+    warn: Callable[[str], object] | None,
+    linker: "Linker | None",
+) -> str:
     from irls.refactor.fix import DEFAULT_KINDS, KINDS, fix_all
     from irls.refactor.result import Refusal
 
     kinds = DEFAULT_KINDS if only is None else tuple(only)
     if unknown := [kind for kind in kinds if kind not in KINDS]:
         raise ValueError(f"{unknown[0]!r} is not one of {', '.join(KINDS)}")
-    result = fix_all(parse_for_editing(text, settings), settings or Settings(), kinds, warn)
+    result = fix_all(parse_for_editing(text, settings), settings, kinds, warn, linker)
     if isinstance(result, Refusal):
         raise Refused(result.reason)
     return result.text

@@ -15,7 +15,7 @@ from irls.ir.definitions import Definition, joined
 from irls.ir.scope import Scope
 from irls.lazy import cached_property
 from irls.settings import Settings
-from irls.text import LINE_END, Edit, Encoding, Note, Problem, apply_edits, count_lines, index_at, width
+from irls.text import LINE_END, Edit, Encoding, Note, Problem, Span, Spot, apply_edits, count_lines, index_at, width
 
 MAX_SIZE = 256 * 2**20
 """The most characters that are read. A longer text is kept, but has no entities."""
@@ -286,6 +286,12 @@ class Document:
                 problem = replace(problem, notes=tuple(filter(None, notes)))
             placed.append(problem)
         return placed
+
+    def spot(self, path: str, entity: Entity, span: Span) -> Spot:
+        """For a note in another file's analysis, where this is the file at `path`. It ends with its first line."""
+        (line, column), end = (self.position(self.start_of(entity) + offset) for offset in span)
+        text = self.line(line)
+        return Spot(path, line, column, end[1] if end[0] == line else len(text), text)
 
     def _place_note(self, entity: Entity, note: Note) -> Note | None:
         if note.symbol is None:

@@ -6,7 +6,6 @@ unknown caller of all that it names.
 
 import logging
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from functools import cache, partial
 from typing import Protocol
 
@@ -36,6 +35,16 @@ class Linked(Protocol):
 
     def solve(self, summaries: Mapping[Entity, Summary], checkpoint: Callable[[], None]) -> Solution: ...
 
+    def conflicts(self) -> list[Problem]:
+        """Where the file does not fit the others."""
+
+    def file_of(self, name: str) -> str | None:
+        """The path of the other file that defines a global of the solve."""
+
+
+Linker = Callable[[Document], Linked | None]
+"""Gives the project as each version of one file sees it."""
+
 
 class Analysis:
     def __init__(self, document: Document, settings: Settings, linked: Linked | None = None) -> None:
@@ -53,8 +62,8 @@ class Analysis:
 
     @cached_property
     def alone(self) -> "Analysis":
-        """Of the same text with no other file, which then is not the whole program either."""
-        return analyse(self.document, replace(self.settings, whole_program=False)) if self.linked else self
+        """Of the same text with no other file."""
+        return analyse(self.document, self.settings) if self.linked else self
 
     def _fault(self, entity: Entity, error: BaseException) -> None:
         log.error("The analysis of %s failed", entity.name, exc_info=error)
@@ -62,7 +71,8 @@ class Analysis:
         self.faults += self.document.place(entity, [problem])
 
     def _add(self, module: Module, checkpoint: Callable[[], None]) -> None:
-        linked, whole_program = self.linked, self.settings.whole_program
+        # With a project, it is the project that is said to be whole.
+        linked, whole_program = self.linked, self.settings.whole_program and not self.settings.project_files
         summaries = summarise(module, linked.scope if linked else module.scope, checkpoint, self._fault)
         while True:
             try:

@@ -20,6 +20,12 @@ def _is_count(value: object) -> bool:
     return type(value) is int and value >= 0
 
 
+def _is_patterns(value: object) -> bool:
+    return isinstance(value, list | tuple) and all(
+        isinstance(each, str) and each and "\0" not in each for each in value
+    )
+
+
 def _is_release(value: object) -> bool:
     return value is None or (type(value) is int and OLDEST_LLVM <= value <= NEWEST_LLVM)
 
@@ -36,6 +42,7 @@ class Settings:
         lambda value: value in (None, "none") or _is_count(value),
         'a number of bytes, or "none"',
     )
+    project_files: tuple[str, ...] = _setting("project.files", (), _is_patterns, "a list of paths and globs")
     hint_captures: bool = _switch("hints.captures")
     hint_nofree: bool = _switch("hints.nofree")
     hint_align: bool = _switch("hints.align")
@@ -108,4 +115,5 @@ def read_settings(section: object) -> tuple[Settings, list[str]]:
             complaints.append(f"irls.{key} must be {expected}, not {given[key]!r}; using the default.")
     if values.get("heap_limit") == "none":
         values["heap_limit"] = None
+    values["project_files"] = tuple(values.get("project_files", ()))
     return Settings(**values), complaints

@@ -29,13 +29,27 @@ class Edit(NamedTuple):
         return Edit(self.start + by, self.end + by, self.text)
 
 
+class Spot(NamedTuple):
+    """A place in another file, with the text of its line. Numbers start at 0, and columns count code points."""
+
+    path: str
+    line: int
+    column: int
+    end_column: int
+    text: str
+
+
 class Note(NamedTuple):
-    """Another place that a problem involves. With `symbol`, the span is relative to that name's entity."""
+    """Another place that a problem involves. With `symbol`, the span is relative to that name's entity.
+
+    With `spot` it lies in another file, and has no span.
+    """
 
     message: str
     start: int
     end: int
     symbol: str | None = None
+    spot: Spot | None = None
 
 
 class Fix(NamedTuple):
@@ -58,7 +72,7 @@ class Problem:
     """The releases of LLVM that have nothing against it, until `verify.releases` has settled which one is meant."""
 
     def shifted(self, by: int) -> "Problem":
-        notes = tuple([n if n.symbol else Note(n.message, n.start + by, n.end + by) for n in self.notes])
+        notes = tuple([n if n.symbol or n.spot else Note(n.message, n.start + by, n.end + by) for n in self.notes])
         fixes = tuple([Fix(fix.title, tuple(edit.shifted(by) for edit in fix.edits)) for fix in self.fixes])
         return Problem(
             self.start + by, self.end + by, self.code, self.message, self.severity, notes, fixes, self.accepted

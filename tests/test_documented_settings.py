@@ -9,4 +9,4 @@ from irls.settings import Settings
 def test_the_manual_lists_each_setting_with_its_default():
     section = (Path(__file__).parents[1] / "docs/features.md").read_text("utf-8").partition("## Settings")[2]
     listed = {key: json.loads(default) for key, default in re.findall(r"(?m)^\| `(.+?)` \| `(.+?)` \|", section)}
-    assert listed == {setting.metadata["key"]: setting.default for setting in fields(Settings)}
+    assert listed == json.loads(json.dumps({setting.metadata["key"]: setting.default for setting in fields(Settings)}))

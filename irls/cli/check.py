@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from irls.cli import files, options, reporters
+from irls.cli import files, options, projects, reporters
 from irls.cli.sources import Sources, sources_of
 from irls.settings import Settings
 
@@ -35,7 +35,7 @@ def _check_file(path: str, settings: Settings, remarks: bool) -> Outcome:
 
     try:
         document = Document.parse(files.read(path, settings.llvm_bin), settings)
-        diagnostics = api.check_document(document, settings, remarks)
+        diagnostics = api.check_document(document, settings, remarks, projects.linker(path, settings))
         return diagnostics, sources_of(document, diagnostics, path)
     except files.FileProblem as problem:
         return problem.message
@@ -77,9 +77,11 @@ def check(
     Folders are searched for .ll files. The exit status is 1 where there is an error, and 2 where a file is unreadable.
     """
     settings = replace(settings, llvm_as=llvm_as, **{_REMARK_SETTINGS[code]: False for code in hide})  # type: ignore[arg-type]
-    listed = list(files.find_files(paths))
+    listed = list(files.find_files(paths, (".ll", ".bc") if settings.project_files else (".ll",)))
     paths = [path for path in listed if isinstance(path, str)]
     failures = [problem.message for problem in listed if not isinstance(problem, str)]
+    # A project has workers of its own, and its files share what those find.
+    jobs = 1 if settings.project_files else jobs
     outcomes = _outcomes(partial(_check_file, settings=settings, remarks=not no_remarks), paths, jobs)
     found: list[tuple[str, Diagnostic]] = []
     sources: dict[str, Sources] = {}

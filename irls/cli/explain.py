@@ -2,7 +2,7 @@
 
 import click
 
-from irls.cli import files, options, reporters
+from irls.cli import files, options, projects, reporters
 from irls.cli.lookup import find_function, find_instruction, known_name
 from irls.settings import Settings
 
@@ -23,7 +23,6 @@ def explain(
     """
     from irls import api
     from irls.document import Document
-    from irls.engine import analyse
     from irls.explain import report
     from irls.text import Problem
 
@@ -31,7 +30,7 @@ def explain(
         raise click.UsageError("--at needs a value to explain.")
     document = Document.parse(files.read(file, settings.llvm_bin), settings)
     entity = find_function(document, function_name, section)
-    analysis = analyse(document, settings)
+    analysis = projects.analysis(file, document, settings)
     if (function := analysis.function(entity)) is None:
         errors = api.errors_in(document) + api.diagnose(document, analysis.faults)
         reporters.fail(file, errors, f"{entity.name} cannot be analysed while it has errors.")

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from irls.cli import files, options
+from irls.cli import files, options, projects
 from irls.cli.reporters import fail, paint, printable
 from irls.settings import Settings
 
@@ -61,11 +61,10 @@ def facts(file: str, form: str, settings: Settings) -> None:
     """
     from irls import api
     from irls.document import Document
-    from irls.engine import analyse
     from irls.explain.summary import summarise
 
     document = Document.parse(files.read(file, settings.llvm_bin), settings)
-    analysis = analyse(document, settings)
+    analysis = projects.analysis(file, document, settings)
     functions = summarise(analysis)
     if form == "json":
         files.write('{"functions": [' + ",".join(f"\n {json.dumps(function)}" for function in functions) + "]}\n")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import click
 
-from irls.cli import files, options, reporters
+from irls.cli import files, options, projects, reporters
 from irls.settings import Settings
 
 
@@ -33,6 +33,6 @@ def fix(file: str, only: list[str] | None, deliver: Callable[[str, str], None], 
 
     text = files.read(file, settings.llvm_bin)
     try:
-        deliver(text, api.fix(text, settings, only=only, warn=reporters.warn))
+        deliver(text, api.fix_linked(text, settings, only, reporters.warn, projects.linker(file, settings)))
     except api.Refused as refused:
         reporters.fail(file, refused.diagnostics, str(refused))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from irls.cli import files, options, reporters
+from irls.cli import files, options, projects, reporters
 from irls.cli.lookup import Lines, find_instruction, find_run, line_of, read_lines
 from irls.settings import Settings
 
@@ -49,8 +49,8 @@ def move(
     Prints the edited module. A move that could change what the program does ends with status 1 and the reason.
     """
     from irls import api
-    from irls.engine import analyse
     from irls.refactor import move as motion
+    from irls.refactor import reliance
     from irls.refactor.result import Refusal
     from irls.text import apply_edits
 
@@ -64,12 +64,13 @@ def move(
     except api.Refused as refused:
         reporters.fail(file, refused.diagnostics, str(refused))
     if before is None:
-        analysis = analyse(document, settings)
+        analysis = projects.analysis(file, document, settings)
         files.write(json.dumps({lines.typed: _destination_lines(analysis, lines) for lines in runs}) + "\n")
         return
     (entity, run), (owner, target) = find_run(document, runs[0]), find_instruction(document, before)
     if owner is entity:
-        result = motion.move(analyse(document, settings), entity, run, target)
+        analysis = projects.analysis(file, document, settings)
+        result = reliance.told(analysis, [entity], lambda each: motion.move(each, entity, run, target))
     else:
         result = Refusal("An instruction cannot move to another function.")
     if isinstance(result, Refusal):
@@ -79,3 +80,5 @@ def move(
             file, [api.Diagnostic(api.locate(document, start, end), "error", "move-refused", result.reason, notes)]
         )
     deliver(text, apply_edits(text, result.edits))
+    if result.caveat:
+        reporters.warn(result.caveat)

@@ -46,7 +46,14 @@ def analysis_settings(command: Command) -> Command:
         metavar="BYTES|none",
         help="The largest allocation that may move to the stack.",
     )
-    @click.option("--whole-program", is_flag=True, help="Assume that this file is the whole program.")
+    @click.option("--whole-program", is_flag=True, help="Assume that this file, or its project, is the whole program.")
+    @click.option(
+        "--project",
+        type=click.Path(exists=True, readable=False),
+        multiple=True,
+        metavar="PATH",
+        help="A .ll or .bc file that is linked with this one, or a folder of them. May be repeated.",
+    )
     @fragment_option
     @llvm_bin_option
     @click.option(
@@ -59,6 +66,7 @@ def analysis_settings(command: Command) -> Command:
     def with_settings(
         heap_limit: int | None,
         whole_program: bool,
+        project: tuple[str, ...],
         fragment: str,
         llvm_bin: str,
         llvm_version: int | None,
@@ -67,6 +75,7 @@ def analysis_settings(command: Command) -> Command:
         settings = Settings(
             heap_limit=heap_limit,
             whole_program=whole_program,
+            project_files=project,
             fragment=fragment,
             llvm_bin=llvm_bin,
             llvm_version=llvm_version,

@@ -40,6 +40,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
+def path_of(place: Place) -> str | None:
+    """Of a note in another file."""
+    return getattr(place, "path", None)
+
+
 def _cells(text: str) -> int:
     widths = (0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
     return len(text) if text.isascii() else sum(widths)
@@ -62,7 +67,7 @@ def _messages(path: str, messages: Iterable[tuple[Place, str, str]], sources: So
     """As compilers write them, with the source line and a caret, unless the message before has shown the same."""
     shown = None
     for place, label, message in messages:
-        where = f"{printable('<stdin>' if path == '-' else path)}:{place.line}:{place.column}:"
+        where = f"{printable(path_of(place) or ('<stdin>' if path == '-' else path))}:{place.line}:{place.column}:"
         yield f"{paint(where, err=err)} {paint(label + ':', _COLOURS[label], err=err)} {printable(message)}\n"
         if place != shown:
             shown, (source, caret), number = place, _excerpt(place), f"{place.line:>5}"
@@ -104,6 +109,10 @@ def as_json(found: Found, sources: Mapping[str, Sources] | None = None) -> str:
         behind = (sources or {}).get(path, {}).get(place)
         return {"source": behind._asdict()} if behind else {}
 
+    def note(path: str, place: Place, message: str) -> dict[str, object]:
+        where = {"path": other} if (other := path_of(place)) else source(path, place)
+        return {**_span(place), "message": message, **where}
+
     rows = (
         {
             "path": path,
@@ -111,7 +120,7 @@ def as_json(found: Found, sources: Mapping[str, Sources] | None = None) -> str:
             "severity": d.severity,
             "code": d.code,
             "message": d.message,
-            "notes": [{**_span(place), "message": message, **source(path, place)} for place, message in d.notes],
+            "notes": [note(path, place, message) for place, message in d.notes],
             **source(path, d.place),
         }
         for path, d in found

@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 from irls.api import Diagnostic, Place
 from irls.cli import files
-from irls.cli.reporters import printable
+from irls.cli.reporters import path_of, printable
 from irls.cli.sources import Source, Sources
 from irls.explain.codes import Code, table
 
@@ -87,7 +87,11 @@ def _results(
             "message": {"text": "\n".join([_escape(d.message), *causes])},
             "locations": [_location(uri, d.place, source)],
             "relatedLocations": [
-                {"id": number, **_location(uri, place, at), "message": {"text": _escape(message)}}
+                {
+                    "id": number,
+                    **_location(_uri(path_of(place) or path), place, at),
+                    "message": {"text": _escape(message)},
+                }
                 for number, (place, at, message) in enumerate(notes)
             ],
             "partialFingerprints": {"primaryLocationLineHash": f"{digest}:{seen[marked, digest]}"},

@@ -37,10 +37,13 @@ def source_of(place: SourcePlace, ir_path: str) -> Source:
 
 
 def _behind(document: Document, place: Place) -> SourcePlace | None:
+    from irls.api import PlaceElsewhere
     from irls.ir import debug
     from irls.ir.definitions import GlobalValue
     from irls.names import site_at
 
+    if isinstance(place, PlaceElsewhere):
+        return None
     offset = document.offset(place.line - 1, place.column - 1)
     entity, start = document.entity_at(offset) or (None, 0)
     if entity is None or "!dbg" not in entity.text or not isinstance(owner := entity.definition, GlobalValue):

@@ -24,7 +24,7 @@ class Paragraph(NamedTuple):
 
 def note_at(home: Function, function: Function, at: int, message: str) -> Note:
     """A note on an instruction of `function`, for a problem in `home`."""
-    return Note(message, *function.body.span(at), None if function.entity is home.entity else function.entity.name)
+    return function.note(home, function.body.span(at), message)
 
 
 def _placed(home: Function, step: Step) -> str:

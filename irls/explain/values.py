@@ -95,8 +95,7 @@ class _Trail:
         if at is not None:
             self.notes.append(note_at(self._home, function, at, message))
         else:
-            elsewhere = None if function.entity is self._home.entity else function.entity.name
-            self.notes.append(Note(message, *function.entity.name_span, elsewhere))
+            self.notes.append(function.note(self._home, function.entity.name_span, message))
 
     def _is_new(self, function: Function, value: Value) -> bool:
         return (function.node.name, function.node.values.shifts.root(value)) not in self._seen
@@ -192,7 +191,9 @@ class _Trail:
     def _root(self, function: Function, root: Value, found: Known) -> _Point | None:
         fact, values = self._fact, function.node.values
         if is_global(root):
-            self.notes.append(Note(say("`{}` {}.", root, self._state(found)), 0, len(str(root)), str(root)))
+            self.notes.append(
+                function.note(self._home, (0, len(str(root))), say("`{}` {}.", root, self._state(found)), str(root))
+            )
         if (index := function.body.defs.get(str(root))) is None:
             return None
         site, equation = function.summary.sites.get(index), values.equation(root)

@@ -8,8 +8,9 @@ from collections.abc import Callable, Collection, Iterable
 
 from irls import verify
 from irls.document import Document
-from irls.engine import Analysis, analyse
+from irls.engine import Analysis, Linker, analyse
 from irls.grammar.entity import Entity
+from irls.refactor import reliance
 from irls.refactor.alignment import alignment_edits
 from irls.refactor.attributes import attribute_edits
 from irls.refactor.heap_to_stack import promotion_edits
@@ -36,15 +37,24 @@ def _functions(document: Document) -> list[Entity]:
     return [entity for module in document.modules if module.checked for entity in module.functions]
 
 
-def _settled(document: Document, settings: Settings, kinds: Collection[str]) -> Document | Refusal:
+def _settled(
+    document: Document, settings: Settings, kinds: Collection[str], linker: Linker | None, relied_on: dict[str, None]
+) -> Document | Refusal:
+    """`relied_on` gets the other files that an edit needs, and "" for the project as such."""
     passes = [edits_of for kind, edits_of in _PASSES.items() if kind in kinds]
     analysis: Analysis | None = None
     for _ in range(_MOST_ROUNDS):
         before = document
         for edits_of in passes:
             if analysis is None or analysis.document is not document:
-                analysis = analyse(document, settings)
-            document = document.edit(*edits_of(analysis, _functions(document)))
+                analysis = analyse(document, settings, linked=linker(document) if linker else None)
+            edits = edits_of(analysis, functions := _functions(document))
+            if edits and analysis.linked and (changed := set(edits) - set(edits_of(analysis.alone, functions))):
+                edited = {found[0] for edit in changed if (found := document.entity_at(edit.start))}
+                relied_on.update(
+                    dict.fromkeys(["", *reliance.files_behind(analysis, filter(edited.__contains__, functions))])
+                )
+            document = document.edit(*edits)
         if document is before:
             return document
     return Refusal("The edits do not settle. This is a fault in irls.")
@@ -55,11 +65,15 @@ def fix_all(
     settings: Settings,
     kinds: Collection[str] = DEFAULT_KINDS,
     warn: Callable[[str], object] | None = None,
+    linker: Linker | None = None,
 ) -> Document | Refusal:
     """`document` has no errors. A function where an edit is refused is left as it is. `warn` gets each caveat."""
-    result = _settled(document, settings, kinds)
+    relied_on: dict[str, None] = {}
+    result = _settled(document, settings, kinds, linker, relied_on)
     if isinstance(result, Refusal):
         return result
+    if warn and relied_on:
+        warn(reliance.caveat(reliance.listed(list(filter(None, relied_on)))))
     for kind, change_of in _NAMING.items():
         if kind in kinds:
             changes = [each for entity in _functions(result) if isinstance(each := change_of(result, entity), Change)]

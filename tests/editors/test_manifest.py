@@ -17,6 +17,7 @@ DECLARED = {
 
 def test_vscode_declares_every_setting_with_the_servers_default():
     defaults = {f"irls.{setting.metadata['key']}": setting.default for setting in fields(Settings)}
+    defaults = json.loads(json.dumps(defaults))
     assert {key: schema["default"] for key, schema in DECLARED.items()} == defaults | {"irls.path": ""}
 
 

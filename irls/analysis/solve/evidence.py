@@ -125,7 +125,7 @@ class _Search:
 
     def _of_function(self, goal: _Goal) -> Iterator[_Cause]:
         function, model, question = goal[:3]
-        found = self._layer.of(function.entity.name).causes()
+        found = self._layer.of(function.name).causes()
         wanted = [
             each
             for each in found
@@ -162,7 +162,7 @@ class _Search:
 
     def _callee(self, goal: _Goal, name: str | None, question: Question) -> _Goal | None:
         callee = goal.function.other(name) if self._layer.counts(name) else None
-        return _Goal(callee, self._layer.of(callee.entity.name).model, question, depth=goal.depth) if callee else None
+        return _Goal(callee, self._layer.of(callee.name).model, question, depth=goal.depth) if callee else None
 
     def _of_object(self, goal: _Goal, target: Object) -> Iterator[_Cause]:
         kind, bits = goal.question
@@ -181,7 +181,7 @@ class _Search:
         if kind == "accessed":
             yield from self._of_object(goal._replace(question=Question("captured", facts.PROVENANCE)), target)
         elif kind == "freed" and not target.is_new:
-            evaluation = self._layer.of(goal.function.entity.name)
+            evaluation = self._layer.of(goal.function.name)
             if escape := evaluation.escape_before_a_free(target):
                 freeing = _Goal(goal.function, evaluation.model, Question("effect", facts.FREES), after=escape.at)
                 yield _Cause(goal.sees(target, escape), Rule.ESCAPES_FIRST, (freeing,))

@@ -22,6 +22,7 @@ from irls.ir.dialect import Dialect
 from irls.ir.values import Value
 from irls.lazy import cached_property
 from irls.settings import Settings
+from irls.text import Note, Span
 
 
 class Function:
@@ -39,6 +40,13 @@ class Function:
         """Another function of the module or its project, where it is defined and has no errors."""
         solution = self.solution.holding(name) if name else None
         return Function(solution.nodes[name], solution, self.settings, self._dialect) if name and solution else None
+
+    def note(self, home: "Function", span: Span, message: str, symbol: str = "") -> Note:
+        """On a span of this function, or of another `symbol` of its module, for a problem in `home`."""
+        if self.file is None:
+            return Note(message, *span, symbol or (None if self.entity is home.entity else self.entity.name))
+        path, document = self.file
+        return Note(message, 0, 0, spot=document.spot(path, self.module.symbols[symbol or self.entity.name], span))
 
     @property
     def dialect(self) -> Dialect:

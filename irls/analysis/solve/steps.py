@@ -117,7 +117,7 @@ def _within(
     """What the callee does to the objects of one node of its transfer."""
     function = step.function.other(callee) if layer.counts(callee) and node > 1 else None
     if function:
-        evaluation = layer.of(function.entity.name)
+        evaluation = layer.of(function.name)
         for target in (evaluation.export.members[node:] or [[]])[0]:
             for event in sorted(target.events, key=lambda event: event.at):
                 if event.rule in rules:

@@ -1,0 +1,129 @@
+"""A file's scope in a project: each global that another file defines has that definition, as it would once linked."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from irls.document import Module
+from irls.ir import types
+from irls.ir.definitions import Definition, GlobalValue, Header, Variable
+from irls.ir.scope import Scope
+from irls.ir.values import FILE_MARK, Const, Typed, Value, is_global, is_numbered
+from irls.project.interfaces import Interface, agree, definition_of, signature
+from irls.project.link import Link, Verdict
+
+_NO_CALL_FITS = types.function(types.OPAQUE, ())
+
+
+class Target(NamedTuple):
+    """What the linker makes of a name."""
+
+    tag: str
+    verdict: Verdict
+    interface: Interface
+
+
+def targets_of(link: Link, names: Iterable[str]) -> dict[str, Target]:
+    bindings = ((name, link.binding(name)) for name in names)
+    return {name: Target(found.tag, found.verdict, found.symbol.interface) for name, found in bindings if found}
+
+
+class Naming(NamedTuple):
+    """Turns link names into those of one solve, in which the functions of the file `home` keep their own.
+
+    `shadowed` are the names that mean something else there than to the linker. The linker's get a mark.
+    """
+
+    home: str = ""
+    shadowed: frozenset[str] = frozenset()
+
+    def shown(self, name: str) -> str:
+        written, _, tag = name.partition(FILE_MARK)
+        if tag:
+            return written if tag == self.home else name
+        return written + FILE_MARK if written in self.shadowed else written
+
+
+def keeps_copy(verdict: Verdict, is_whole: bool) -> bool:
+    """Whether a file's calls go to its own copy of a function, which is as good as any unless one is relied on."""
+    return verdict is Verdict.EQUIVALENT and not is_whole
+
+
+def _defines(value: GlobalValue) -> bool:
+    return value.is_definition if isinstance(value, Header) else getattr(value, "initializer", None) is not None
+
+
+class _Definitions:
+    def __init__(self, own: Scope, tag: str, targets: Mapping[str, Target], naming: Naming, is_whole: bool) -> None:
+        self._own, self._tag, self._targets, self._naming, self._is_whole = own, tag, targets, naming, is_whole
+
+    def find(self, name: str) -> Definition | None:
+        """A name with a mark comes from another file's table, and is never one of this file's by chance."""
+        if FILE_MARK in name:
+            target = self._targets.get(name.removesuffix(FILE_MARK))
+            return self._foreign(name.partition(FILE_MARK)[0], target) if target else None
+        own, target = self._own.definition(name) if name[0] == "@" else None, self._targets.get(name)
+        if not isinstance(own, GlobalValue) or target is None or self._stands(own, target):
+            return self._own.find(name)
+        if not target.verdict.prevails:
+            return _declared(own)
+        foreign = self._foreign(name, target) if agree(signature(self._own, own), target.interface.signature) else None
+        if foreign is None and isinstance(own, Header):
+            return replace(own, text=f"{own.text} disagrees", type=_NO_CALL_FITS, parameters=(), result={})
+        if isinstance(foreign, Header) and isinstance(own, Header):
+            return replace(foreign, text=foreign.text + own.type.text, type=own.type)
+        return foreign or Definition(name=name, text=own.text)
+
+    def _stands(self, own: GlobalValue, target: Target) -> bool:
+        """Whether the file's own words for the name are those that count."""
+        if own.is_local or is_numbered(own.name):
+            return True
+        if not target.verdict.prevails:
+            is_chosen = target.verdict is Verdict.BROKEN and target.tag == self._tag
+            return is_chosen or isinstance(own, Header) or not _defines(own)
+        is_copy = isinstance(own, Header) and own.is_definition and keeps_copy(target.verdict, self._is_whole)
+        return is_copy or target.tag == self._tag
+
+    def _foreign(self, name: str, target: Target) -> GlobalValue | None:
+        if not target.interface.definition:
+            return None
+        text = " ".join([name, target.tag, target.verdict.name, *target.interface])
+        found = replace(definition_of(target.interface), name=name, text=text)
+        if not target.verdict.prevails:
+            return _declared(found) if isinstance(found, Variable) or not _defines(found) else None
+        if isinstance(found, Variable) and found.initializer is not None:
+            return replace(found, initializer=self._marked(found.initializer, target.tag))
+        return found
+
+    def _marked(self, value: Value, tag: str) -> Value:
+        if isinstance(value, Const):
+            operands = tuple([Typed(type_, self._marked(each, tag)) for type_, each in value.operands])
+            return replace(value, operands=operands)
+        if isinstance(value, str) and is_global(value):
+            return local if (local := value + FILE_MARK + tag) in self._targets else value + FILE_MARK
+        return value
+
+    def link_name(self, name: str) -> str:
+        own = None if FILE_MARK in name else self._own.definition(name)
+        if isinstance(own, GlobalValue) and (own.is_local or is_numbered(name)):
+            return self._naming.shown(name + FILE_MARK + self._tag)
+        target = self._targets.get(name)
+        is_own = isinstance(own, GlobalValue) and _defines(own) and (target is None or self._stands(own, target))
+        return name if is_own and self._tag == self._naming.home else self._naming.shown(name)
+
+
+def _declared(value: GlobalValue) -> GlobalValue:
+    """Of a variable whose definition is in doubt: it is there, and what it holds is not known."""
+    if not isinstance(value, Variable) or value.initializer is None:
+        return value
+    words = {word: each for word, each in value.words.items() if word != "align"}
+    kind = "global" if value.kind == "constant" else value.kind
+    return replace(value, text=f"{value.text} in doubt", kind=kind, type=types.OPAQUE, words=words, initializer=None)
+
+
+def linked_scope(module: Module, tag: str, targets: Mapping[str, Target], naming: Naming, is_whole: bool) -> Scope:
+    own = module.scope
+    definitions = _Definitions(own, tag, targets, naming, is_whole)
+    scope = Scope(definitions.find, own.nodes, own.may_lack, own.has_aliases)
+    scope.link_name = definitions.link_name
+    return scope
