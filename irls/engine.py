@@ -52,6 +52,9 @@ class Analysis:
         self.faults: list[Problem] = []
         self.last_motion = LastMotion()
         self._functions: dict[Entity, Function] = {}
+        self._solution: Solution | None = None
+        self._dialect: Callable[[], Dialect]
+        """Both of the last module. A file of a project has only one."""
 
     def function(self, entity: Entity) -> Function | None:
         """None for anything but a defined function without errors."""
@@ -59,6 +62,15 @@ class Analysis:
 
     def functions(self) -> Iterator[Function]:
         return iter(self._functions.values())
+
+    def definition_of(self, declaration: Entity) -> Function | None:
+        """The function in another file of the project that a declaration stands for."""
+        header = self.linked.scope.header(declaration.name) if self.linked else None
+        if not (self.linked and self._solution and header and header.is_definition):
+            return None
+        name = self.linked.scope.link_name(declaration.name)
+        solution = self._solution.holding(name)
+        return Function(solution.nodes[name], solution, self.settings, self._dialect) if solution else None
 
     @cached_property
     def alone(self) -> "Analysis":
@@ -86,9 +98,9 @@ class Analysis:
             except StepError as failed:
                 self._fault(failed.entity, failed.__cause__ or failed)
                 del summaries[failed.entity]
-        dialect = cache(partial(_dialect, module))
+        self._solution, self._dialect = solution, cache(partial(_dialect, module))
         for entity in summaries:
-            self._functions[entity] = Function(solution.nodes[entity.name], solution, self.settings, dialect)
+            self._functions[entity] = Function(solution.nodes[entity.name], solution, self.settings, self._dialect)
 
 
 def summarise(

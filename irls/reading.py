@@ -7,6 +7,7 @@ import os
 import re
 import stat
 from collections.abc import Callable
+from pathlib import Path
 
 from irls import llvm_tools
 from irls.text import is_utf16
@@ -17,6 +18,19 @@ _RELEASES = re.compile(r"Producer: '(?:LLVM|APPLE_1_)? ?(\d+)[^']*' Reader: 'LLV
 _COMPANIONS = (".#", "._")
 """Files that Emacs and macOS name after another."""
 _DISASSEMBLY_SECONDS = 300
+
+
+Stamp = tuple[int, int, int]
+"""Differs once the file has been written: its size, time and inode."""
+
+
+def stamp(path: str | Path | None) -> Stamp | None:
+    """None where there is no regular file."""
+    try:
+        found = os.stat(path or "")
+    except (OSError, ValueError):
+        return None
+    return (found.st_size, found.st_mtime_ns, found.st_ino) if stat.S_ISREG(found.st_mode) else None
 
 
 class Unreadable(Exception):

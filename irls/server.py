@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 import sys
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -17,21 +17,25 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
+from irls.document import Document
 from irls.features.actions import menu
 from irls.features.context import Context, Told
 from irls.features.requests import REQUESTS
+from irls.features.workspace import Workspace
 from irls.scheduler import Scheduler
 from irls.session.buffer import Buffer
 from irls.session.client import Client
 from irls.session.commands import Commands
 from irls.session.history import History
 from irls.session.messages import Dropped, make_converter
+from irls.session.projects import Projects
 from irls.session.tests import Tests
 from irls.session.transport import Protocol
 from irls.settings import Settings, is_ours, locate, locate_folder, read_settings
 from irls.text import Encoding
 
-Feature = Callable[[Any, Any, Sequence[Context]], Any]
+Feature = Callable[[Any, Any, Workspace], Any]
+_NOTHING = Document.parse("")
 
 
 class Server(LanguageServer):
@@ -48,6 +52,7 @@ class Server(LanguageServer):
         self._settings, self._complaints = Settings(), list[str]()
         self._initial_settings: object = None
         self._configuring: asyncio.Task[None] | None = None
+        self._projects = Projects(self._client, self._buffers)
         commands = Commands(self._client, self._scheduler, self._buffers)
 
         immediate: dict[str, Callable[[Any], None]] = {
@@ -56,6 +61,7 @@ class Server(LanguageServer):
             lsp.INITIALIZED: self._initialized,
             lsp.WORKSPACE_DID_CHANGE_CONFIGURATION: lambda params: self._reconfigure(params.settings),
             lsp.WINDOW_WORK_DONE_PROGRESS_CANCEL: self._client.cancel_progress,
+            lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES: lambda _: self._projects.wake(),
             lsp.TEXT_DOCUMENT_DID_OPEN: self._open,
             lsp.TEXT_DOCUMENT_DID_CHANGE: self._change,
             lsp.TEXT_DOCUMENT_DID_SAVE: self._save,
@@ -71,7 +77,7 @@ class Server(LanguageServer):
         self._answer(lsp.WORKSPACE_EXECUTE_COMMAND, self._execute)
         tests = Tests(self._client, self._buffers, lambda: self._settings)
         history = History(self._scheduler, self._buffers)
-        for name, command in (commands.table | tests.table | history.table).items():
+        for name, command in (commands.table | tests.table | history.table | self._projects.table).items():
             self.command(name)(partial(command))
 
     async def run(self) -> int:
@@ -97,14 +103,18 @@ class Server(LanguageServer):
         owner = getattr(params, "text_document", None) or getattr(params, "item", None)
         contexts = {uri: buffer.context for uri, buffer in self._buffers.items()}
         context = contexts.pop(owner.uri, None) if owner else None
-        if owner and context is None:
+        if owner and context is None and not (hasattr(params, "item") and self._settings.project_files):
             return None
+        blank = Context("", -1, _NOTHING, self._encoding, self._settings, None, self._client.capabilities)
 
         def plain(value: Any) -> Any:
             return self.protocol.converter.unstructure(value) if attrs.has(type(value)) else value
 
         def job() -> Told:
-            found = feature(context, params, list(contexts.values()))
+            workspace = Workspace(contexts.values(), blank, self._projects.neighbours)
+            # The call hierarchy goes on from items in files that are not open.
+            own = context or (workspace.closed_at(owner.uri) if owner else None)
+            found = feature(own, params, workspace) if own or not owner else None
             result, message = found if isinstance(found, Told) else (found, "")
             return Told(list(map(plain, result)) if isinstance(result, list) else plain(result), message)
 
@@ -128,11 +138,13 @@ class Server(LanguageServer):
             self._client.spawn(self.protocol.end_with(params.process_id))
 
     def _shut_down(self, _: None) -> None:
+        self._projects.stop()
         for buffer in self._buffers.values():
             buffer.stop()
 
     def _initialized(self, _: lsp.InitializedParams) -> None:
         self._client.watch_configuration()
+        self._projects.start()
         self._reconfigure(None)
 
     def _reconfigure(self, sent: object) -> None:
@@ -157,18 +169,24 @@ class Server(LanguageServer):
         self._complaints = complaints
         if settings != self._settings:
             self._settings = settings
+            self._projects.configure(settings)
             for buffer in self._buffers.values():
                 buffer.configure(settings)
             if self._buffers:
                 self._client.refresh_lenses()
+
+    @property
+    def _encoding(self) -> Encoding:
+        return cast(Encoding, self.server_capabilities.position_encoding)
 
     def _open(self, params: lsp.DidOpenTextDocumentParams) -> None:
         item = params.text_document
         self._lost.discard(item.uri)
         if earlier := self._buffers.pop(item.uri, None):
             earlier.close()
-        encoding = cast(Encoding, self.server_capabilities.position_encoding)
-        self._buffers[item.uri] = Buffer(self._client, self._scheduler, item, encoding, self._settings)
+        self._buffers[item.uri] = Buffer(
+            self._client, self._scheduler, self._projects, item, self._encoding, self._settings
+        )
 
     def _change(self, params: lsp.DidChangeTextDocumentParams) -> None:
         uri, version, changes = params.text_document.uri, params.text_document.version, params.content_changes

@@ -3,6 +3,7 @@
 Offsets count code points. Only CR, LF and CRLF end a line, as in LSP; a form feed or U+2028 does not.
 """
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -37,6 +38,10 @@ class Spot(NamedTuple):
     column: int
     end_column: int
     text: str
+
+    @property
+    def label(self) -> str:
+        return f"{os.path.basename(self.path)}:{self.line + 1}"
 
 
 class Note(NamedTuple):

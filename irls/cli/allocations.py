@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from irls.cli import files, options, reporters
+from irls.cli import files, options, projects, reporters
 from irls.cli.reporters import counted, paint, printable
 from irls.cli.sources import source_of
 from irls.settings import Settings
@@ -31,11 +31,10 @@ class _Found(NamedTuple):
 def _read(path: str, settings: Settings) -> tuple[list[_Found], list[Diagnostic]]:
     from irls import api
     from irls.document import Document
-    from irls.engine import analyse
     from irls.explain.allocations.report import entries
 
     document = Document.parse(files.read(path, settings.llvm_bin), settings)
-    analysis = analyse(document, settings)
+    analysis = projects.analysis(path, document, settings)
     found = [_Found(path, document.position(entry.offset)[0] + 1, entry) for entry in entries(analysis)]
     return found, api.errors_in(document) + api.diagnose(document, analysis.faults)
 
@@ -108,7 +107,7 @@ def allocations(paths: Sequence[str], form: str, everything: bool, settings: Set
     from irls.explain.allocations.report import rank
 
     found, failures, was_read, has_errors = list[_Found](), list[str](), False, False
-    for path in files.find_files(paths):
+    for path in projects.find_files(paths, settings):
         try:
             if not isinstance(path, str):
                 raise path

@@ -77,7 +77,7 @@ def check(
     Folders are searched for .ll files. The exit status is 1 where there is an error, and 2 where a file is unreadable.
     """
     settings = replace(settings, llvm_as=llvm_as, **{_REMARK_SETTINGS[code]: False for code in hide})  # type: ignore[arg-type]
-    listed = list(files.find_files(paths, (".ll", ".bc") if settings.project_files else (".ll",)))
+    listed = list(projects.find_files(paths, settings))
     paths = [path for path in listed if isinstance(path, str)]
     failures = [problem.message for problem in listed if not isinstance(problem, str)]
     # A project has workers of its own, and its files share what those find.

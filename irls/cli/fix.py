@@ -20,7 +20,7 @@ def _kinds(typed: str) -> list[str]:
     "--only",
     type=_kinds,
     metavar="KIND,...",
-    help="Any of attributes, alignment and heap-to-stack, which are the default, and of renumber and names.",
+    help="Any of attributes, alignment and heap-to-stack (the default), and of declarations, renumber and names.",
 )
 @options.edit_output
 @options.analysis_settings

@@ -12,6 +12,8 @@ from irls.cli import files
 from irls.cli.reporters import warn
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
     from irls.document import Document
     from irls.engine import Analysis, Linked, Linker
     from irls.project.project import Project
@@ -35,6 +37,11 @@ def _project(settings: Settings) -> tuple[Project, set[str]]:
         context.meta[__name__] = Project(settings, "", context.with_resource(Pool())), set()
     found: tuple[Project, set[str]] = context.meta[__name__]
     return found
+
+
+def find_files(paths: Iterable[str], settings: Settings) -> Iterator[str | files.FileProblem]:
+    """A folder's bitcode counts only with a project: beside tests, it is mostly input that is meant to be invalid."""
+    return files.find_files(paths, (".ll", ".bc") if settings.project_files else (".ll",))
 
 
 def linker(path: str, settings: Settings) -> Linker | None:

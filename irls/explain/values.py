@@ -257,7 +257,7 @@ def origin(function: Function, facts: Sequence[Fact], value: Value, at: int | No
 def _of_result(function: Function, facts: Sequence[Fact]) -> tuple[Note, ...]:
     fact, values, written = facts[0], function.node.values, written_result(function.summary)
     if fact.level(function.node.result) == fact.level(written) != fact.nothing:
-        return (Note("The header says so.", *function.entity.name_span),)
+        return (function.note(function, function.entity.name_span, "The header says so."),)
     at, value = _weakest_return(function, fact)
     if fact.level(values.returned(at, value)) < fact.level(values.of(value, at)):
         framed = "It may point into this function's frame, which is gone after this."

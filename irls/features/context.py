@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from lsprotocol import types as lsp
+from pygls.uris import from_fs_path
 
 from irls.document import Document
 from irls.engine import Analysis
 from irls.grammar.entity import Entity
 from irls.settings import Settings
-from irls.text import Edit, Encoding
+from irls.text import Edit, Encoding, Spot, width
 
 Json = dict[str, Any]
 """For what is sent by the thousand: lsprotocol's classes cost several times as much to build and to encode."""
@@ -36,6 +37,7 @@ class Told(NamedTuple):
 class Context:
     uri: str
     version: int
+    """Below 0 for a file of the project that is not open."""
     document: Document
     encoding: Encoding = "utf-16"
     settings: Settings = field(default_factory=Settings)
@@ -51,6 +53,11 @@ class Context:
     def waits_for_save(self) -> bool:
         """Whether an edit stays unanalysed until the text equals its file again."""
         return self.has_file and self.settings.analyse_when == "save"
+
+    @property
+    def is_bitcode(self) -> bool:
+        """Then the text is only a view of the file, and no edit of it could be saved."""
+        return self.uri.endswith(".bc")
 
     @property
     def stale(self) -> bool:
@@ -76,15 +83,26 @@ class Context:
     def location(self, start: int, end: int) -> lsp.Location:
         return lsp.Location(self.uri, self.range(start, end))
 
+    def spot(self, spot: Spot) -> Json:
+        """The location of a place in another file."""
+        start, end = ({"line": spot.line, "character": width(spot.text[:at], self.encoding)} for at in spot[2:4])
+        return {"uri": from_fs_path(spot.path), "range": {"start": start, "end": end}}
+
     def text_edits(self, edits: Iterable[Edit]) -> list[lsp.TextEdit]:
         return [lsp.TextEdit(self.range(start, end), text) for start, end, text in sorted(edits, key=lambda e: e[:2])]
 
-    def workspace_edit(self, edits: Iterable[Edit]) -> lsp.WorkspaceEdit:
-        """Tied to this version, where the client can check one."""
+    def workspace_edit(self, edits: Iterable[Edit], *others: tuple["Context", Iterable[Edit]]) -> lsp.WorkspaceEdit:
+        """Tied to this version, where the client can check one. `others` are the edits of other files."""
+        changes = [(context, context.text_edits(own)) for context, own in [(self, edits), *others]]
         if not self.supports("workspace.workspace_edit.document_changes"):
-            return lsp.WorkspaceEdit(changes={self.uri: self.text_edits(edits)})
-        document = lsp.OptionalVersionedTextDocumentIdentifier(uri=self.uri, version=self.version)
-        return lsp.WorkspaceEdit(document_changes=[lsp.TextDocumentEdit(document, self.text_edits(edits))])
+            return lsp.WorkspaceEdit(changes={context.uri: own for context, own in changes})
+        identify = lsp.OptionalVersionedTextDocumentIdentifier
+        return lsp.WorkspaceEdit(
+            document_changes=[
+                lsp.TextDocumentEdit(identify(uri=each.uri, version=None if each.version < 0 else each.version), own)
+                for each, own in changes
+            ]
+        )
 
 
 def capability(capabilities: lsp.ClientCapabilities, path: str) -> object:

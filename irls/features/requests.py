@@ -1,23 +1,23 @@
 """The requests that only read a snapshot, as a table for the server to register.
 
-A handler takes the request's document (None where it names none), its parameters, and the other open documents.
+A handler takes the request's document (None where it names none), its parameters, and the rest of the workspace.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from lsprotocol import types as lsp
 
 from irls.features.actions import formatting, rename, testing
-from irls.features.context import Context
 from irls.features.navigate import calls, navigation, structure, symbols
 from irls.features.show import completion, hints, hover, signature, tokens
+from irls.features.workspace import Workspace
 
 
 class Request(NamedTuple):
     method: str
     options: object
-    handler: Callable[[Any, Any, Sequence[Context]], object]
+    handler: Callable[[Any, Any, Workspace], object]
 
 
 REQUESTS = (

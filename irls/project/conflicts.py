@@ -11,7 +11,7 @@ from irls.project.index import Claim
 from irls.project.link import Dispute, Link
 from irls.project.sources import Changed
 from irls.prose import code, join, say
-from irls.text import Note, Problem
+from irls.text import Note, Problem, Span
 
 _MOST_NOTES = 4
 
@@ -29,19 +29,19 @@ def _notes(link: Link, dispute: Dispute, document_of: Callable[[str], Document])
         yield Note(say("It is {} here{}.", verb, how), 0, 0, spot=spot)
 
 
-def _wording(link: Link, tag: str, dispute: Dispute) -> tuple[str, str]:
+def _problem(link: Link, tag: str, dispute: Dispute, span: Span, notes: tuple[Note, ...]) -> Problem:
     name, is_duplicate, others = dispute
     own, first = (link.index(each).symbols[name] for each in (tag, others[0]))
     files = join(" and ", (code(os.path.basename(link.paths[each])) for each in others[:2]))
     files += f" and {len(others) - 2} more" * (len(others) > 2)
     if is_duplicate:
         where = "also defined in" if own.claim is Claim.STRONG else "defined in each of"
-        outcome = "so the files do not link, and no other file gets a fact from it"
-        return "duplicate-symbol", say("`{}` is {} {}, {}", name, where, files, outcome)
-    verbs = ["declared" if each.claim is Claim.DECLARED else "defined" for each in (own, first)]
-    here, there = own.interface.signature, first.interface.signature
-    template = say("`{}` is {} here as `{}`, but {} in {} as `{}`", name, verbs[0], here, verbs[1], files, there)
-    return "declaration-mismatch", template + ", so no fact passes between them"
+        message = say("`{}` is {} {}, so the files do not link, and it gives no other file a fact", name, where, files)
+        return Problem(*span, "duplicate-symbol", message, "warning", notes)
+    here, there = ("declared" if each.claim is Claim.DECLARED else "defined" for each in (own, first))
+    message = say("`{}` is {} here as `{}`, but {} in {} ", name, here, own.interface.signature, there, files)
+    message += say("as `{}`, so no fact passes between them", first.interface.signature)
+    return Problem(*span, "declaration-mismatch", message, "warning", notes)
 
 
 def conflicts(link: Link, tag: str, document: Document, document_of: Callable[[str], Document]) -> list[Problem]:
@@ -49,5 +49,5 @@ def conflicts(link: Link, tag: str, document: Document, document_of: Callable[[s
     found = []
     for dispute in link.disputes(tag):
         entity, notes = document.modules[0].symbols[dispute.name], tuple(_notes(link, dispute, document_of))
-        found += document.place(entity, [Problem(*entity.name_span, *_wording(link, tag, dispute), "warning", notes)])
+        found += document.place(entity, [_problem(link, tag, dispute, entity.name_span, notes)])
     return found

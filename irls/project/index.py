@@ -83,7 +83,7 @@ def is_linkable(document: Document) -> bool:
     return len(modules := document.modules) == 1 and modules[0].closed and not modules[0].is_dump
 
 
-def _claim(value: GlobalValue) -> Claim:
+def claim_of(value: GlobalValue) -> Claim:
     if value.is_local or is_numbered(value.name):
         return Claim.LOCAL
     if not (value.is_definition if isinstance(value, Header) else isinstance(value, Variable) and value.initializer):
@@ -102,7 +102,7 @@ def _symbol(scope: Lookup, entity: Entity) -> Symbol | None:
     table = value.initializer if isinstance(value, Variable) and value.kind != "global" else None
     named = Outgoing(mentions=tuple(dict.fromkeys(filter(is_global, leaves(table or "null")))))
     group = value.words["comdat"] if is_selected else ""
-    return Symbol(entity.kind, _claim(value), interface(scope, value), value.linkage in ODR_LINKAGES, group, named)
+    return Symbol(entity.kind, claim_of(value), interface(scope, value), value.linkage in ODR_LINKAGES, group, named)
 
 
 def _digests(_: Lookup, entity: Entity) -> tuple[str, str]:

@@ -9,7 +9,7 @@ import logging
 import os
 import threading
 from collections import Counter
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from functools import lru_cache
 from typing import Any
@@ -17,12 +17,14 @@ from typing import Any
 from irls.document import Document
 from irls.project import jobs, sources
 from irls.project.cache import Cache
-from irls.project.index import UNREAD, Index, from_json, index_of, is_linkable
+from irls.project.index import UNREAD, Claim, Index, from_json, index_of, is_linkable
+from irls.project.link import Link
+from irls.project.neighbours import Neighbours
 from irls.project.program import WORTH_A_WORKER, File, Pass, Program, Progress
 from irls.project.results import Results
-from irls.project.sources import Changed, Source, Stamp
+from irls.project.sources import Changed, Source
 from irls.project.view import Loaded, View, demand_of
-from irls.reading import Unreadable
+from irls.reading import Stamp, Unreadable, stamp
 from irls.settings import Settings
 from irls.workers import JobFailed, Pool, finished
 
@@ -50,11 +52,12 @@ def _for_one_target(files: dict[str, File]) -> dict[str, File]:
 
 
 class Project:
-    def __init__(self, settings: Settings, folder: str, pool: Pool, cache: Cache | None = None) -> None:
-        """The patterns of `settings.project_files` count from `folder`."""
-        self._settings, self._folder, self._pool, self._cache = settings, folder, pool, cache or Cache()
+    def __init__(self, settings: Settings, folder: str, pool: Pool, *, links_all: bool = True) -> None:
+        """The patterns of `settings.project_files` count from `folder`. See `_belongs` for `links_all`."""
+        self._links_all = links_all
+        self._settings, self._folder, self._pool, self._cache = settings, folder, pool, Cache()
         self._results, self.loaded = Results(self._cache), Loaded(settings.llvm_bin)
-        self._lock = threading.Lock()
+        self._lock, self._working = threading.Lock(), threading.Lock()
         self.is_listed = False
         """Whether the files have been looked for."""
         self._listed: Mapping[str, str] = {}
@@ -89,26 +92,30 @@ class Project:
 
     def _unread(self) -> dict[str, Stamp | None]:
         closed = (path for real, path in self._listed.items() if real not in self._buffers)
-        stamps = ((path, sources.stamp(path)) for path in closed)
-        return {path: stamp for path, stamp in stamps if path not in self._disk or self._disk[path][0] != stamp}
+        stamps = ((path, stamp(path)) for path in closed)
+        return {path: now for path, now in stamps if path not in self._disk or self._disk[path][0] != now}
 
     def refresh(self, checkpoint: Checkpoint = lambda: None, progress: Progress = lambda *_: None) -> None:
         """Indexes each file that is new or has changed."""
+        with self._working:
+            self._refresh(checkpoint, progress)
+
+    def _refresh(self, checkpoint: Checkpoint, progress: Progress) -> None:
         self._listed = sources.find(self._settings.project_files, self._folder)
         for path in self._disk.keys() - set(self._listed.values()):
             del self._disk[path]
         unread, missing, llvm_bin = self._unread(), [], self._settings.llvm_bin
-        for done, (path, stamp) in enumerate(unread.items()):
+        for done, (path, when) in enumerate(unread.items()):
             checkpoint()
             try:
                 source = sources.read(path, llvm_bin)[0]
             except Unreadable as cause:
-                self._keep(path, stamp, cause)
+                self._keep(path, when, cause)
                 continue
             if path in self._disk and self._disk[path][1].source == source:
-                self._disk[path] = stamp, self._disk[path][1]
+                self._disk[path] = when, self._disk[path][1]
             elif known := self._cache.load(f"index {source.digest}"):
-                self._disk[path] = stamp, File(source, from_json(known))
+                self._disk[path] = when, File(source, from_json(known))
             else:
                 missing.append(path)
             progress("Reading files", done + 1 - len(missing), len(unread))
@@ -129,21 +136,21 @@ class Project:
             self._cache.prune()
         self.is_listed = True
 
-    def _receive(self, path: str, stamp: Stamp | None, future: Future[Any]) -> None:
+    def _receive(self, path: str, when: Stamp | None, future: Future[Any]) -> None:
         try:
             found = future.result()
         except JobFailed as failure:
             log.error("Indexing %s failed: %s", path, failure)
             found = Unreadable(_FAILED)
         if isinstance(found, Unreadable):
-            self._keep(path, stamp, found)
+            self._keep(path, when, found)
         else:
             source, data = found[0], json.loads(found[1])
             self._cache.store(f"index {source.digest}", data)
-            self._disk[path] = stamp, File(source, from_json(data))
+            self._disk[path] = when, File(source, from_json(data))
 
-    def _keep(self, path: str, stamp: Stamp | None, cause: Unreadable) -> None:
-        self._disk[path] = stamp, File(Source(path, ""), _left_out(str(cause)))
+    def _keep(self, path: str, when: Stamp | None, cause: Unreadable) -> None:
+        self._disk[path] = when, File(Source(path, ""), _left_out(str(cause)))
 
     def faults(self) -> dict[str, str]:
         """Why each file that gives no facts does not. An open file shows its own errors."""
@@ -154,8 +161,8 @@ class Project:
         }
 
     def complaints(self, besides: Container[str] = ()) -> Iterator[str]:
-        """The faults of all files but those, in one message for each cause."""
-        if not self._listed:
+        """The faults of all files but those, in one message for each cause. "" stands for the lack of any file."""
+        if self.is_empty and "" not in besides:
             yield f"The project has no .ll or .bc file: nothing matches {', '.join(self._settings.project_files)}."
         by_cause: dict[str, list[str]] = {}
         for path, cause in self.faults().items():
@@ -166,9 +173,20 @@ class Project:
             more = f", and neither do {len(others)} more for the same reason" if others else ""
             yield f"{shown} {cause.rstrip('.')}. It gives the project no facts{more}."
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._listed
+
     # Linking
 
-    def _buffer(self, real: str, path: str, document: Document, checkpoint: Checkpoint) -> File:
+    def _on_disk(self, paths: Iterable[str]) -> dict[str, File]:
+        """A file that has been written since it was indexed counts as unread."""
+        known = ((path, self._disk.get(path)) for path in paths)
+        return {
+            path: each[1] if each and each[0] == stamp(path) else File(Source(path, ""), UNREAD) for path, each in known
+        }
+
+    def _buffer(self, real: str, path: str, document: Document, checkpoint: Checkpoint = lambda: None) -> File:
         known = self._indexed.get(real)
         if known is None or known.source.text is not document:
             index = index_of(document, checkpoint)
@@ -181,22 +199,28 @@ class Project:
         buffers[real], key = document, None if real in listed else real
         if key:
             listed = {each: known for each, known in listed.items() if each != sources.twin(real)} | {real: path}
-        files, unread, disk = {}, self._unread(), self._disk.copy()
-        for each, known in listed.items():
-            if each in buffers:
-                files[known] = self._buffer(each, known, buffers[each], lambda: None)
-            else:
-                files[known] = (
-                    disk[known][1] if known in disk and known not in unread else File(Source(known, ""), UNREAD)
-                )
+        files = self._on_disk(known for each, known in listed.items() if each not in buffers)
+        files |= {listed[each]: self._buffer(each, listed[each], buffers[each]) for each in buffers if each in listed}
         files = _for_one_target(files)
         is_whole = self._settings.whole_program and not any(file.index.fault for file in files.values())
         program = self._programs.setdefault(key, Program())
         program.update(files, is_whole)
         return program, listed.get(real, path)
 
-    def is_member(self, path: str) -> bool:
-        return os.path.realpath(path) in self._listed
+    def _belongs(self, link: Link, path: str) -> bool:
+        """A file that is merely open is not linked with a project that has its definitions: it is a copy, or a test."""
+        if self._links_all or os.path.realpath(path) in self._listed:
+            return True
+        symbols = link.files[path].symbols
+        return not any(
+            is_duplicate and symbols[name].claim is Claim.STRONG
+            for name, is_duplicate, _ in link.disputes(link.tags[path])
+        )
+
+    def neighbours(self) -> Neighbours:
+        listed = self._listed
+        files = self._on_disk(path for real, path in listed.items() if real not in self._buffers)
+        return Neighbours(files, frozenset(listed), self.loaded)
 
     def link(self, path: str | None, document: Document, progress: Progress = lambda *_: None) -> View | None:
         """A complete view, for a command: no other file is open. A text with no path may be a listed file's."""
@@ -220,7 +244,7 @@ class Project:
         with self._lock:
             program, known = self._program(path, document)
             with program.lock:
-                if not program.link.files[known].symbols:
+                if not program.link.files[known].symbols or not self._belongs(program.link, known):
                     return None
                 view = self._views[real] = View(program, known, document, self.loaded, self._views.get(real))
         return view
@@ -233,11 +257,14 @@ class Project:
             with self._lock:
                 program, known = self._program(path, document)
                 with program.lock:
+                    if not self._belongs(program.link, known):
+                        return
                     callees = demand_of(program, program.link.tags[known]).callees
                     units = [program.plan.units[name] for name in callees]
                     work = Pass(program, units, self._results, self._settings.llvm_bin)
             try:
-                work.run(self._pool, checkpoint, progress)
+                with self._working:
+                    work.run(self._pool, checkpoint, progress)
                 return
             except Changed:
                 self.refresh(checkpoint, progress)

@@ -1,7 +1,6 @@
 """The texts of a project's files: finding them, telling when they change, and loading a few at a time."""
 
 import os
-import stat
 import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from glob import escape, has_magic, iglob
@@ -14,17 +13,6 @@ from irls.project.codec import digest, digest_of
 
 T = TypeVar("T")
 SUFFIXES = (".ll", ".bc")
-Stamp = tuple[int, int, int]
-"""Differs once the file has been written: its size, time and inode."""
-
-
-def stamp(path: str | Path | None) -> Stamp | None:
-    """None where there is no regular file."""
-    try:
-        found = os.stat(path or "")
-    except (OSError, ValueError):
-        return None
-    return (found.st_size, found.st_mtime_ns, found.st_ino) if stat.S_ISREG(found.st_mode) else None
 
 
 def _matches(pattern: str, folder: str) -> Iterator[str]:
@@ -80,7 +68,7 @@ def read(path: str, llvm_bin: str) -> tuple[Source, bytes]:
     except OSError as error:
         raise reading.Unreadable(f"cannot be read: {error.strerror or error}") from None
     tool = llvm_tools.look_for("llvm-dis", llvm_bin) if reading.is_bitcode(data) else None
-    return Source(path, digest(digest_of(data), stamp(tool))), data
+    return Source(path, digest(digest_of(data), reading.stamp(tool))), data
 
 
 def decode(data: bytes, llvm_bin: str) -> str:

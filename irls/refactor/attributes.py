@@ -11,8 +11,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, count
 
-from irls.analysis.attributes.deductions import Position
-from irls.analysis.solve.function import Function
+from irls.analysis.attributes.deductions import Deduction, Position
 from irls.document import Document, Module
 from irls.engine import Analysis
 from irls.grammar import lexer
@@ -28,11 +27,11 @@ from irls.text import Edit
 _GROUP = re.compile(rf'"[^"]*+"|{lexer.COMMENT}|#(\d++)')
 
 
-def _planned(function: Function, only: Position | None) -> dict[Position, tuple[list[str], set[str]]]:
+def _planned(deductions: Iterable[Deduction]) -> dict[Position, tuple[list[str], set[str]]]:
     """For each position, the spellings to add and the names to remove."""
     plan: dict[Position, tuple[list[str], set[str]]] = {}
-    for deduction in function.deductions():
-        if deduction.writable and only in (None, deduction.position):
+    for deduction in deductions:
+        if deduction.writable:
             added, removed = plan.setdefault(deduction.position, ([], set()))
             added.append(deduction.text)
             removed.update(deduction.replaces)
@@ -60,12 +59,13 @@ def _appended(tokens: Sequence[Token], place: range, spellings: Sequence[str]) -
     return Edit(end, end, " " + " ".join(spellings) + " " * touches)
 
 
-def _place(function: Function, position: Position) -> tuple[list[Token], range]:
+def _place(entity: Entity, position: Position) -> tuple[list[Token], range]:
     """The tokens of a position's statement, and those among which its attributes stand."""
-    entity, header = function.entity, function.header
+    header = entity.header
+    assert header
     if isinstance(position, tuple):
-        tokens = lexer.tokens(entity.text, function.body.span(position[0]))
-        operand = function.body.instructions[position[0]].form.tokens[position[1]]
+        tokens = lexer.tokens(entity.text, entity.body.span(position[0]))
+        operand = entity.body.instructions[position[0]].form.tokens[position[1]]
         return tokens, range(item_start(tokens, operand), operand)
     statement = entity.statements[0]
     tokens = lexer.tokens(entity.text, (statement.start, statement.end))
@@ -142,10 +142,10 @@ def _contents(tokens: Sequence[Token], lacking: Collection[str]) -> str:
     return "".join(" " * gap + tokens[at].text for at, gap in zip(kept, gaps, strict=True)).lstrip()
 
 
-def _function_edits(function: Function, only: Position | None, groups: _Groups) -> Iterator[Edit]:
-    text = function.entity.text
-    for position, (added, removed) in _planned(function, only).items():
-        tokens, place = _place(function, position)
+def _function_edits(entity: Entity, deductions: Iterable[Deduction], groups: _Groups) -> Iterator[Edit]:
+    text = entity.text
+    for position, (added, removed) in _planned(deductions).items():
+        tokens, place = _place(entity, position)
         yield from _removed(text, tokens, place, removed)
         for at in place if removed else ():
             if tokens[at].kind == "group":
@@ -157,13 +157,21 @@ def _function_edits(function: Function, only: Position | None, groups: _Groups) 
         yield _appended(tokens, place, added)
 
 
-def attribute_edits(analysis: Analysis, entities: Iterable[Entity], position: Position | None = None) -> list[Edit]:
-    document, edits = analysis.document, list[Edit]()
-    groups = {module: _Groups(document, module) for module in document.modules}
-    for function in filter(None, map(analysis.function, entities)):
-        own = _function_edits(function, position, groups[document.module_of(function.entity)])
-        edits += [edit.shifted(document.start_of(function.entity)) for edit in own]
+def header_edits(document: Document, wanted: Iterable[tuple[Entity, Iterable[Deduction]]]) -> list[Edit]:
+    """For definitions and declarations alike."""
+    groups, edits = {module: _Groups(document, module) for module in document.modules}, list[Edit]()
+    for entity, deductions in wanted:
+        own = _function_edits(entity, deductions, groups[document.module_of(entity)])
+        edits += [edit.shifted(document.start_of(entity)) for edit in own]
     return edits + [edit for each in groups.values() for edit in each.edits]
+
+
+def attribute_edits(analysis: Analysis, entities: Iterable[Entity], position: Position | None = None) -> list[Edit]:
+    wanted = (
+        (function.entity, [each for each in function.deductions() if position in (None, each.position)])
+        for function in filter(None, map(analysis.function, entities))
+    )
+    return header_edits(analysis.document, wanted)
 
 
 def write_attributes(

@@ -13,6 +13,7 @@ from irls.grammar.entity import Entity
 from irls.refactor import reliance
 from irls.refactor.alignment import alignment_edits
 from irls.refactor.attributes import attribute_edits
+from irls.refactor.declarations import declaration_edits, declarations
 from irls.refactor.heap_to_stack import promotion_edits
 from irls.refactor.renumber import naming, renumbering
 from irls.refactor.result import Change, Refusal
@@ -24,9 +25,10 @@ _PASSES: dict[str, Callable[[Analysis, Iterable[Entity]], list[Edit]]] = {
     "heap-to-stack": promotion_edits,
     "alignment": alignment_edits,
     "attributes": attribute_edits,
+    "declarations": lambda analysis, _: declaration_edits(analysis, declarations(analysis)),
 }
 _NAMING = {"names": naming, "renumber": renumbering}
-DEFAULT_KINDS = tuple(_PASSES)
+DEFAULT_KINDS = ("heap-to-stack", "alignment", "attributes")
 KINDS = (*_PASSES, *_NAMING)
 
 _MOST_ROUNDS = 100
@@ -50,10 +52,8 @@ def _settled(
                 analysis = analyse(document, settings, linked=linker(document) if linker else None)
             edits = edits_of(analysis, functions := _functions(document))
             if edits and analysis.linked and (changed := set(edits) - set(edits_of(analysis.alone, functions))):
-                edited = {found[0] for edit in changed if (found := document.entity_at(edit.start))}
-                relied_on.update(
-                    dict.fromkeys(["", *reliance.files_behind(analysis, filter(edited.__contains__, functions))])
-                )
+                edited = [found[0] for edit in sorted(changed) if (found := document.entity_at(edit.start))]
+                relied_on.update(dict.fromkeys(["", *reliance.files_behind(analysis, edited)]))
             document = document.edit(*edits)
         if document is before:
             return document

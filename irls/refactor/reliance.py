@@ -13,10 +13,12 @@ _MOST_NAMED = 3
 
 def files_behind(analysis: Analysis, entities: Iterable[Entity]) -> list[str]:
     """The files that define what these functions use, or what their neighbours in this file do. The nearest first."""
-    pending = [function.node for function in map(analysis.function, entities) if function]
-    linked, seen, found = analysis.linked, set(pending), dict[str, None]()
-    if linked is None:
+    if (linked := analysis.linked) is None:
         return []
+    given = {entity: analysis.function(entity) for entity in entities}
+    declared = (linked.file_of(linked.scope.link_name(each.name)) for each in given if each.kind == "declaration")
+    pending = [function.node for function in given.values() if function]
+    seen, found = set(pending), dict.fromkeys(filter(None, declared))
     for node in pending:
         for name in (*node.summary.named, *(static.name for static in node.summary.statics.values())):
             found.update(dict.fromkeys(filter(None, [linked.file_of(name)])))

@@ -42,7 +42,7 @@ def fixed_name(module: Module, symbol: Symbol) -> Refusal | None:
     return None
 
 
-def _spell(old: str, typed: str) -> str | Refusal:
+def respelled(old: str, typed: str) -> str | Refusal:
     """What the user typed, with or without the sigil and quotes, as a name of the same kind as `old`."""
     sigil = old[0]
     text = typed.strip().removeprefix(sigil)
@@ -164,7 +164,7 @@ def _top_level(document: Document, module: Module, old: str, new: str) -> Sequen
 
 def rename_symbol(document: Document, module: Module, symbol: Symbol, typed: str) -> Change | Refusal:
     old, function = symbol
-    new = old if typed.strip() in (old, old[1:]) else fixed_name(module, symbol) or _spell(old, typed)
+    new = old if typed.strip() in (old, old[1:]) else fixed_name(module, symbol) or respelled(old, typed)
     if isinstance(new, Refusal):
         return new
     if new == old:

@@ -26,6 +26,9 @@ class Refusal(NamedTuple):
     notes: tuple[Note, ...] = ()
 
 
+READ_ONLY = Refusal("It is bitcode, which irls shows but cannot write. Edit what `irls disassemble` prints instead.")
+
+
 def _errors(document: Document, entities: Iterable[Entity]) -> list[Problem]:
     problems = (problem for entity in entities for problem in check_entity(document.module_of(entity), entity))
     return [problem for problem in problems if problem.severity == "error"]

@@ -23,9 +23,11 @@ from irls.features.context import Context, Picked
 from irls.features.show import diagnostics
 from irls.features.show.diagnostics import Errors
 from irls.features.show.remarks import Remarks, collect_remarks
+from irls.project.view import View
 from irls.scheduler import Checkpoint, Lane, Scheduler
 from irls.session import disk
 from irls.session.client import Client
+from irls.session.projects import Projects
 from irls.settings import Settings
 from irls.text import Edit, Encoding, Problem
 from irls.verify import llvm_as
@@ -41,16 +43,30 @@ T = TypeVar("T")
 _revisions = count(1)
 
 
+def _stands(analysis: Analysis, view: View | None) -> bool:
+    """Whether the project, as it is now, would give that analysis again."""
+    seen = analysis.linked
+    return seen.stands_for(view) if view and isinstance(seen, View) else seen is view
+
+
 class Buffer:
     def __init__(
-        self, client: Client, scheduler: Scheduler, item: lsp.TextDocumentItem, encoding: Encoding, settings: Settings
+        self,
+        client: Client,
+        scheduler: Scheduler,
+        projects: Projects,
+        item: lsp.TextDocumentItem,
+        encoding: Encoding,
+        settings: Settings,
     ) -> None:
-        self._client, self._scheduler = client, scheduler
+        self._client, self._scheduler, self._projects = client, scheduler, projects
         document = Document.parse(item.text, settings)
         self.context = Context(
             item.uri, item.version, document, encoding, settings, None, client.capabilities, next(_revisions)
         )
-        self._path = disk.path_of(item.uri)
+        self.path = disk.path_of(item.uri)
+        self._path = None if self.context.is_bitcode else self.path
+        """Of the file that a save writes."""
         self.context = replace(self.context, has_file=self._path is not None)
         self._errors: Errors | None = None
         self._checked: Document | None = None
@@ -65,6 +81,11 @@ class Buffer:
         self._tasks: dict[str, asyncio.Task[Any]] = {}
         self._logged: set[str] = set()
         self._analysing, self._state = False, ""
+        self._asked: Document | None = None
+        """The last text whose analysis was asked for."""
+        self._is_linked = False
+        """Whether the project has had a turn. The first analysis is of the file alone, and so waits for nothing."""
+        self._awaits_project = True
         self._start("check", self._check(None))
         self._analyse_soon()
 
@@ -79,6 +100,7 @@ class Buffer:
             document = document.edit(Edit(start, end, change.text))
         self.context = replace(self.context, version=version, document=document, revision=next(_revisions))
         self.pick(None)
+        self._projects.edited(self.path, document, TYPING_PAUSE)
         self._complaints, self._failures = [], ()
         self._cancel("llvm-as")
         self._start("check", self._check(cursor))
@@ -98,7 +120,7 @@ class Buffer:
         if settings.llvm_as != self.context.settings.llvm_as:
             self._complaints = []
             self._cancel("llvm-as")
-        self.context = replace(self.context, settings=settings)
+        self.context, self._awaits_project = replace(self.context, settings=settings), True
         if (document := self.context.document.under(settings)) is not self.context.document:
             self.context = replace(self.context, document=document, revision=next(_revisions))
             self._start("check", self._check(None))
@@ -106,8 +128,38 @@ class Buffer:
             self._cancel("analysis")
             self._analysing = False
             self._show(None, Remarks())
-        else:
-            self._analyse_soon()
+        self._analyse_soon()
+
+    @property
+    def wants_project(self) -> bool:
+        """Not while it waits for a save."""
+        return self._asked is self.context.document and self.context.settings.analyse_when != "off"
+
+    def relink(self) -> None:
+        """The project has changed, or has more to tell."""
+        self._is_linked = True
+        if self.wants_project:
+            self._start("relink", self._relink())
+
+    async def _relink(self) -> None:
+        while (running := self._tasks.get("analysis")) and not running.done():
+            await asyncio.wait([running])
+        context = self.context
+
+        def look(checkpoint: Checkpoint) -> tuple[bool, bool]:
+            view = self._view(context, checkpoint)
+            return bool(context.analysis and _stands(context.analysis, view)), view is None or view.is_complete
+
+        if self.wants_project:
+            stands, is_complete = await self._scheduler.run(Lane.ANALYSIS, look)
+            if self.wants_project and context.revision == self.context.revision:
+                self._awaits_project = not is_complete
+                if not stands:
+                    self._analyse_now()
+                self._tell_state()
+
+    def _view(self, context: Context, checkpoint: Checkpoint) -> View | None:
+        return self._projects.view(self.path, context.document, checkpoint) if self._is_linked else None
 
     def pick(self, picked: Picked | None) -> None:
         if picked is not self.context.picked:
@@ -136,6 +188,7 @@ class Buffer:
         self.stop()
         self.context = replace(self.context, revision=next(_revisions))
         self._client.publish(self.context.uri, self.context.version, [])
+        self._projects.closed(self.path)
         self._scheduler.release()
 
     @property
@@ -157,13 +210,18 @@ class Buffer:
 
     async def analysis(self, context: Context) -> Analysis:
         """The analysis of exactly this snapshot. Every edit is built from one of these."""
-        return self.ready_analysis(context) or await self._scheduler.run(Lane.ANALYSIS, partial(self._solve, context))
+        # Only a look at the project can tell whether another file has changed.
+        ready = None if context.settings.project_files else self.ready_analysis(context)
+        return ready or await self._scheduler.run(Lane.ANALYSIS, partial(self._solve, context))
 
     def _solve(self, context: Context, checkpoint: Checkpoint) -> Analysis:
         """Runs on a thread, so `_newest` is the one field that the event loop does not own."""
         # Two threads would do the same work twice over.
         with self._one_analysis:
-            self._newest = self.ready_analysis(context) or analyse(context.document, context.settings, checkpoint)
+            ready, view = self.ready_analysis(context), self._view(context, checkpoint)
+            if ready is None or not _stands(ready, view):
+                ready = analyse(context.document, context.settings, checkpoint, linked=view)
+            self._newest = ready
             return self._newest
 
     def _start(self, name: str, work: Coroutine[Any, Any, None]) -> None:
@@ -216,8 +274,12 @@ class Buffer:
         self._publish()
 
     def _analyse_soon(self, delay: float = 0) -> None:
+        self._projects.edited(self.path, self.context.document, delay)
+        self._analyse_now(delay)
+
+    def _analyse_now(self, delay: float = 0) -> None:
         if self.context.settings.analyse_when != "off":
-            self._analysing = True
+            self._analysing, self._asked = True, self.context.document
             self._start("analysis", self._analyse(self.context, delay))
         self._tell_state()
 
@@ -238,6 +300,8 @@ class Buffer:
             self._show(None, Remarks())
         else:
             self._analysing = False
+            if isinstance(analysis.linked, View):
+                self._awaits_project = not analysis.linked.is_complete
             self._show(analysis, remarks)
             self._log_faults(problem for problems in remarks.by_entity.values() for problem in problems)
 
@@ -268,6 +332,8 @@ class Buffer:
             state = "analysing"
         elif context.analysis is None or context.stale:
             state = "stale"
+        elif self._awaits_project and self.path and self._projects.is_running:
+            state = "analysing"
         else:
             state = "current" if self._checked is context.document else "analysing"
         if state != self._state:

@@ -15,6 +15,10 @@ from pygls.uris import to_fs_path
 from irls.features.context import Json, capability
 from irls.features.markup import without_links
 
+State = Callable[[], tuple[str, int]]
+"""Tells how far some work is, in words and in percent."""
+_REPORT_SECONDS = 0.3
+
 
 class Client:
     def __init__(self, server: LanguageServer) -> None:
@@ -98,12 +102,20 @@ class Client:
             registration = lsp.Registration("irls.settings", lsp.WORKSPACE_DID_CHANGE_CONFIGURATION)
             self._server.client_register_capability(lsp.RegistrationParams([registration]))
 
+    def watch_files(self, pattern: str) -> None:
+        if self.supports("workspace.did_change_watched_files.dynamic_registration"):
+            options = lsp.DidChangeWatchedFilesRegistrationOptions([lsp.FileSystemWatcher(pattern)])
+            registration = lsp.Registration("irls.files", lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+            self._server.client_register_capability(lsp.RegistrationParams([registration]))
+
     @contextmanager
-    def progress(self, title: str, cancel: Callable[[], object] | None = None) -> Iterator[None]:
+    def progress(
+        self, title: str, cancel: Callable[[], object] | None = None, state: State | None = None
+    ) -> Iterator[None]:
         """Shows progress for as long as the block runs. The work does not wait for the editor to agree."""
         done = asyncio.Event()
         if self.supports("window.work_done_progress"):
-            self.spawn(self._show_progress(title, done, cancel))
+            self.spawn(self._show_progress(title, done, cancel, state))
         try:
             yield
         finally:
@@ -113,12 +125,21 @@ class Client:
         if shown := self._server.work_done_progress.tokens.get(params.token):
             shown.cancel()
 
-    async def _show_progress(self, title: str, done: asyncio.Event, cancel: Callable[[], object] | None) -> None:
+    async def _show_progress(
+        self, title: str, done: asyncio.Event, cancel: Callable[[], object] | None, state: State | None
+    ) -> None:
         token, progress = f"irls-{next(self._tokens)}", self._server.work_done_progress
         with suppress(JsonRpcException):
             await progress.create_async(token)
-            progress.begin(token, lsp.WorkDoneProgressBegin(without_links(title), cancellable=cancel and True))
+            progress.begin(
+                token,
+                lsp.WorkDoneProgressBegin(without_links(title), cancellable=cancel and True, percentage=state and 0),
+            )
             if cancel:
                 progress.tokens[token].add_done_callback(lambda _: cancel())
+            while state and not done.is_set():
+                message, percentage = state()
+                progress.report(token, lsp.WorkDoneProgressReport(message=message, percentage=percentage))
+                await asyncio.sleep(_REPORT_SECONDS)
             await done.wait()
             progress.end(token, lsp.WorkDoneProgressEnd())

@@ -18,7 +18,7 @@ from irls.features.show.allocations import list_allocations
 from irls.features.show.flow import flow_graph
 from irls.grammar.entity import Entity
 from irls.refactor import move as motion
-from irls.refactor.result import Change, Refusal
+from irls.refactor.result import READ_ONLY, Change, Refusal
 from irls.scheduler import Lane, Scheduler
 from irls.session.buffer import Buffer
 from irls.session.client import Client
@@ -58,6 +58,8 @@ class Commands:
         if (buffer := self._buffers.get(params.text_document.uri)) is None:
             return None
         context, errors = buffer.context, buffer.all_errors
+        if context.is_bitcode:
+            return []
         selection = await self._answer(lambda: menu.select(context, params.range))
         fresh = buffer.ready_analysis(context)
         if (
@@ -72,7 +74,9 @@ class Commands:
             found = menu.fix_offers(context, params, errors)
             found += menu.offers(context, params, selection, fresh) if selection else []
             found += menu.cuts(context, params, selection)
-            return [(offer, menu.data_of(context, selection, offer)) for offer in found]
+            if declared := menu.declaration_at(context, params.range):
+                found += menu.declaration_offers(context, params, declared.entity)
+            return [(offer, menu.data_of(context, selection or declared, offer)) for offer in found]
 
         listed = [await self._as_action(context, params, offer, data) for offer, data in await self._answer(find)]
         if not params.context.only and menu.is_explicit(params):
@@ -136,12 +140,14 @@ class Commands:
             change = await self._answer(lambda: menu.FROM_TEXT[action](context.document, entity))
         elif action in menu.FROM_FACTS:
             entity, analysis = _function(context, data), await buffer.analysis(context)
-            change = await self._answer(lambda: menu.FROM_FACTS[action](analysis, entity, *arguments))
+            change = await self._answer(lambda: menu.build(analysis, entity, action, arguments))
         else:
             raise JsonRpcInvalidParams(f"There is no action {action!r}.")
         return change if self._buffer_for(data) else _OUTDATED
 
     async def _apply(self, buffer: Buffer, context: Context, change: Change) -> Refusal | None:
+        if context.is_bitcode:
+            return READ_ONLY
         edit = await self._answer(lambda: context.workspace_edit(change.edits))
         if buffer.context.revision != context.revision:
             return _OUTDATED
@@ -195,7 +201,7 @@ class Commands:
             entity, run = found[0], range(found[1], found[1] + 1)
             if isinstance(before := target(context, analysis, entity, run), Refusal):
                 return before
-            if isinstance(change := motion.move(analysis, entity, run, before), Refusal):
+            if isinstance(change := menu.build(analysis, entity, "move", (run.start, run.stop, before)), Refusal):
                 return change
             return change, moves.line_after(context, entity, run, before, change)
 
@@ -254,6 +260,6 @@ class Commands:
 
 def _function(context: Context, data: Json) -> Entity:
     entity, _ = context.document.entity_at(field(data, "function", int)) or (None, 0)
-    if entity is None or entity.kind != "function":
+    if entity is None or entity.kind != ("declaration" if "declaration" in data["action"] else "function"):
         raise JsonRpcInvalidParams("The action names no function.")
     return entity

@@ -1,31 +1,20 @@
 """The file behind a buffer. LSP tells of a save, but not of a reload, a revert or an undo back to the saved text."""
 
-import os
-import stat
 from pathlib import Path
 
 from pygls.uris import to_fs_path
 
 from irls.document import Document
+from irls.reading import stamp
 from irls.text import LINE_END
 
-Stamp = tuple[int, int, int]
-"""Differs once the file has been written: its size, time and inode."""
+__all__ = ["holds", "path_of", "stamp"]
 
 
 def path_of(uri: str) -> Path | None:
     """None for a buffer that names no file, such as an untitled one."""
     path = to_fs_path(uri) if uri != "file://" else None
     return Path(path) if path else None
-
-
-def stamp(path: Path | None) -> Stamp | None:
-    """None where there is no regular file."""
-    try:
-        found = os.stat(path or "")
-    except (OSError, ValueError):
-        return None
-    return (found.st_size, found.st_mtime_ns, found.st_ino) if stat.S_ISREG(found.st_mode) else None
 
 
 def _plain(text: str) -> str:

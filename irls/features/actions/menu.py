@@ -11,6 +11,7 @@ from typing import Any
 from lsprotocol import types as lsp
 
 from irls import verify
+from irls.analysis.solve.function import Function
 from irls.document import Document
 from irls.engine import Analysis
 from irls.features.actions.cuts import cut_offers
@@ -21,8 +22,10 @@ from irls.features.context import Context, Json, capability
 from irls.features.show.diagnostics import errors_at
 from irls.grammar.entity import Entity
 from irls.names import site_at
+from irls.refactor import reliance
 from irls.refactor.alignment import raise_alignment
 from irls.refactor.attributes import write_attributes
+from irls.refactor.declarations import declarations, proved, write_proved
 from irls.refactor.heap_to_stack import heap_to_stack
 from irls.refactor.move import move
 from irls.refactor.renumber import name_values, renumber
@@ -52,7 +55,55 @@ FROM_FACTS: dict[str, Callable[..., Change | Refusal]] = {
     "file-alignment": lambda analysis, _: raise_alignment(analysis, _all_functions(analysis)),
     "attributes": _write,
     "file-attributes": lambda analysis, _: write_attributes(analysis, _all_functions(analysis)),
+    "declaration": lambda analysis, entity: write_proved(analysis, [entity]),
+    "file-declarations": lambda analysis, _: write_proved(analysis, declarations(analysis)),
 }
+_OUTCOMES: dict[str, Callable[[Function], object]] = {
+    "heap-to-stack": lambda function: [each.index for each in function.allocations if each.obstacle is None],
+    "alignment": lambda function: function.raisable,
+    "attributes": lambda function: function.deductions(),
+}
+"""For each rewrite of one function, what it takes from the analysis."""
+
+
+def build(analysis: Analysis, entity: Entity, action: str, arguments: Sequence[Any]) -> Change | Refusal:
+    """One of `FROM_FACTS`."""
+
+    def change(each: Analysis) -> Change | Refusal:
+        return FROM_FACTS[action](each, entity, *arguments)
+
+    if entity.kind == "declaration":
+        return change(analysis)
+    return reliance.told(analysis, _all_functions(analysis) if action.startswith("file-") else [entity], change)
+
+
+def _with_reliance(analysis: Analysis, entity: Entity, offer: Offer) -> Offer:
+    """Where the offer is one allocation or one position, its own edit decides."""
+
+    def outcome(each: Analysis) -> object:
+        if offer.arguments:
+            return FROM_FACTS[offer.action](each, entity, *offer.arguments)
+        return (function := each.function(entity)) and _OUTCOMES[offer.action](function)
+
+    is_judged = offer.action in _OUTCOMES and not offer.refusal and reliance.files_behind(analysis, [entity])
+    files = reliance.relied_on(analysis, [entity], outcome) if is_judged else ""
+    return offer._replace(title=f"{offer.title} (relies on {files})") if files else offer
+
+
+def declaration_at(context: Context, where: lsp.Range) -> Selection | None:
+    entity, _ = context.document.entity_at(context.offset(where.start)) or (None, 0)
+    return Selection(entity, 0, 0, range(0)) if entity and entity.kind == "declaration" else None
+
+
+def declaration_offers(context: Context, params: lsp.CodeActionParams, entity: Entity) -> list[Offer]:
+    analysis = context.analysis
+    if not (analysis and is_wanted(params, REWRITE) and entity in analysis.document and proved(analysis, entity)):
+        return []
+    files = reliance.listed(reliance.files_behind(analysis, [entity]))
+    return [
+        Offer(f"Write the attributes that the definition in {files} proves", REWRITE, "declaration"),
+        Offer("Write on all declarations what their definitions prove", REWRITE, "file-declarations"),
+    ]
 
 
 def select(context: Context, where: lsp.Range) -> Selection | None:
@@ -134,6 +185,7 @@ def offers(context: Context, params: lsp.CodeActionParams, selection: Selection,
     function = known.function(entity) if known and entity in known.document else None
     problems = verify.check_entity(context.document.module_of(entity), entity)
     found = list(rewrite_offers(selection, function, any(problem.code == "numbering" for problem in problems)))
+    found = [_with_reliance(known, entity, offer) for offer in found] if known and known.linked else found
     if is_wanted(params, MOVE) and not entity.body.broken:
         judge = fresh if explicit or len(entity.body.instructions) <= JUDGED_UNASKED else None
         found += move_offers(context, selection, judge)

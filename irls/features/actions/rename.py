@@ -1,15 +1,21 @@
 """The rename requests. `refactor.rename` makes the edit, or says why not."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
 from irls.features.context import Context, Told
 from irls.features.navigate.check_lines import symbol_at, variable_at
+from irls.features.navigate.navigation import is_exported
+from irls.features.workspace import Workspace, real_path
+from irls.names import Symbol
+from irls.project.index import is_linkable
 from irls.refactor.check_lines import rename_variable
-from irls.refactor.rename import fixed_name, rename_symbol
-from irls.refactor.result import Refusal
+from irls.refactor.rename import fixed_name, rename_symbol, respelled
+from irls.refactor.result import READ_ONLY, Change, Refusal
 
 
 def _failure(refusal: Refusal) -> JsonRpcException:
@@ -24,18 +30,62 @@ def prepare(
         return lsp.PrepareRenamePlaceholder(context.range(start, end), text)
     if (named := symbol_at(context, params.position)) is None:
         return None
-    if refusal := fixed_name(named.module, named.symbol):
+    if refusal := READ_ONLY if context.is_bitcode else fixed_name(named.module, named.symbol):
         raise _failure(refusal)
     return lsp.PrepareRenamePlaceholder(context.range(*named.span), named.symbol.name[1:])
 
 
-def rename(context: Context, params: lsp.RenameParams, _: Sequence[Context]) -> Told | None:
+def _in_project(name: str, typed: str, workspace: Workspace) -> list[tuple[Context, Change]]:
+    """The same rename in each other file that has the global. One file that cannot follow stops them all."""
+    project, new = workspace.project, respelled(name, typed)
+    if project is None or isinstance(new, Refusal) or new == name:
+        return []
+    if unread := project.unread:
+        raise _failure(Refusal(f"{os.path.basename(unread[0])} has not been read, and may use `{name}` too."))
+    members = [each for each in workspace if real_path(each.uri) in project.members and is_linkable(each.document)]
+
+    def having(wanted: str) -> Iterator[Context]:
+        modules = ((each, each.document.modules[0]) for each in members)
+        yield from (each for each, module in modules if module.find(wanted) and is_exported(module, wanted))
+        yield from (closed := list(workspace.closed_naming(wanted)))
+        if len(closed) < len(project.claims(wanted)):
+            raise _failure(Refusal("A file of the project has just changed. Try again."))
+
+    changes = []
+    for each in having(new):
+        raise _failure(Refusal(f"`{new}` is a name in {_file_name(each)} already."))
+    for each in having(name):
+        result = (
+            READ_ONLY
+            if each.is_bitcode
+            else rename_symbol(each.document, each.document.modules[0], Symbol(name), typed)
+        )
+        if isinstance(result, Refusal):
+            raise _failure(Refusal(f"{_file_name(each)} has `{name}` too: {result.reason}"))
+        changes.append((each, result))
+    return changes
+
+
+def _file_name(context: Context) -> str:
+    return unquote(context.uri.rpartition("/")[2])
+
+
+def rename(context: Context, params: lsp.RenameParams, workspace: Workspace) -> Told | None:
+    others = []
+    if context.is_bitcode:
+        raise _failure(READ_ONLY)
     if variable := variable_at(context, params.position):
         result = rename_variable(context.document, *variable, params.new_name)
     elif named := symbol_at(context, params.position):
         result = rename_symbol(context.document, named.module, named.symbol, params.new_name)
+        is_member = workspace.project and real_path(context.uri) in workspace.project.members
+        if is_member and isinstance(result, Change) and is_exported(named.module, named.symbol.name):
+            others = _in_project(named.symbol.name, params.new_name, workspace)
     else:
         return None
     if isinstance(result, Refusal):
         raise _failure(result)
-    return Told(context.workspace_edit(result.edits), result.caveat)
+    caveats = dict.fromkeys(filter(None, [result.caveat, *(change.caveat for _, change in others)]))
+    return Told(
+        context.workspace_edit(result.edits, *((each, change.edits) for each, change in others)), " ".join(caveats)
+    )

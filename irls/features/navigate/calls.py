@@ -1,6 +1,4 @@
-"""The call hierarchy: direct calls, in all open files. Taking a function's address is a reference, not a call."""
-
-from collections.abc import Sequence
+"""The call hierarchy: direct calls, in all open files and the project. Taking an address is no call."""
 
 from lsprotocol import types as lsp
 
@@ -10,6 +8,7 @@ from irls.features.context import Context
 from irls.features.cursor import cursor_at
 from irls.features.navigate.navigation import defining_entity, linked_entities
 from irls.features.navigate.symbols import KINDS, ranges
+from irls.features.workspace import Workspace
 from irls.grammar.entity import Entity
 from irls.ir.instructions import Instruction
 from irls.ir.values import Const, is_global
@@ -46,7 +45,7 @@ def _find(context: Context, item: lsp.CallHierarchyItem) -> tuple[Module, Entity
 
 
 def prepare(
-    context: Context, params: lsp.CallHierarchyPrepareParams, others: Sequence[Context]
+    context: Context, params: lsp.CallHierarchyPrepareParams, others: Workspace
 ) -> list[lsp.CallHierarchyItem] | None:
     """For the function that is named at the cursor, or else the one that it stands in."""
     if (cursor := cursor_at(context, params.position)) is None:
@@ -73,7 +72,7 @@ def _calls_of(module: Module, caller: Entity, name: str) -> list[int]:
 
 
 def incoming(
-    context: Context, params: lsp.CallHierarchyIncomingCallsParams, others: Sequence[Context]
+    context: Context, params: lsp.CallHierarchyIncomingCallsParams, others: Workspace
 ) -> list[lsp.CallHierarchyIncomingCall]:
     if (found := _find(context, params.item)) is None:
         return []
@@ -86,7 +85,7 @@ def incoming(
 
 
 def outgoing(
-    context: Context, params: lsp.CallHierarchyOutgoingCallsParams, others: Sequence[Context]
+    context: Context, params: lsp.CallHierarchyOutgoingCallsParams, others: Workspace
 ) -> list[lsp.CallHierarchyOutgoingCall]:
     if (found := _find(context, params.item)) is None:
         return []

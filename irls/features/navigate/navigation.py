@@ -1,7 +1,8 @@
-"""Definition, references and highlights. A global that the linker can see is followed into the other open files."""
+"""Definition, references and highlights. A global that the linker can see is followed into other files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 
 from lsprotocol import types as lsp
 
@@ -10,17 +11,19 @@ from irls.features import source
 from irls.features.context import Context
 from irls.features.cursor import Cursor, cursor_at, locate
 from irls.features.navigate import check_lines, dumps
+from irls.features.workspace import Workspace
 from irls.grammar.entity import Entity
 from irls.ir import debug
-from irls.ir.definitions import GlobalValue, Variable
+from irls.ir.definitions import GlobalValue
 from irls.ir.values import is_numbered
 from irls.names import Symbol, definition_of, occurrences, occurrences_in
+from irls.project.index import Claim, claim_of
 
 _NEAR = 200_000
 """Characters: far more than a screen holds."""
 
 
-def _is_exported(module: Module, name: str) -> bool:
+def is_exported(module: Module, name: str) -> bool:
     """A name that is used but not declared yet is taken to be meant for the linker."""
     if name[0] != "@" or is_numbered(name):
         return False
@@ -29,50 +32,52 @@ def _is_exported(module: Module, name: str) -> bool:
 
 
 def _linked_modules(
-    context: Context, module: Module, name: str, others: Sequence[Context]
+    context: Context, module: Module, name: str, others: Iterable[Context]
 ) -> Iterator[tuple[Context, Module]]:
     """The module itself, then those in which `name` is the same global. A dump's sections are copies, so not those."""
     yield context, module
-    if not _is_exported(module, name):
+    if not is_exported(module, name):
         return
-    for each in [context, *others]:
+    for each in chain([context], others):
         for other in each.document.modules:
-            if other is not module and not other.is_dump and name in other.symbols and _is_exported(other, name):
+            if other is not module and not other.is_dump and name in other.symbols and is_exported(other, name):
                 yield each, other
 
 
 def linked_entities(
-    context: Context, module: Module, name: str, others: Sequence[Context]
+    context: Context, module: Module, name: str, others: Workspace
 ) -> Iterator[tuple[Context, Module, Entity]]:
     """All in which the top-level `name` means what it does in `module`. From a dump, none is in another file."""
     if not module.is_dump:
-        for owner, linked in _linked_modules(context, module, name, others):
+        for owner, linked in _linked_modules(context, module, name, chain(others, others.closed_naming(name))):
             yield from ((owner, linked, entity) for entity in linked.entities)
     else:
         entities = dumps.versions(context.document, module) if dumps.is_lasting(name) else module.entities
         yield from ((context, context.document.module_of(entity), entity) for entity in entities)
 
 
-def _only_declares(entity: Entity) -> bool:
-    if entity.kind != "variable":
-        return entity.kind == "declaration"
-    return isinstance(entity.definition, Variable) and entity.definition.initializer is None
+def _claim(module: Module, name: str) -> Claim:
+    """A definition that does not parse is one all the same."""
+    found, entity = module.scope.definition(name), module.find(name)
+    if isinstance(found, GlobalValue):
+        return Claim.STRONG if found.is_local else claim_of(found)
+    return Claim.STRONG if entity and entity.kind != "declaration" else Claim.DECLARED
 
 
-def defining_entity(
-    context: Context, module: Module, name: str, others: Sequence[Context]
-) -> tuple[Context, Entity] | None:
-    """The definition of a global, wherever it is open, or else its declaration here.
+def defining_entity(context: Context, module: Module, name: str, others: Workspace) -> tuple[Context, Entity] | None:
+    """The definition of a global, wherever it is open or in the project, or else its declaration here.
 
     A dump is left only for a name that none of its sections has.
     """
     if module.is_dump and (printed := dumps.version(context.document, module, name)):
         return context, printed
-    for each, linked in _linked_modules(context, module, name, others):
-        if (entity := linked.find(name)) and not _only_declares(entity):
-            return each, entity
-    declared = module.find(name)
-    return (context, declared) if declared else None
+    claims = [(_claim(linked, name), each, linked) for each, linked in _linked_modules(context, module, name, others)]
+    best, owner, home = max(claims, key=lambda each: each[0])
+    closed = others.project.claims(name) if others.project and is_exported(module, name) else {}
+    for each in others.closed(sorted((path for path in closed if closed[path] > best), key=lambda path: -closed[path])):
+        return each, each.document.modules[0].symbols[name]
+    entity = home.find(name)
+    return (owner, entity) if entity else None
 
 
 def _declared_at(cursor: Cursor, symbol: Symbol) -> list[lsp.Location]:
@@ -94,7 +99,7 @@ def _attachment_target(cursor: Cursor) -> list[lsp.Location]:
     return _declared_at(cursor, Symbol(node)) if isinstance(node, str) else []
 
 
-def definition(context: Context, params: lsp.DefinitionParams, others: Sequence[Context]) -> list[lsp.Location]:
+def definition(context: Context, params: lsp.DefinitionParams, others: Workspace) -> list[lsp.Location]:
     if (cursor := cursor_at(context, params.position)) is None:
         return []
     if cursor.name is None:
@@ -115,7 +120,7 @@ def declaration(context: Context, params: lsp.DeclarationParams, _: Sequence[Con
     return _declared_at(cursor, cursor.name.symbol) if cursor and cursor.name else []
 
 
-def references(context: Context, params: lsp.ReferenceParams, others: Sequence[Context]) -> list[lsp.Location]:
+def references(context: Context, params: lsp.ReferenceParams, others: Workspace) -> list[lsp.Location]:
     if variable := check_lines.variable_at(context, params.position):
         family, whole = variable[0].variables.family(variable[1]), params.context.include_declaration
         return [context.location(each.start, each.end) for each in family if whole or not each.defines]

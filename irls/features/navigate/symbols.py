@@ -1,6 +1,8 @@
 """The outline and the search for symbols. Both come from the split into entities alone: nothing is parsed."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from heapq import nsmallest
 
 from lsprotocol import types as lsp
@@ -10,7 +12,10 @@ from irls.explain.demangling import demangled, short_name
 from irls.features import kinds
 from irls.features.context import Context
 from irls.features.cursor import code_span
+from irls.features.workspace import Workspace, uri_of
 from irls.grammar.entity import Entity
+from irls.project.neighbours import Defined
+from irls.text import width
 
 KINDS = {
     "function": lsp.SymbolKind.Function,
@@ -83,16 +88,32 @@ def _distance(query: str, name: str) -> int | None:
     return 2 if all(letter in letters for letter in query) else None
 
 
-def search(_: None, params: lsp.WorkspaceSymbolParams, contexts: Sequence[Context]) -> list[lsp.SymbolInformation]:
-    """In all open documents, the best first."""
+def _in_closed_files(query: str, workspace: Workspace) -> Iterator[tuple[tuple[int, int], Defined]]:
+    """Demangling a whole project would take many seconds, so the words of the query must stand in the name as it is."""
+    words = re.findall(r"[^\W_]+", query)
+    listed = workspace.project.definitions() if workspace.project else ()
+    likely = (each for each in listed if all(word in each.name.lower() for word in words))
+    for each in nsmallest(2 * _MOST_FOUND, likely, key=lambda each: len(each.name)):
+        if (distance := _distance(query, each.name)) is not None:
+            yield (distance, len(short_name(each.name))), each
+
+
+def _elsewhere(blank: Context, defined: Defined) -> lsp.SymbolInformation:
+    path, name, symbol, line, column = defined
+    span = lsp.Range(lsp.Position(line, column), lsp.Position(line, column + width(name, blank.encoding)))
+    kind = kinds.known(blank, kinds.SEARCH, KINDS[symbol.kind])
+    return lsp.SymbolInformation(location=lsp.Location(uri_of(path), span), name=short_name(name), kind=kind)
+
+
+def search(_: None, params: lsp.WorkspaceSymbolParams, workspace: Workspace) -> list[lsp.SymbolInformation]:
+    """In all open documents, and among the functions and variables that the project defines. The best first."""
     query = params.query.lower()
-    found = [
-        ((distance, len(short_name(entity.name))), context, module, entity)
-        for context in contexts
+    found: list[tuple[tuple[int, int], Callable[[], lsp.SymbolInformation]]] = [
+        ((distance, len(short_name(entity.name))), partial(_information, kinds.SEARCH, context, module, entity))
+        for context in workspace
         for module in context.document.modules
         for entity in _listed(module)
         if (distance := _distance(query, entity.name)) is not None
     ]
-    return [
-        _information(kinds.SEARCH, *match[1:]) for match in nsmallest(_MOST_FOUND, found, key=lambda match: match[0])
-    ]
+    found += [(rank, partial(_elsewhere, workspace.blank, each)) for rank, each in _in_closed_files(query, workspace)]
+    return [describe() for _, describe in nsmallest(_MOST_FOUND, found, key=lambda match: match[0])]

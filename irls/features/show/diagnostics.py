@@ -107,13 +107,17 @@ def _diagnostic(context: Context, problem: Problem, severity: lsp.DiagnosticSeve
         "source": "irls",
         "message": problem.message,
     }
+
+    def location(note: Note) -> Json:
+        return context.spot(note.spot) if note.spot else {"uri": context.uri, "range": span(note)}
+
+    def line(note: Note) -> str:
+        return note.spot.label if note.spot else f"Line {context.point(note.start)['line'] + 1}"
+
     if links and problem.notes:
-        found["relatedInformation"] = [
-            {"location": {"uri": context.uri, "range": span(note)}, "message": note.message} for note in problem.notes
-        ]
+        found["relatedInformation"] = [{"location": location(note), "message": note.message} for note in problem.notes]
     elif problem.notes:
-        notes = (f"Line {context.point(note.start)['line'] + 1}: {note.message}" for note in problem.notes)
-        found["message"] = "\n".join([problem.message, *notes])
+        found["message"] = "\n".join([problem.message, *(f"{line(note)}: {note.message}" for note in problem.notes)])
     return found
 
 

@@ -27,6 +27,8 @@ def _readable(text: str) -> str:
 def _link(context: Context, analysis: Analysis, entity: Entity, note: Note) -> str | None:
     """A place in a function that has been edited since is no longer known."""
     document = context.document
+    if note.spot:
+        return prose.link(note.spot.label, f"{context.spot(note.spot)['uri']}#L{note.spot.line + 1}")
     if note.symbol:
         now, then = (each.module_of(entity).find(note.symbol) for each in (document, analysis.document))
         if now is None or now is not then:
@@ -52,11 +54,14 @@ def findings(context: Context, entity: Entity, name: str | None = None, at: int 
     if analysis is None:
         return
     if entity not in analysis.document:
-        if context.waits_for_save:
+        if context.waits_for_save and entity.kind == "function":
             yield Aside("This function has changed. Saving will analyse it again.")
         return
-    function = analysis.function(entity)
+    function = analysis.definition_of(entity) if entity.kind == "declaration" else analysis.function(entity)
     paragraphs = explain(function, name, at) if function else []
+    if function and function.file:
+        where = function.note(function, function.entity.name_span, "Its definition, of which the following holds.")
+        paragraphs.insert(0, Paragraph("It is defined in another file of the project.", (where,)))
     if paragraphs:
         yield Rule()
     yield from sections(context, analysis, entity, paragraphs)

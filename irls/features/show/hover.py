@@ -80,7 +80,7 @@ def _top_level(cursor: Cursor, name: str, definition: Definition | None) -> Iter
         yield Bullets(layout.fields(cursor.module.scope, types.named(name)))
     if name[0] == "@" and (entry := reference.describe(name)):
         yield from documentation(entry)
-    if (entity := cursor.module.find(name)) and entity.kind == "function":
+    if (entity := cursor.module.find(name)) and entity.kind in ("function", "declaration"):
         yield from findings(cursor.context, entity)
 
 

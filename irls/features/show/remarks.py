@@ -16,6 +16,7 @@ from irls.prose import say
 from irls.settings import Settings
 from irls.text import Problem
 
+_OF_LINKING = ("duplicate-symbol", "declaration-mismatch")
 _KEPT_LONGEST = ("heap-to-stack", "heap-to-stack-missed", "raise-alignment", "deduced-attributes")
 
 
@@ -44,7 +45,7 @@ def collect_remarks(analysis: Analysis, settings: Settings, checkpoint: Callable
         except Exception as fault:
             message = f"irls failed to explain this function: {fault!r}"
             found.append((function.entity, Problem(*function.entity.name_span, "internal-error", message, "warning")))
-    for problem in analysis.faults:
+    for problem in [*analysis.faults, *(analysis.linked.conflicts() if analysis.linked else ())]:
         if holder := analysis.document.entity_at(problem.start):
             found.append((holder[0], problem.shifted(-holder[1])))
     ranked = [(_rank(problem), at) for at, (_, problem) in enumerate(found) if problem.severity == "remark"]
@@ -53,6 +54,11 @@ def collect_remarks(analysis: Analysis, settings: Settings, checkpoint: Callable
     for at, (entity, problem) in enumerate(found):
         if at not in hidden:
             # A list of problems shows no IR around them, and every function has a `%call`.
-            named = replace(problem, message=say("In `{}`: {}", short_name(entity.name), problem.message))
+            is_inside = entity.kind == "function" and problem.code not in _OF_LINKING
+            named = (
+                replace(problem, message=say("In `{}`: {}", short_name(entity.name), problem.message))
+                if is_inside
+                else problem
+            )
             by_entity.setdefault(entity, []).append(named)
     return Remarks(by_entity, len(hidden))
