@@ -1,0 +1,530 @@
+;;; strong
+; A declaration takes its definition's behaviour.
+;; a
+declare void @g(ptr)
+; HOLDS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+define void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+
+;;; local-is-not-seen
+; Another file's internal function is not the one that is declared.
+;; a
+declare void @g(ptr)
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+define internal void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+
+;;; local-hides
+; A file's own internal function is the one that it calls.
+;; a
+@sink = internal global ptr null
+define internal void @g(ptr %p) {
+  store ptr %p, ptr @sink
+  ret void
+}
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+define void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+
+;;; locals-are-apart
+; Each file has its own @h, and the first file a third.
+;; a
+define internal void @h(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+declare void @g(ptr)
+declare void @k(ptr)
+; LACKS @f %p: captures(none)
+; HOLDS @f %q: captures(none)
+define void @f(ptr %p, ptr %q) {
+  call void @g(ptr %p)
+  call void @k(ptr %q)
+  call void @h(ptr %q)
+  ret void
+}
+;; b
+@sink = internal global ptr null
+define internal void @h(ptr %p) {
+  store ptr %p, ptr @sink
+  ret void
+}
+define void @g(ptr %p) {
+  call void @h(ptr %p)
+  ret void
+}
+;; c
+define internal void @h(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+define void @k(ptr %p) {
+  call void @h(ptr %p)
+  ret void
+}
+
+;;; weak-alone
+; Code outside the project may replace it.
+;; a
+declare void @g(ptr)
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+define weak void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+
+;;; weak-in-a-whole-program --whole-program
+; Nothing is left to replace it.
+;; a
+declare void @g(ptr)
+; HOLDS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+define weak void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+
+;;; strong-beats-weak
+; Whichever file comes first.
+;; a
+declare void @g(ptr)
+; HOLDS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+@sink = internal global ptr null
+define weak void @g(ptr %p) {
+  store ptr %p, ptr @sink
+  ret void
+}
+;; c
+define void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+
+;;; strong-beats-own-weak --whole-program
+; The file's own body is not the one that is called.
+;; a
+; LACKS @g %p: captures(none)
+define weak void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+@sink = internal global ptr null
+define void @g(ptr %p) {
+  store ptr %p, ptr @sink
+  ret void
+}
+
+;;; own-weak-gives-way
+; The strong body counts, and proves more.
+;; a
+@sink = internal global ptr null
+define weak void @g(ptr %p) {
+  store ptr %p, ptr @sink
+  ret void
+}
+; HOLDS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+define void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+
+;;; two-weak --whole-program
+; The order of linking would decide.
+;; a
+declare void @g(ptr)
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+; LACKS @g %p: captures(none)
+define weak void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+;; c
+@sink = internal global ptr null
+define weak void @g(ptr %p) {
+  store ptr %p, ptr @sink
+  ret void
+}
+
+;;; odr
+; An equivalent body may be less refined, so no attribute rests on it.
+;; a
+declare void @g(ptr)
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+define linkonce_odr void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+;; c
+define linkonce_odr void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+
+;;; odr-in-a-whole-program --whole-program
+; The first copy is taken.
+;; a
+declare void @g(ptr)
+; HOLDS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+define linkonce_odr void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+;; c
+define linkonce_odr void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+
+;;; available-externally
+; The true definition counts, and is no duplicate.
+;; a
+define available_externally void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+@sink = internal global ptr null
+define void @g(ptr %p) {
+  store ptr %p, ptr @sink
+  ret void
+}
+
+;;; available-externally-proved
+; The true definition is exact.
+;; a
+define available_externally void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+; HOLDS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+define void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+
+;;; comdat-of-strong-members
+; No duplicate, since the linker keeps one group; but it may keep either.
+;; a
+declare void @g(ptr)
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+$g = comdat any
+; LACKS @g %p: captures(none)
+define void @g(ptr %p) comdat {
+  %v = load i8, ptr %p
+  ret void
+}
+;; c
+$g = comdat any
+@sink = internal global ptr null
+define void @g(ptr %p) comdat {
+  store ptr %p, ptr @sink
+  ret void
+}
+
+;;; comdat-alone
+; With no rival group, a strong member is exact.
+;; a
+declare void @g(ptr)
+; HOLDS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+$g = comdat any
+define void @g(ptr %p) comdat {
+  %v = load i8, ptr %p
+  ret void
+}
+
+;;; comdat-nodeduplicate
+; Both groups are kept.
+;; b
+$g = comdat nodeduplicate
+define void @g(ptr %p) comdat { ; WARNS duplicate-symbol c.ll
+  %v = load i8, ptr %p
+  ret void
+}
+;; c
+$g = comdat nodeduplicate
+define void @g(ptr %p) comdat { ; WARNS duplicate-symbol b.ll
+  %v = load i8, ptr %p
+  ret void
+}
+
+;;; duplicate
+; Each is told of the other, and a caller of both.
+;; a
+declare void @g(ptr) ; WARNS duplicate-symbol b.ll,c.ll
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+define void @g(ptr %p) { ; WARNS duplicate-symbol c.ll
+  %v = load i8, ptr %p
+  ret void
+}
+;; c
+define void @g(ptr %p) { ; WARNS duplicate-symbol b.ll
+  %v = load i8, ptr %p
+  ret void
+}
+
+;;; alias
+; A call of an alias is one of what it names, though that is local.
+;; a
+declare void @g(ptr)
+; HOLDS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+@g = alias void (ptr), ptr @h
+define internal void @h(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+
+;;; alias-that-captures
+; And not of this file's function of that name.
+;; a
+define internal void @h(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+declare void @g(ptr)
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+@g = alias void (ptr), ptr @h
+@sink = internal global ptr null
+define internal void @h(ptr %p) {
+  store ptr %p, ptr @sink
+  ret void
+}
+
+;;; weak-alias
+; It may be replaced.
+;; a
+declare void @g(ptr)
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+@g = weak alias void (ptr), ptr @h
+define internal void @h(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+
+;;; alias-is-a-definition
+; It clashes with a function.
+;; b
+@g = alias void (ptr), ptr @h ; WARNS duplicate-symbol c.ll
+define internal void @h(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+;; c
+define void @g(ptr %p) { ; WARNS duplicate-symbol b.ll
+  %v = load i8, ptr %p
+  ret void
+}
+
+;;; interposition
+; The file that defines it lets the dynamic linker replace it.
+;; a
+declare void @g(ptr)
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+define void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+!llvm.module.flags = !{!0}
+!0 = !{i32 1, !"SemanticInterposition", i32 1}
+
+;;; declared-attributes-give-way
+; As when they are linked, the definition's header counts.
+;; a
+declare void @g(ptr captures(none))
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+@sink = internal global ptr null
+define void @g(ptr %p) {
+  store ptr %p, ptr @sink
+  ret void
+}
+
+;;; own-malloc
+; The project defines it, so it is no library function.
+;; a
+declare ptr @malloc(i64)
+declare void @free(ptr)
+; LACKS @f %m: can move
+define void @f() {
+  %m = call ptr @malloc(i64 4)
+  call void @free(ptr %m)
+  ret void
+}
+;; b
+@arena = global [64 x i8] zeroinitializer
+define ptr @malloc(i64 %n) {
+  ret ptr @arena
+}
+
+;;; broken
+; A file with an error gives no fact, and the others still do.
+;; a
+declare void @g(ptr)
+declare void @k(ptr)
+; HOLDS @e %p: captures(none)
+define void @e(ptr %p) {
+  call void @k(ptr %p)
+  ret void
+}
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+define void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+define void @half(ptr %p) {
+  store ptr
+;; c
+define void @k(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+
+;;; broken-is-not-whole --whole-program
+; The broken file may have held the strong definition.
+;; a
+declare void @g(ptr)
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+define weak void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+;; c
+define void @
+
+;;; another-target
+; Its offsets mean nothing here.
+;; a
+target triple = "x86_64-linux-gnu"
+declare void @g(ptr)
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+target triple = "x86_64-linux-gnu"
+;; c
+target triple = "nvptx64-nvidia-cuda"
+define void @g(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
