@@ -60,21 +60,24 @@ def is_source(path: str, suffixes: tuple[str, ...]) -> bool:
         return isinstance(error, PermissionError)
 
 
-def _disassemble(data: bytes, llvm_bin: str, checkpoint: Callable[[], object]) -> bytes:
+def _disassemble(data: bytes, llvm_bin: str, checkpoint: Callable[[], object], name: str = "llvm-dis") -> bytes:
     try:
-        tool = llvm_tools.find("llvm-dis", llvm_bin)
+        tool = llvm_tools.find(name, llvm_bin)
         done = llvm_tools.run([tool, "-", "-o", "-"], data, seconds=_DISASSEMBLY_SECONDS, checkpoint=checkpoint)
     except llvm_tools.ToolError as error:
         raise Unreadable(f"is LLVM bitcode, which takes llvm-dis to read. {error}") from None
-    if not done.returncode:
+    if done.stdout and not done.returncode:
         return done.stdout
     said = done.stderr.decode("utf-8", "replace").strip()
     if (releases := _RELEASES.search(said)) and int(releases[1]) > int(releases[2]):
+        # Several releases are often installed side by side.
+        if (fitting := f"llvm-dis-{releases[1]}") != name and llvm_tools.look_for(fitting, llvm_bin):
+            return _disassemble(data, llvm_bin, checkpoint, fitting)
         raise Unreadable(
             f"is bitcode of LLVM {releases[1]}, and {tool} is too old for it (LLVM {releases[2]}). Set irls.llvmBin, "
             f"or pass --llvm-bin, to a folder with the llvm-dis of LLVM {releases[1]} or later."
         )
-    cause = said.partition("\n")[0].rpartition("error: ")[2] or f"status {done.returncode}"
+    cause = said.partition("\n")[0].rpartition("error: ")[2] or "it printed no module"
     raise Unreadable(f"is bitcode that {tool} cannot read, and may be damaged or half written: {cause}")
 
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from irls.ir.values import FILE_MARK, bare
+from irls.ir.values import bare, written_name
 
 # The library also knows schemes with no prefix, which would misread plain C names such as `open__file`.
 _MANGLED = re.compile(r"_{1,4}Z|_R|\?|_?\$[sS]|_D\d")
@@ -27,7 +27,7 @@ _BRACKETS = re.compile(
 @lru_cache(maxsize=1 << 15)
 def demangled(name: str) -> str | None:
     """For a name with its sigil. None where it is not mangled."""
-    mangled = bare(name.partition(FILE_MARK)[0]).removeprefix("\x01")
+    mangled = bare(written_name(name)).removeprefix("\x01")
     if name[0] not in "@$" or not _MANGLED.match(mangled):
         return None
     import demangle
@@ -40,7 +40,7 @@ def demangled(name: str) -> str | None:
 def short_name(name: str) -> str:
     """For a list: demangled, and with the innermost template arguments left out for as long as it is too long."""
     if not name or (plain := demangled(name)) is None:
-        return name.partition(FILE_MARK)[0]
+        return written_name(name)
     found = 1
     while found and len(plain) > _LONGEST:
         plain, found = _INNERMOST_ARGUMENTS.subn(_ELIDED, plain)
@@ -51,19 +51,19 @@ def short_name(name: str) -> str:
 def plain_name(name: str) -> str:
     """As a programmer would say it: demangled, without result, template arguments, parameters or ABI namespaces."""
     if not name or (plain := demangled(name)) is None:
-        return name and bare(name)
+        return name and bare(written_name(name))
     plain = _BLANKET.sub(r"<\1>", _NOISE.sub("", plain))
     head, marker, operator = plain.rpartition("operator")
     sign = _OPERATOR.match(operator) if marker and head[-1:] in ("", ":", " ") else None
     if sign and not set(scope := _without_brackets(head)) & set("(<"):
         return scope.rpartition(" ")[2] + marker + sign[0]
-    return _without_brackets(plain).strip().rpartition(" ")[2] or bare(name)
+    return _without_brackets(plain).strip().rpartition(" ")[2] or bare(written_name(name))
 
 
 def brief_name(name: str) -> str:
     """For a sentence, whose link tells overloads apart: the plain name, where the whole one is long."""
     whole = short_name(name)
-    return whole if whole == name or len(whole) <= _LONGEST_IN_A_SENTENCE else plain_name(name)
+    return whole if whole == written_name(name) or len(whole) <= _LONGEST_IN_A_SENTENCE else plain_name(name)
 
 
 def _without_brackets(plain: str) -> str:

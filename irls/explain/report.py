@@ -12,6 +12,7 @@ from irls.explain import heap, values
 from irls.explain.chains import Paragraph, callee_name, is_certain, note_at, why_not
 from irls.explain.clauses import unknown_word
 from irls.ir.types import Type
+from irls.ir.values import written_name
 from irls.ir.words import FUNCTION_ATTRIBUTES
 from irls.prose import code, join, say, sentence
 from irls.text import Note
@@ -89,7 +90,11 @@ def _function(function: Function) -> Iterator[Paragraph]:
 def _describe(function: Function, target: Object) -> str:
     if target.kind is Kind.HEAP and not target.name:
         return say("an allocation made by {}", callee_name(function, target.at))
-    return say(_OBJECTS[target.kind], target.name) if target.name or not target.is_new else "a callee's stack object"
+    return (
+        say(_OBJECTS[target.kind], written_name(target.name))
+        if target.name or not target.is_new
+        else "a callee's stack object"
+    )
 
 
 def _noalias(function: Function) -> Iterator[Paragraph]:

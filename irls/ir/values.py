@@ -110,6 +110,11 @@ def bare(name: str) -> str:
     return unquote(name[1:]) if name[1:2] == '"' else name[1:]
 
 
+def written_name(name: str) -> str:
+    """Without the mark that a project may have added."""
+    return name.partition(FILE_MARK)[0]
+
+
 def is_numbered(name: str) -> bool:
     return name[1:2].isdigit()
 

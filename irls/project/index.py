@@ -10,8 +10,8 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from irls import verify
-from irls.analysis.memory.statics import EXACT_LINKAGES, ODR_LINKAGES
 from irls.analysis.solve import callgraph
+from irls.analysis.solve.linkage import EXACT_LINKAGES, ODR_LINKAGES
 from irls.analysis.solve.reach import Outgoing, outgoing
 from irls.analysis.solve.vertex import Origin, Vertex
 from irls.document import Document, Module

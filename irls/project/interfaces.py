@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from irls.analysis.memory.statics import EXACT_LINKAGES, is_final
+from irls.analysis.solve.linkage import EXACT_LINKAGES, called, is_final
 from irls.ir import types
 from irls.ir.definitions import GlobalValue, Header, Variable
 from irls.ir.instructions import Attributes
@@ -85,8 +85,14 @@ def agree(one: str, other: str) -> bool:
     return one == other or not one or not other
 
 
+def is_firm(scope: Lookup, value: GlobalValue) -> bool:
+    """An alias of a weak function keeps that body, though another file's may take over the function's name."""
+    is_alias = isinstance(value, Variable) and value.kind == "alias"
+    return called(scope, value.name) != value.name if is_alias else is_final(scope, value)
+
+
 def interface(scope: Lookup, value: GlobalValue) -> Interface:
-    linkage = "weak" if value.linkage in EXACT_LINKAGES and not is_final(scope, value) else value.linkage
+    linkage = "weak" if value.linkage in EXACT_LINKAGES and not is_firm(scope, value) else value.linkage
     kinds = tuple([(kind, "null") for kind, _ in value.attachments if kind != "!dbg"])
     bare = replace(value, linkage=linkage, attributes={}, attachments=kinds)
     if isinstance(bare, Header):

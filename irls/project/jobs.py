@@ -12,7 +12,7 @@ from irls.analysis.solve.summary import Summary
 from irls.analysis.solve.vertex import Origin, StepError, Vertex
 from irls.document import Document
 from irls.grammar.entity import Entity
-from irls.ir.values import FILE_MARK
+from irls.ir.values import written_name
 from irls.project import codec, sources
 from irls.project.index import index_of
 from irls.project.link import Link
@@ -50,7 +50,7 @@ def bodies_of(link: Link, names: Iterable[str]) -> list[Body]:
         if binding := link.body(name):
             tag, symbol, _ = binding
             body = Body(name, tag, symbol.constants, tuple(link.qualified(tag, symbol.callers)))
-            found.append((tag, link.index(tag).places[name.partition(FILE_MARK)[0]], body))
+            found.append((tag, link.index(tag).places[written_name(name)], body))
     return [body for *_, body in sorted(found)]
 
 
@@ -70,7 +70,7 @@ def guests(
     nodes, present, origin_of = {}, {body.name for body in bodies}, cache(origin_of)
     for name, tag, constants, callers in bodies:
         origin = origin_of(tag)
-        entity = copy(origin.module.symbols[name.partition(FILE_MARK)[0]])
+        entity = copy(origin.module.symbols[written_name(name)])
         summary, closed = entity.cached(origin.scope, Summary), bool(callers) and present.issuperset(callers)
         node = Vertex(naming.shown(name), entity, origin, summary, summary.is_exact(is_whole), closed, constants)
         nodes[node.name] = node

@@ -8,8 +8,8 @@ from irls.document import Module
 from irls.ir import types
 from irls.ir.definitions import Definition, GlobalValue, Header, Variable
 from irls.ir.scope import Scope
-from irls.ir.values import FILE_MARK, Const, Typed, Value, is_global, is_numbered
-from irls.project.interfaces import Interface, agree, definition_of, signature
+from irls.ir.values import FILE_MARK, Const, Typed, Value, is_global, is_numbered, written_name
+from irls.project.interfaces import Interface, agree, definition_of, is_firm, signature
 from irls.project.link import Link, Verdict
 
 _NO_CALL_FITS = types.function(types.OPAQUE, ())
@@ -59,11 +59,15 @@ class _Definitions:
 
     def find(self, name: str) -> Definition | None:
         """A name with a mark comes from another file's table, and is never one of this file's by chance."""
+        if name.endswith(FILE_MARK + self._tag):
+            name = written_name(name)
         if FILE_MARK in name:
             target = self._targets.get(name.removesuffix(FILE_MARK))
-            return self._foreign(name.partition(FILE_MARK)[0], target) if target else None
+            return self._foreign(written_name(name), target) if target else None
         own, target = self._own.definition(name) if name[0] == "@" else None, self._targets.get(name)
         if not isinstance(own, GlobalValue) or target is None or self._stands(own, target):
+            if isinstance(own, Variable) and own.kind == "alias" and not is_firm(self._own, own):
+                return replace(own, text=f"{own.text} weak", linkage="weak")
             return self._own.find(name)
         if not target.verdict.prevails:
             return _declared(own)

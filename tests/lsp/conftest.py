@@ -237,6 +237,12 @@ async def start():
 
 
 @pytest.fixture(scope="session")
+def launcher():
+    """For a server that the tests of one module share."""
+    return launch
+
+
+@pytest.fixture(scope="session")
 async def shared_editor():
     editor = await launch()
     yield editor

@@ -1,8 +1,8 @@
 """Each file of cases/ holds several small projects, whose files are checked by the real command line.
 
 `;;; name [--flag]` starts a project and `;; file` one of its files. In a file, `; HOLDS @f %p: text` says that this
-stands in that row of `irls facts`, `; LACKS` that it does not, and `; WARNS code other.ll` that a line has that warning,
-with a note in the other file. A warning that is not expected fails.
+stands in that row of `irls facts`, `; LACKS` that it does not, and `; WARNS code other.ll` that a line has that
+warning, with a note in the other file. A warning that is not expected fails.
 """
 
 import json

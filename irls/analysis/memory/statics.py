@@ -3,21 +3,16 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from irls.analysis import meanings
 from irls.analysis.memory.spans import Span
 from irls.analysis.solve import sites
 from irls.analysis.solve.facts import Behaviour
-from irls.ir.definitions import GlobalValue, Header, Variable
-from irls.ir.scope import Lookup, Scope
+from irls.analysis.solve.linkage import EXACT_LINKAGES, ODR_LINKAGES, is_final
+from irls.ir.definitions import Header, Variable
+from irls.ir.scope import Scope
 from irls.ir.types import Type
 from irls.ir.values import Const, Value, is_global, leaves, string_bytes
 from irls.lazy import cached_property
 
-EXACT_LINKAGES = meanings.words("facts", "exact")
-ODR_LINKAGES = meanings.words("facts", "equivalent")
-"""The linker may pick another definition, but the source language promises that it means the same."""
-
-_NOT_PREEMPTABLE = meanings.words("facts", "not-preemptable")
 _MOST_PARTS = 600
 _MOST_TABLES = 2
 """A table may point to tables, as an object in a constant does to its vtable."""
@@ -114,19 +109,6 @@ def _pointee(scope: Scope, value: Value, tables: int) -> tuple[Static | None, in
     if value == "null" and not distance:
         return NULL, 0
     return (scope.ask(static, value, tables) if is_global(value) else None), distance
-
-
-def is_final(scope: Lookup, value: GlobalValue) -> bool:
-    """Whether no other definition can take this one's place."""
-    local = value.is_local or not _NOT_PREEMPTABLE.isdisjoint(value.words)
-    return value.linkage in EXACT_LINKAGES and (local or not scope.ask(_interposes))
-
-
-def _interposes(scope: Scope) -> bool:
-    """A query: whether the module asks that the dynamic linker may replace what is not `dso_local`."""
-    listed = scope.node("!llvm.module.flags")
-    flags = [list(leaves(flag)) for flag in map(scope.node, listed.values if listed else ()) if flag]
-    return any(flag[1:2] == ['!"SemanticInterposition"'] and flag[2:] != ["0"] for flag in flags)
 
 
 class Shape(NamedTuple):

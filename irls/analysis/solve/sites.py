@@ -10,6 +10,7 @@ from irls.analysis.meanings import REFUSE, Meaning, Word
 from irls.analysis.solve import facts, libcalls
 from irls.analysis.solve.facts import ADDRESS, READ, READ_WRITE, READS_ALL, RET, WRITES_ALL, Behaviour, Fate
 from irls.analysis.solve.libcalls import Allocator
+from irls.analysis.solve.linkage import MOST_ALIASES, called
 from irls.ir import intrinsics
 from irls.ir.definitions import Header, Variable
 from irls.ir.instructions import Attributes, Form, Instruction
@@ -21,7 +22,6 @@ HARMLESS_BUNDLES = meanings.words("facts", "inert-bundle")
 BY_COPY = meanings.words("facts", "by-copy")
 """On such a parameter `align` is part of the ABI."""
 
-_MOST_ALIASES = 8
 _EFFECT_OF = {name: bit for bit, name in facts.ATTRIBUTE_OF.items()} | {"noreturn": facts.RETURNS}
 _ACCESS_OF = {"readnone": 0, "readonly": READ, "writeonly": facts.WRITE}
 OLD_MEMORY = {name: access * READS_ALL for name, access in _ACCESS_OF.items()} | {
@@ -201,7 +201,7 @@ def site_of(scope: Lookup, call: Instruction, no_builtins: frozenset[str]) -> Si
 
 def _behind(scope: Scope, name: str | None) -> Header | None:
     """The function that a name stands for, through aliases."""
-    for _ in range(_MOST_ALIASES):
+    for _ in range(MOST_ALIASES):
         found = scope.definition(name) if name else None
         if not isinstance(found, Variable) or found.kind != "alias" or found.initializer is None:
             return found if isinstance(found, Header) else None
@@ -218,7 +218,7 @@ def _callee_attributes(scope: Scope, form: Form, callee: str | None, intrinsic: 
     own = scope.attributes(header.attributes) if header else {}
     if bare(header.name if header else callee or "@") in libcalls.RETURNING_TWICE:
         own = {**own, "returns_twice": None}
-    if header and header.name == callee and header.type is form.type:
+    if header and scope.header(callee) is header and header.type is form.type:
         return [own, header.result, *(parameter.attributes for parameter in header.parameters)]
     # A promise need not hold under another name or type, but a warning does.
     return [{name: own[name] for name in ("returns_twice", "convergent", "?") if name in own}, {}]
@@ -247,6 +247,7 @@ def _added(meaning: Meaning, volatile: bool) -> tuple[int, int]:
 
 def _site(scope: Scope, form: Form, callee: str | None, volatile: bool, no_builtins: frozenset[str]) -> Site:
     """A query."""
+    callee = callee and called(scope, callee)
     call, signature, name = form.call, form.type, bare(callee or "@")
     assert call and signature
     intrinsic = intrinsics.family(callee) if callee and intrinsics.is_intrinsic(callee) else ""
@@ -280,7 +281,7 @@ def _site(scope: Scope, form: Form, callee: str | None, volatile: bool, no_built
         attributes["returns_twice"] = None
     library, convergent = bool(known or intrinsic), "convergent" in meaning.facts
     traits = Traits(signature.parts[0].kind, convergent, *_added(meaning, volatile), call.forwards_varargs, library)
-    target = scope.link_name(header.name) if header else None
+    target = scope.link_name(callee) if header and callee else None
     return Site(
         attributes, result, parameters, written, traits, meaning, target, intrinsic, allocator, library, volatile
     )

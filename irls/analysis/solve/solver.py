@@ -10,10 +10,10 @@ summary; so an incremental result equals a fresh one by construction. There is n
 
 from collections.abc import Callable, Collection, Mapping
 
-from irls.analysis.memory.statics import ODR_LINKAGES
 from irls.analysis.solve import facts
 from irls.analysis.solve.behaviours import Behaviours
 from irls.analysis.solve.callgraph import arrange
+from irls.analysis.solve.linkage import ODR_LINKAGES
 from irls.analysis.solve.outside import NO_STUBS, Outside, Stub
 from irls.analysis.solve.positions import solve_needs, solve_positions
 from irls.analysis.solve.reach import Outgoing, Promises, Reach, outgoing

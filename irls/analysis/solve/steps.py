@@ -14,7 +14,7 @@ from irls.analysis.memory.routes import Hop
 from irls.analysis.solve.behaviours import Behaviours
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.rules import Rule
-from irls.ir.values import Value
+from irls.ir.values import Value, written_name
 
 MOST_STEPS = 12
 """A chain is shown whole up to this length, and what a callee stores or returns is spelled out only within it."""
@@ -85,7 +85,7 @@ def ending(step: Step) -> Step:
     """Why the chain cannot go on into the callee."""
     function, _, hop = step
     site, callee, form = function.site(hop.at), function.other(hop.callee), function.body.instructions[hop.at].form
-    entity = function.module.symbols.get(hop.callee or "")
+    entity = function.module.symbols.get(written_name(hop.callee or ""))
     if "?" in site.attributes:
         return step.but(Rule.UNKNOWN_WORD)
     if hop.rule is Rule.PENDING or (hop.callee is None and not site.intrinsic):

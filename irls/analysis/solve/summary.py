@@ -12,8 +12,9 @@ from irls.analysis.control.loops import counted_loops
 from irls.analysis.meanings import REFUSE
 from irls.analysis.memory import statics
 from irls.analysis.memory.places import Places
-from irls.analysis.memory.statics import EXACT_LINKAGES, Shape, Static
+from irls.analysis.memory.statics import Shape, Static
 from irls.analysis.solve import facts, formats, libcalls, sites
+from irls.analysis.solve.linkage import EXACT_LINKAGES, is_final
 from irls.analysis.solve.sites import Site
 from irls.grammar.entity import Entity
 from irls.ir.definitions import GlobalValue, Header, Variable
@@ -93,7 +94,7 @@ class Summary:
         self.meaning = meanings.of_function(header, self.attributes)
         self.opaque = self.meaning.facts.get(REFUSE, "")
         """The word because of which the body is not the whole story."""
-        self.final = statics.is_final(scope, header)
+        self.final = is_final(scope, header)
         """Whether no other body can take this one's place."""
         self.sites: dict[int, Site] = {}
         self.accesses: dict[int, int] = {}

@@ -528,3 +528,29 @@ define void @g(ptr %p) {
   %v = load i8, ptr %p
   ret void
 }
+
+;;; alias-of-an-overridden-function
+; The alias keeps the weak body, which captures.
+;; a
+declare void @g(ptr)
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+@sink = global ptr null
+@g = alias void (ptr), ptr @h
+define weak void @h(ptr %p) {
+  store ptr %p, ptr @sink
+  ret void
+}
+; LACKS @e %p: captures(none)
+define void @e(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; c
+define void @h(ptr %p) {
+  ret void
+}
