@@ -27,7 +27,7 @@ from irls.text import Edit
 _GROUP = re.compile(rf'"[^"]*+"|{lexer.COMMENT}|#(\d++)')
 
 
-def _planned(deductions: Iterable[Deduction]) -> dict[Position, tuple[list[str], set[str]]]:
+def _planned(deductions: Iterable[Deduction], written: Collection[str]) -> dict[Position, tuple[list[str], set[str]]]:
     """For each position, the spellings to add and the names to remove."""
     plan: dict[Position, tuple[list[str], set[str]]] = {}
     for deduction in deductions:
@@ -38,7 +38,7 @@ def _planned(deductions: Iterable[Deduction]) -> dict[Position, tuple[list[str],
     added, removed = plan.get("function", ([], set()))
     if not set(added).isdisjoint(OLD_MEMORY_ATTRIBUTES):
         # To later releases `readonly argmemonly` is one attribute, so a half left in a group would override the other.
-        kept = [word for word in sorted(OLD_MEMORY_ATTRIBUTES) if word in function.summary.attributes.keys() - removed]
+        kept = [word for word in sorted(OLD_MEMORY_ATTRIBUTES) if word in written and word not in removed]
         added += kept
         removed.update(kept)
     return plan
@@ -143,8 +143,9 @@ def _contents(tokens: Sequence[Token], lacking: Collection[str]) -> str:
 
 
 def _function_edits(entity: Entity, deductions: Iterable[Deduction], groups: _Groups) -> Iterator[Edit]:
-    text = entity.text
-    for position, (added, removed) in _planned(deductions).items():
+    text, scope = entity.text, groups.module.scope
+    written = scope.attributes(entity.header.attributes) if entity.header else {}
+    for position, (added, removed) in _planned(deductions, written).items():
         tokens, place = _place(entity, position)
         yield from _removed(text, tokens, place, removed)
         for at in place if removed else ():
