@@ -6,6 +6,7 @@ user's. Any node may be missing or of another kind, since the text need not veri
 
 import posixpath
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -51,13 +52,13 @@ class SourcePlace(NamedTuple):
         return None
 
 
-def _chain(lookup: Lookup, start: Value | None, field: str) -> dict[Value | None, Node]:
+def _chain(lookup: Lookup, start: Value | None, field: str) -> Iterator[tuple[Value | None, Node]]:
     """The nodes that following `field` leads through, until it ends or comes round again."""
-    nodes: dict[Value | None, Node] = {}
-    while start not in nodes and (node := lookup.node(start)):
-        nodes[start] = node
+    seen = set()
+    while start not in seen and (node := lookup.node(start)):
+        seen.add(start)
+        yield start, node
         start = node.get(field)
-    return nodes
 
 
 def string_field(node: Node | None, field: str) -> str:
@@ -98,33 +99,46 @@ def is_own(lookup: Lookup, declaration: Node) -> bool:
     return lookup.ask(_is_own_path, _path_of(lookup.node(declaration.get("file"))))
 
 
+def _place(scope: Scope, reference: Value) -> SourcePlace | None:
+    """A query, since the calls that code was inlined through recur in every location of that code."""
+    location = scope.node(reference)
+    if location is None or (location.kind != "DILocation" and (not location.kind or location.get("line") is None)):
+        return None
+    file, owner, function = None, None, None
+    for key, node in _chain(scope, reference, "scope"):
+        file = file or scope.node(node.get("file"))
+        if function is None and node.kind == "DISubprogram":
+            owner, function = key, node
+        if file and function:
+            break
+    # C++'s implicit members stand at the line of their class, where nobody wrote them.
+    declaration = scope.node(function.get("declaration")) if function else None
+    is_implicit = declaration is not None and "DIFlagArtificial" in str(declaration.get("flags"))
+    return SourcePlace(
+        string_field(file, "directory"),
+        string_field(file, "filename"),
+        _number(location, "line"),
+        _number(location, "column"),
+        string_field(function, "name"),
+        string_field(function, "linkageName"),
+        file is not None and not is_implicit and scope.ask(_is_own_path, _path_of(file)),
+        (owner, location.get("inlinedAt")),
+    )
+
+
+def innermost(lookup: Lookup, value: Value | None) -> SourcePlace | None:
+    return lookup.ask(_place, value)
+
+
 def places(lookup: Lookup, value: Value | None) -> list[SourcePlace]:
     """For a location, its own place and then each call that it was inlined through. For a declaration, its place."""
     if (node := lookup.node(value)) and node.kind == "DIGlobalVariableExpression":
         value = node.get("var")
     found = []
-    for reference, location in _chain(lookup, value, "inlinedAt").items():
-        if not location.kind or (location.kind != "DILocation" and location.get("line") is None):
+    for reference, _ in _chain(lookup, value, "inlinedAt"):
+        if (place := innermost(lookup, reference)) is None:
             break
-        scopes = {reference: location, **_chain(lookup, location.get("scope"), "scope")}
-        file = next(filter(None, (lookup.node(scope.get("file")) for scope in scopes.values())), None)
-        owner = next((key for key, scope in scopes.items() if scope.kind == "DISubprogram"), None)
-        function, filename = scopes.get(owner), string_field(file, "filename")
-        # C++'s implicit members stand at the line of their class, where nobody wrote them.
-        declaration = lookup.node(function.get("declaration")) if function else None
-        is_implicit = declaration is not None and "DIFlagArtificial" in str(declaration.get("flags"))
-        found.append(
-            SourcePlace(
-                string_field(file, "directory"),
-                filename,
-                _number(location, "line"),
-                _number(location, "column"),
-                string_field(function, "name"),
-                string_field(function, "linkageName"),
-                bool(filename) and not is_implicit and lookup.ask(_is_own_path, _path_of(file)),
-                (owner, location.get("inlinedAt")),
-            )
-        )
+        found.append(place)
     return found
 
 

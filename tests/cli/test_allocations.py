@@ -106,6 +106,12 @@ def test_a_librarys_allocation_shows_at_the_line_that_calls_it(irls, frees, loca
     assert (call["stack"], call["local"], "`fill`" in call["reason"]) == (False, local, True)
 
 
+def test_what_a_library_allocates_only_on_its_way_to_fail_does_not(irls):
+    text = IN_HEADER.replace("  call void @free(ptr %p)", "  call void @fill(), !dbg !32\n  call void @free(ptr %p)")
+    found = listed(irls, text.replace("!dbg !13\n  ret void", "!dbg !13\n  unreachable"))
+    assert [each["source"]["line"] for each in found if "source" in each] == [7, 7]
+
+
 @pytest.mark.parametrize(("language", "advice"), [("Rust", "#[inline]"), ("C_plus_plus_14", "[[clang::noescape]]")])
 def test_the_advice_is_in_the_language_of_the_source(irls, language, advice):
     assert advice in listed(irls, INLINED.replace("C11", language))[-1]["advice"]

@@ -18,6 +18,7 @@ from irls.explain.allocations.library import destroys, may_allocate
 from irls.explain.demangling import plain_name
 from irls.grammar.entity import Entity
 from irls.ir import debug
+from irls.ir.cfg import reach
 from irls.ir.debug import SourcePlace
 
 MOST_FOLLOWED = 40
@@ -78,6 +79,17 @@ def library_names(function: Function, index: int) -> list[str]:
     return [*map(_frame_name, inlined_library(frames)), *([plain_name(site.target)] if site and site.target else [])]
 
 
+def _ordinary_blocks(function: Function) -> set[int]:
+    """Those that lead to a return or into a loop. In the rest a library only builds an exception or a panic."""
+    body = function.body
+    ends = [
+        number
+        for number, block in enumerate(body.blocks)
+        if body.instructions[block.stop - 1].op == "ret" or body.cfg.cycle[number] >= 0
+    ]
+    return reach(body.cfg.predecessors, ends)
+
+
 def _other_calls(function: Function) -> Iterator[tuple[int, str]]:
     """Those that can run, and of which the model knows no object."""
     known = set(function.allocating)
@@ -107,10 +119,15 @@ class Calls:
     def _by_itself(self, function: Function) -> tuple[set[Inside], list[str]]:
         """What its library code allocates, and what else that calls. The user's code in it has its own report."""
         if function.entity not in self._own:
-            made = (at for at in function.allocating if is_library(frames_at(function, at)))
+            ordinary = _ordinary_blocks(function)
+
+            def counts(at: int) -> bool:
+                return function.body.block_of[at] in ordinary and is_library(frames_at(function, at))
+
+            made = filter(counts, function.allocating)
             self._own[function.entity] = (
                 {Inside.GONE if function.lifetime(at).local else Inside.LOST for at in made},
-                [callee for at, callee in _other_calls(function) if is_library(frames_at(function, at))],
+                [callee for at, callee in _other_calls(function) if counts(at)],
             )
         return self._own[function.entity]
 
@@ -133,9 +150,13 @@ class Calls:
     def of(self, function: Function) -> list[Call]:
         """In the order of the text."""
         found = [Call(function, index, frames_at(function, index)) for index in function.allocating]
+        ordinary = _ordinary_blocks(function)
         for index, callee in _other_calls(function):
             call = Call(function, index, frames_at(function, index))
-            if not is_library(call.frames) and (inside := self._inside(function, callee)) and not is_cleanup(call):
+            is_failure = inlined_library(call.frames) and function.body.block_of[index] not in ordinary
+            if is_failure or is_library(call.frames):
+                continue
+            if (inside := self._inside(function, callee)) and not is_cleanup(call):
                 found.append(call._replace(inside=inside))
         return sorted(found, key=lambda call: call.at)
 

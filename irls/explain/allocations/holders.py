@@ -30,10 +30,10 @@ def _is_visible(function: Function, frames: list[SourcePlace], variable: SourceV
     """Whether the user's code at `frames` can name it."""
     if variable.location is None:
         return debug.is_own(function.scope, variable.node)
-    if variable.name.startswith("__") or not (places := debug.places(function.scope, variable.location)):
+    if variable.name.startswith("__") or not (place := debug.innermost(function.scope, variable.location)):
         return False
     declared = integer_value(variable.node.get("line")) or 0
-    return any(each.is_own and each.frame == places[0].frame and declared <= each.line for each in frames)
+    return any(each.is_own and each.frame == place.frame and declared <= each.line for each in frames)
 
 
 def name_at(function: Function, frames: list[SourcePlace], at: int, address: Value, callee: str = "") -> str:
@@ -97,7 +97,7 @@ class Holders:
         for value in described_values(function):
             for variable in (each for each in source_variables(function, value) if not each.loads):
                 if variable.name in ("this", "self"):
-                    for place in debug.places(function.scope, variable.location)[:1]:
+                    if place := debug.innermost(function.scope, variable.location):
                         self._receivers[place.frame].append(value)
                 elif debug.is_own(function.scope, variable.node):
                     self._variables.append((value, variable))
