@@ -36,9 +36,22 @@ class Lifetime(NamedTuple):
 
     @property
     def is_settled(self) -> bool:
-        """Whether knowing more of the callees could not change it."""
-        returned = self.event is not None and self.event.rule is Rule.RETURN and len(self.event.targets.places) == 1
-        return self.local or returned
+        """Whether more callees' bodies are not worth reading, since it is local or the function itself gives it away.
+
+        One of them could still free it surely, which is rare.
+        """
+        instructions, holding = self.evaluation.summary.body.instructions, [] if self.local else [self.object]
+        for held in holding:
+            for event in held.events:
+                if event.rule is Rule.RETURN:
+                    return True
+                stored = event.other and event.rule in _LETS_OUT and instructions[event.at].op == "store"
+                for holder in event.other[0].places if stored and event.other else ():
+                    if holder.is_outside or holder.static:
+                        return True
+                    if holder.kind is Kind.HEAP and holder not in holding:
+                        holding.append(holder)
+        return self.local
 
 
 def lets_out(target: Object, event: Event) -> bool:
