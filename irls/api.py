@@ -130,7 +130,7 @@ def check_document(document: Document, settings: Settings, remarks: bool, linker
         for function in analysis.functions():
             problems += document.place(function.entity, remarks_on(function, settings))
         problems += analysis.faults
-    return diagnose(document, problems)
+    return diagnose(document, (each for each in problems if not settings.hides(each.severity, each.code)))
 
 
 def facts(text: str, settings: Settings | None = None, *, path: str | None = None) -> list[dict[str, Any]]:

@@ -58,6 +58,7 @@ class Settings:
     remark_deduced_attributes: bool = _switch("remarks.deducedAttributes")
     remark_raise_alignment: bool = _switch("remarks.raiseAlignment")
     remark_limit: int = _setting("remarks.limit", 500, _is_count, "a number")
+    warnings_off: tuple[str, ...] = _setting("warnings.off", (), _is_patterns, "a list of codes")
     llvm_as: str = _setting("llvmAs", "", lambda value: isinstance(value, str), "the path of an llvm-as")
     llvm_bin: str = _setting("llvmBin", "", lambda value: isinstance(value, str), "the path of a folder")
     test_enable: bool = _switch("test.enable")
@@ -70,6 +71,10 @@ class Settings:
     llvm_version: int | None = _setting(
         "llvmVersion", None, _is_release, f"a number from {OLDEST_LLVM} to {NEWEST_LLVM}, or null"
     )
+
+    def hides(self, severity: str, code: str) -> bool:
+        """An error cannot be turned off."""
+        return severity == "warning" and code in self.warnings_off
 
 
 def _flatten(section: Mapping[str, object], prefix: str = "") -> dict[str, object]:
@@ -109,11 +114,11 @@ def read_settings(section: object) -> tuple[Settings, list[str]]:
         if key not in given:
             continue
         if setting.metadata["accepts"](given[key]):
-            values[setting.name] = given[key]
+            value = given[key]
+            values[setting.name] = tuple(value) if isinstance(value, list) else value
         else:
             expected = setting.metadata["expected"]
             complaints.append(f"irls.{key} must be {expected}, not {given[key]!r}; using the default.")
     if values.get("heap_limit") == "none":
         values["heap_limit"] = None
-    values["project_files"] = tuple(values.get("project_files", ()))
     return Settings(**values), complaints

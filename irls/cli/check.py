@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -27,6 +28,16 @@ _REMARK_SETTINGS = {
     "deduced-attributes": "remark_deduced_attributes",
     "raise-alignment": "remark_raise_alignment",
 }
+
+
+def _codes(_: click.Context, __: click.Parameter, given: Sequence[str]) -> Sequence[str]:
+    from irls.explain.codes import table
+
+    for code in given:
+        if code not in table():
+            close = get_close_matches(code, table(), n=1)
+            raise click.BadParameter(f"{code!r} is no code." + "".join(f" Did you mean {each!r}?" for each in close))
+    return given
 
 
 def _check_file(path: str, settings: Settings, remarks: bool) -> Outcome:
@@ -63,20 +74,29 @@ def _summary(severities: Counter[str], checked: int) -> str:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(allow_dash=True, readable=False))
 @options.format_option("text", "json", "sarif")
 @click.option("--no-remarks", is_flag=True, help="Only parse and verify; skip the analyses.")
-@click.option("--hide", type=click.Choice(list(_REMARK_SETTINGS)), multiple=True, help="Leave out this remark.")
+@click.option("--hide", metavar="CODE", multiple=True, callback=_codes, help="Leave out this remark or warning.")
+@click.option("--fail-on-warnings", is_flag=True, help="Exit with 1 where there is a warning too.")
 @click.option(
     "-j", "--jobs", type=click.IntRange(0), default=1, metavar="N", help="Check N files at once; 0 is one a core."
 )
 @click.option("--llvm-as", default="", metavar="PROGRAM", help="Also report what this llvm-as rejects.")
 @options.analysis_settings
 def check(
-    paths: Sequence[str], form: str, no_remarks: bool, hide: Sequence[str], jobs: int, llvm_as: str, settings: Settings
+    paths: Sequence[str],
+    form: str,
+    no_remarks: bool,
+    hide: Sequence[str],
+    fail_on_warnings: bool,
+    jobs: int,
+    llvm_as: str,
+    settings: Settings,
 ) -> None:
     """Report errors, warnings and remarks.
 
     Folders are searched for .ll files. The exit status is 1 where there is an error, and 2 where a file is unreadable.
     """
-    settings = replace(settings, llvm_as=llvm_as, **{_REMARK_SETTINGS[code]: False for code in hide})  # type: ignore[arg-type]
+    switches = {_REMARK_SETTINGS[code]: False for code in hide if code in _REMARK_SETTINGS}
+    settings = replace(settings, llvm_as=llvm_as, warnings_off=tuple(hide), **switches)  # type: ignore[arg-type]
     listed = list(projects.find_files(paths, settings))
     paths = [path for path in listed if isinstance(path, str)]
     failures = [problem.message for problem in listed if not isinstance(problem, str)]
@@ -111,4 +131,4 @@ def check(
         click.echo(_summary(severities, checked), err=True)
     for failure in failures:
         click.echo(f"Error: {reporters.printable(failure)}", err=True)
-    sys.exit(2 if failures else 1 if severities["error"] else 0)
+    sys.exit(2 if failures else 1 if severities["error"] or (fail_on_warnings and severities["warning"]) else 0)

@@ -1,36 +1,16 @@
-"""A function's optimization remarks, and the warnings where its body contradicts its text."""
+"""A function's optimization remarks, and its warnings."""
 
 from dataclasses import replace
 
 from irls.analysis.attributes.deductions import Deduction
-from irls.analysis.findings.contradictions import Contradiction, contradictions
 from irls.analysis.solve.function import Function
 from irls.explain import heap, values
-from irls.explain.chains import note_at
+from irls.explain.warnings import warning
 from irls.prose import code, join, say, without_stop
 from irls.settings import Settings
-from irls.text import Note, Problem
+from irls.text import Problem
 
 _MOST_LISTED = 6
-_WARNINGS = {
-    "captures-contradicted": "`{subject}` is marked as not captured, but is stored to a global here",
-    "nofree-contradicted": "`{subject}` is freed here, against the `nofree` in this function's header",
-    "over-aligned-access": "This access states `align {stated}`, but `{subject}` there is only {align}-aligned",
-    "free-of-stack": "`{subject}` is on the stack, and cannot be freed",
-    "returns-alloca": "`{subject}` is on the stack, and is gone once the function returns",
-}
-
-
-def _warning(function: Function, found: Contradiction) -> Problem:
-    rule, at, subject, align = found
-    message = say(_WARNINGS[rule], subject=subject, align=align, stated=function.body.instructions[at].form.align)
-    if subject in function.body.defs:
-        note = note_at(function, function, function.body.defs[subject], say("`{}` is allocated here.", subject))
-    elif subject in function.body.parameter_index:
-        note = Note("The promise is made here.", *function.entity.name_span)
-    else:
-        note = Note(say("`{}` is defined here.", subject), 0, len(subject), subject)
-    return Problem(*function.body.span(at), rule, message, "warning", (note,))
 
 
 def _deduced(function: Function, deductions: list[Deduction]) -> Problem:
@@ -50,7 +30,7 @@ def _deduced(function: Function, deductions: list[Deduction]) -> Problem:
 def remarks(function: Function, settings: Settings) -> list[Problem]:
     """Spans are relative to the function's entity."""
     span = function.body.span
-    found = [_warning(function, each) for each in function.summary.remember(contradictions, function.evaluation)]
+    found = [warning(function, finding) for finding in function.findings]
     for allocation in function.allocations:
         missed = allocation.obstacle is not None
         if settings.remark_heap_to_stack_missed if missed else settings.remark_heap_to_stack:

@@ -70,6 +70,11 @@ class Header(GlobalValue):
     attributes_token: int
     """The index of the token before which a new function attribute can go; it may be one past the last."""
 
+    @property
+    def has_no_prototype(self) -> bool:
+        """Clang calls these as whatever type the arguments make."""
+        return self.type.flag and (not self.parameters or self.name.startswith("@objc_msgSend"))
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Variable(GlobalValue):

@@ -12,6 +12,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, count
 
 from irls.analysis.attributes.deductions import Deduction, Position
+from irls.analysis.solve.function import Function
 from irls.document import Document, Module
 from irls.engine import Analysis
 from irls.grammar import lexer
@@ -21,7 +22,7 @@ from irls.ir.values import canonical
 from irls.ir.words import OLD_MEMORY_ATTRIBUTES
 from irls.lazy import cached_property
 from irls.refactor.result import Change, Refusal, checked
-from irls.refactor.statements import attribute_runs, closer, item_start, line_after, without
+from irls.refactor.statements import arguments_opener, attribute_runs, closer, item_start, line_after, without
 from irls.text import Edit
 
 _GROUP = re.compile(rf'"[^"]*+"|{lexer.COMMENT}|#(\d++)')
@@ -142,19 +143,47 @@ def _contents(tokens: Sequence[Token], lacking: Collection[str]) -> str:
     return "".join(" " * gap + tokens[at].text for at, gap in zip(kept, gaps, strict=True)).lstrip()
 
 
+def _removal(
+    text: str, tokens: Sequence[Token], place: range, names: Collection[str], groups: _Groups
+) -> Iterator[Edit]:
+    yield from _removed(text, tokens, place, names)
+    for at in place if names else ():
+        if tokens[at].kind == "group":
+            name = canonical(tokens[at].text)
+            if not (other := groups.lacking(name, names)):
+                yield from without(text, tokens, range(at, at + 1))
+            elif other != name:
+                yield Edit(tokens[at].start, tokens[at].end, other)
+
+
+def _place_in_call(caller: Function, call: int, position: str | int) -> tuple[list[Token], range]:
+    if isinstance(position, int):
+        return _place(caller.entity, (call, position))
+    tokens = lexer.tokens(caller.entity.text, caller.body.span(call))
+    opener = arguments_opener(tokens, caller.body.instructions[call])
+    return tokens, range(opener) if position == "return" else range(closer(tokens, opener) + 1, len(tokens))
+
+
+def removal_edits(document: Document, function: Function, position: str | int, names: Collection[str]) -> list[Edit]:
+    """Takes attributes off a function, its result or a parameter, and off the calls of it that repeat them."""
+    groups, edits = _Groups(document, document.module_of(function.entity)), list[Edit]()
+    places = [(function.entity, *_place(function.entity, position))]
+    for node, call in function.node.callers:
+        if node.entity in document and (caller := function.other(node.name)):
+            places.append((node.entity, *_place_in_call(caller, call, position)))
+    for entity, tokens, place in places:
+        edits += [
+            edit.shifted(document.start_of(entity)) for edit in _removal(entity.text, tokens, place, names, groups)
+        ]
+    return edits + groups.edits
+
+
 def _function_edits(entity: Entity, deductions: Iterable[Deduction], groups: _Groups) -> Iterator[Edit]:
     text, scope = entity.text, groups.module.scope
     written = scope.attributes(entity.header.attributes) if entity.header else {}
     for position, (added, removed) in _planned(deductions, written).items():
         tokens, place = _place(entity, position)
-        yield from _removed(text, tokens, place, removed)
-        for at in place if removed else ():
-            if tokens[at].kind == "group":
-                name = canonical(tokens[at].text)
-                if not (other := groups.lacking(name, removed)):
-                    yield from without(text, tokens, range(at, at + 1))
-                elif other != name:
-                    yield Edit(tokens[at].start, tokens[at].end, other)
+        yield from _removal(text, tokens, place, removed, groups)
         yield _appended(tokens, place, added)
 
 

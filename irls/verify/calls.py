@@ -1,7 +1,6 @@
 """Calls: arguments against the function type, and the callee against the call."""
 
 from irls.ir import types
-from irls.ir.definitions import Header
 from irls.ir.instructions import Form
 from irls.ir.scope import Lookup, Scope
 from irls.ir.values import Const, Value, integer_value, is_global, is_local
@@ -63,11 +62,6 @@ def _intrinsic_faults(scope: Scope, form: Form, name: str) -> Faults:
         yield Fault("intrinsic", f"{quote(name)} cannot unwind, so it takes `call` and not `invoke`", name)
 
 
-def _has_no_prototype(header: Header) -> bool:
-    """Clang calls these as whatever type the arguments make."""
-    return header.type.flag and (not header.parameters or header.name.startswith("@objc_msgSend"))
-
-
 def _ordinary_faults(scope: Scope, form: Form, name: str) -> Faults:
     """`name` is "" for an indirect call."""
     assert form.type and form.call
@@ -77,7 +71,7 @@ def _ordinary_faults(scope: Scope, form: Form, name: str) -> Faults:
     if header is None or not same(scope, header.type, form.type):
         if special := next((p for p in form.type.parts if p.kind in intrinsics.RESERVED_KINDS), None):
             yield Fault("call", f"Only an intrinsic can take or return {quote(special)}")
-        elif header and not _has_no_prototype(header):
+        elif header and not header.has_no_prototype:
             message = f"{quote(name)} has the type {quote(header.type)}, but is called as {quote(form.type)}"
             yield Fault("call-mismatch", message, name, severity="warning", see=name)
     elif header.convention != form.call.convention and not any(

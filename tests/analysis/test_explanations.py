@@ -67,15 +67,6 @@ define void @g(ptr %p) {
     assert "has `#5`, whose attributes are not in this text" in explain(functions["@g"])[0].text
 
 
-def test_warnings_stand_on_the_marked_lines_only():
-    text = (FOLDER / "warnings.ll").read_text()
-    document, functions = solved(text)
-    problems = [p for f in functions.values() for p in document.place(f.entity, remarks(f, Settings()))]
-    found = [(document.position(p.start)[0], p.code) for p in problems if p.severity == "warning"]
-    lines = enumerate(text.split("\n"))
-    assert found == [(number, line.split("; ")[1]) for number, line in lines if line.startswith("  ") and ";" in line]
-
-
 def test_a_use_before_the_capture_is_told_from_one_after():
     _, functions = solved("""@g = global ptr null
 define void @f(ptr %p) {

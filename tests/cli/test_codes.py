@@ -4,7 +4,6 @@ import ast
 import re
 from pathlib import Path
 
-from irls.explain import remarks
 from irls.explain.codes import table
 
 ROOT = Path(__file__).parents[2]
@@ -51,7 +50,7 @@ def codes_in(sources):
 
 
 def test_every_code_in_the_source_has_an_entry_and_no_other_has():
-    found = codes_in(path.read_text("utf-8") for path in ROOT.glob("irls/**/*.py")) | remarks._WARNINGS.keys()
+    found = codes_in(path.read_text("utf-8") for path in ROOT.glob("irls/**/*.py"))
     assert sorted(found - table().keys()) == [], "add these to irls/explain/codes.toml"
     assert sorted(table().keys() - found) == []
 

@@ -49,10 +49,12 @@ async def test_few_remarks_are_listed_as_problems_and_each_names_its_function(ed
       %call = call ptr @malloc(i64 8)
       %slot = alloca i64, align 8
       store i8 0, ptr %slot, align 1
+      call void @free(ptr %call)
       ret i8 0
     }}
     """
-    text = "declare ptr @malloc(i64)\n@g = global ptr @missing\n" + "".join(map(function.format, range(60)))
+    text = "declare ptr @malloc(i64)\ndeclare void @free(ptr)\n@g = global ptr @missing\n"
+    text += "".join(map(function.format, range(60)))
     found = await editor.open(text).analysed()
     listed = [each.code for each in found if each.severity != lsp.DiagnosticSeverity.Hint]
     assert listed == ["undefined-symbol"] + ["heap-to-stack"] * 49

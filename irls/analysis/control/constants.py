@@ -4,9 +4,10 @@ Values are unsigned. An overflow that would be poison wraps, which is one of the
 """
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from irls.analysis.memory.places import Places
+from irls.ir.instructions import Form
 from irls.ir.types import Type
 from irls.ir.values import Value, integer_value
 
@@ -22,7 +23,7 @@ _ARITHMETIC: dict[str, Callable[[int, int], int | None]] = {
     "udiv": lambda a, b: a // b if b else None,
     "urem": lambda a, b: a % b if b else None,
 }
-_FOLDED = frozenset({*_ARITHMETIC, "icmp", "select", "zext", "sext", "trunc"})
+FOLDED = frozenset({*_ARITHMETIC, "icmp", "select", "zext", "sext", "trunc"})
 _WIDEST = 128
 
 
@@ -44,6 +45,24 @@ def literal(value: Value, type_: Type) -> int | None:
     return None if number is None else number % (1 << type_.size)
 
 
+def fold(form: Form, inputs: Sequence[int | None]) -> int | None:
+    """For an opcode of `FOLDED`, or a load that is given what it copies."""
+    op, first, result = form.op, inputs[0], form.result
+    if op == "select" and first is not None:
+        return inputs[1 if first else 2]
+    if op == "load" or first is None or result is None:
+        return first
+    if (second := inputs[-1]) is None or result.size > _WIDEST:
+        return None
+    if op == "icmp":
+        return int(compare(form.predicate, first, second, form.types[0].size or 64))
+    if op in _ARITHMETIC:
+        number = _ARITHMETIC[op](first, second)
+    else:
+        number = signed(first, form.types[0].size) if op == "sext" else first
+    return None if number is None else number % (1 << result.size)
+
+
 class Constants:
     def __init__(self, places: Places, parameters: Mapping[str, int]) -> None:
         self._places = places
@@ -56,14 +75,14 @@ class Constants:
         op, _, form, args, _ = found[1]
         if op == "load" and name in self._places.copies and form.type:
             return [(self._places.copies[name], form.type)]
-        return list(zip(args, form.types, strict=True)) if op in _FOLDED and self._may_fold(args[0]) else []
+        return list(zip(args, form.types, strict=True)) if op in FOLDED and self._may_fold(args[0]) else []
 
     def _may_fold(self, first: Value) -> bool:
         """Nothing folds without its first operand, and most come straight from a load, a call or a phi."""
         if type(first) is not str or first[0] != "%" or first in self._places.copies:
             return True
         found = self._places.defining(first)
-        return found[1].op in _FOLDED if found else self._known.get(first) is not None
+        return found[1].op in FOLDED if found else self._known.get(first) is not None
 
     def _peek(self, value: Value, type_: Type) -> int | None:
         return self._known.get(value) if type(value) is str and value[0] == "%" else literal(value, type_)
@@ -74,28 +93,11 @@ class Constants:
         while pending:
             name, inputs = pending.pop()
             if inputs:
-                known[name] = self._fold(name, [self._peek(*each) for each in inputs])
+                found = self._places.defining(name)
+                assert found
+                known[name] = fold(found[1].form, [self._peek(*each) for each in inputs])
             elif type(name) is str and name[0] == "%" and name not in known:
                 known[name] = None
                 if inputs := self._inputs(name):
                     pending += [(name, inputs), *((each, None) for each, _ in inputs)]
         return self._peek(value, type_)
-
-    def _fold(self, name: Value, inputs: list[int | None]) -> int | None:
-        found = self._places.defining(name)
-        assert found
-        op, _, form, _, _ = found[1]
-        first, result = inputs[0], form.result
-        if op == "select" and first is not None:
-            return inputs[1 if first else 2]
-        if op == "load" or first is None or result is None:
-            return first
-        if (second := inputs[-1]) is None or result.size > _WIDEST:
-            return None
-        if op == "icmp":
-            return int(compare(form.predicate, first, second, form.types[0].size or 64))
-        if op in _ARITHMETIC:
-            number = _ARITHMETIC[op](first, second)
-        else:
-            number = signed(first, form.types[0].size) if op == "sext" else first
-        return None if number is None else number % (1 << result.size)

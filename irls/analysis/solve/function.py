@@ -7,8 +7,12 @@ from irls.analysis.attributes.deductions import Deduction, deduce, raisable
 from irls.analysis.attributes.known import Known
 from irls.analysis.attributes.values import written_parameters, written_result
 from irls.analysis.findings import heap
+from irls.analysis.findings.finding import Finding
 from irls.analysis.findings.heap import Allocation
+from irls.analysis.findings.inspection import inspect
 from irls.analysis.findings.locality import Lifetime, lifetimes
+from irls.analysis.findings.promises import broken_promises
+from irls.analysis.findings.warnings import mistakes
 from irls.analysis.meanings import Meaning
 from irls.analysis.memory.lowering import Memory
 from irls.analysis.memory.objects import Object
@@ -156,6 +160,16 @@ class Function:
         return trusting
 
     @property
+    def broken_promises(self) -> list[Finding]:
+        return inspect(self.evaluation, self.solution, self.scope, broken_promises)
+
+    @property
+    def findings(self) -> list[Finding]:
+        """All its warnings, in the order of the text."""
+        found = [*self.broken_promises, *inspect(self.evaluation, self.solution, self.scope, mistakes)]
+        return sorted(found, key=lambda finding: finding.at)
+
+    @property
     def raisable(self) -> list[tuple[int, int]]:
         return self.summary.remember(raisable, self.node.values)
 
@@ -169,4 +183,6 @@ class Function:
             if each.align > 1
         )
         inputs = self.as_written, node.values, node.result, node.returns_fresh, self.exact, aligned
-        return self.summary.remember(deduce, *inputs, dialect or self.dialect)
+        found = self.summary.remember(deduce, *inputs, dialect or self.dialect)
+        # The author must first say which of the two is meant, the promise or the body.
+        return [each._replace(writable=False) for each in found] if self.broken_promises else found

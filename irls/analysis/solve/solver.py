@@ -56,6 +56,11 @@ class Solution:
 
         return self._layer(counts, True, lambda: None)
 
+    @cached_property
+    def optimised(self) -> bool:
+        """Whether LLVM's passes have been at the module."""
+        return any(node.origin.module.is_dump or node.summary.shows_passes for node in self.nodes.values())
+
     def _layer(self, counts: Callable[[Vertex], bool], trusting: bool, checkpoint: Callable[[], None]) -> Behaviours:
         def elsewhere(name: str) -> Behaviours | None:
             other = self.holding(name)

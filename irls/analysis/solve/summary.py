@@ -5,7 +5,8 @@ lookups do. Later steps are pure functions of a summary and their inputs, and ar
 """
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from copy import copy
+from typing import Any, NamedTuple, TypeVar
 
 from irls.analysis import meanings
 from irls.analysis.control.loops import counted_loops
@@ -84,11 +85,20 @@ def _must_progress(scope: Lookup, loop: Value) -> bool:
     return node is not None and any(_strings(scope, each) == ["llvm.loop.mustprogress"] for each in node.values[1:])
 
 
+class Withdrawal(NamedTuple):
+    """What a function is seen to do, whatever its attributes say. `shares_result` is against `noalias`."""
+
+    behaviour: facts.Behaviour
+    shares_result: bool
+
+
 class Summary:
     def __init__(self, scope: Lookup, entity: Entity) -> None:
         self.header, self.body = header, body = entity.built(scope)
         self.attributes = scope.attributes(header.attributes)
         self.written, self.traits = sites.declared(header, self.attributes)
+        self.promised = self.written
+        """What the header says, even where `without` has taken some of it back."""
         self.on_gpu, self.stack_space = scope.triple.startswith(_GPUS), scope.layout.spaces["A"]
         self.layout_known = scope.layout.known
         self.meaning = meanings.of_function(header, self.attributes)
@@ -118,6 +128,8 @@ class Summary:
         self.progressing: set[int] = set()
         """The blocks whose branch has `llvm.loop.mustprogress`."""
         self._remembered: dict[Hashable, Any] = {}
+        self.literals: set[Value] = set()
+        """Which of `null`, `undef` and `poison` it has as operands."""
         constants = self._read(scope)
         self.returns_twice = next((i for i, site in self.sites.items() if "returns_twice" in site.attributes), None)
         """A call such as `setjmp`, which makes a cycle that the graph does not show."""
@@ -199,6 +211,12 @@ class Summary:
                     found.setdefault(self.places.place(value).root, []).append(index)
         return found
 
+    @property
+    def shows_passes(self) -> bool:
+        """Whether its header has what LLVM's passes write and front ends do not."""
+        words, inferred = self.header.words, self.header.convention == "fastcc" or "nosync" in self.attributes
+        return "local_unnamed_addr" in words or ("unnamed_addr" in words and inferred)
+
     def format_of(self, index: int) -> bytes | None:
         """The text of the format of a call of `printf` or its kin, where it is a constant."""
         site = self.sites[index]
@@ -248,6 +266,8 @@ class Summary:
                     constants.append(value)
             elif value[0] == "@":
                 mentions.add(value)
+            elif value in ("null", "undef", "poison"):
+                self.literals.add(value)
         return constants
 
     def _read_metadata(self, scope: Lookup, index: int, instruction: Instruction) -> None:
@@ -266,6 +286,21 @@ class Summary:
     @cached_property
     def counted(self) -> frozenset[int]:
         return counted_loops(self.places)
+
+    def without(self, *withdrawn: tuple[str, Withdrawal]) -> "Summary":
+        """A copy in which these functions, itself or its callees, no longer make the promises that they break."""
+        other, lost = copy(self), dict(withdrawn)
+        other._remembered, other.sites = {}, dict(self.sites)
+        if self.header.name in lost:
+            other.written = facts.join(self.written, lost[self.header.name].behaviour)
+        for index, site in self.sites.items():
+            if site.target in lost:
+                behaviour, shares_result = lost[site.target]
+                joined = facts.join(site.written, behaviour)
+                written = joined._replace(arguments=joined.arguments + site.written.arguments[len(joined.arguments) :])
+                result = {word: each for word, each in site.result.items() if word != "noalias" or not shares_result}
+                other.sites[index] = site._replace(written=written, result=result)
+        return other
 
     def remember(self, step: Callable[..., T], *inputs: Hashable) -> T:
         """`step(self, *inputs)`, computed once for recent inputs."""

@@ -28,6 +28,7 @@ from irls.refactor.attributes import write_attributes
 from irls.refactor.declarations import declarations, proved, write_proved
 from irls.refactor.heap_to_stack import heap_to_stack
 from irls.refactor.move import move
+from irls.refactor.remedies import call_remedies, remedy
 from irls.refactor.renumber import name_values, renumber
 from irls.refactor.result import Change, Refusal
 from irls.refactor.retype import retyping_fixes
@@ -178,6 +179,20 @@ def fix_offers(context: Context, params: lsp.CodeActionParams, errors: Sequence[
     return [Offer(fix.title, QUICK_FIX, "fix", fix.edits, solves=code) for fix, code in codes.items()]
 
 
+def _remedy_offers(
+    context: Context, selection: Selection, function: Function, problems: Sequence[Problem]
+) -> list[Offer]:
+    """`problems` are the verifier's, whose warnings on a call have quick fixes too."""
+    document, shown = context.document, [each for each in function.findings if each.at in selection.run]
+    changes = [(each.code, remedy(document, function, each)) for each in shown]
+    for at in selection.run if problems else ():
+        start, end = function.body.span(at)
+        codes = {problem.code for problem in problems if start <= problem.start < end}
+        changes += [each for each in call_remedies(document, function, at) if each[0] in codes] if codes else []
+    kept = [(code, change) for code, change in changes if change and code not in context.settings.warnings_off]
+    return [Offer(change.title, QUICK_FIX, "fix", change.edits, solves=code) for code, change in kept]
+
+
 def offers(context: Context, params: lsp.CodeActionParams, selection: Selection, fresh: Analysis | None) -> list[Offer]:
     """`fresh` is the analysis of the context's text, if there is one."""
     entity, explicit = selection.entity, is_explicit(params)
@@ -186,6 +201,8 @@ def offers(context: Context, params: lsp.CodeActionParams, selection: Selection,
     problems = verify.check_entity(context.document.module_of(entity), entity)
     found = list(rewrite_offers(selection, function, any(problem.code == "numbering" for problem in problems)))
     found = [_with_reliance(known, entity, offer) for offer in found] if known and known.linked else found
+    if function and is_wanted(params, QUICK_FIX):
+        found[:0] = _remedy_offers(context, selection, function, problems)
     if is_wanted(params, MOVE) and not entity.body.broken:
         judge = fresh if explicit or len(entity.body.instructions) <= JUDGED_UNASKED else None
         found += move_offers(context, selection, judge)

@@ -123,7 +123,10 @@ def _diagnostic(context: Context, problem: Problem, severity: lsp.DiagnosticSeve
 
 def render(context: Context, errors: Sequence[Problem], remarks: Remarks) -> list[Json]:
     """Where a limit leaves some out, one more on the first line says so."""
-    problems = [*errors[:MOST_ERRORS], *remarks.placed(context.document)]
+    hides = context.settings.hides
+    errors = [each for each in errors if not hides(each.severity, each.code)]
+    placed = (each for each in remarks.placed(context.document) if not hides(each.severity, each.code))
+    problems = [*errors[:MOST_ERRORS], *placed]
     if len(errors) > MOST_ERRORS:
         message = f"Only the first {MOST_ERRORS} of {len(errors)} errors and warnings are shown."
         problems.append(Problem(0, 0, "error-limit", message, "remark"))

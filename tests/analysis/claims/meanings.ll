@@ -90,7 +90,7 @@ define i32 @at_end(ptr %stream) {
   ret i32 %r
 }
 
-; FACT @contradicted memory read, argmem: none, inaccessiblemem: none -- a body that only writes does not make it `none`
+; FACT @contradicted memory write, argmem: none, inaccessiblemem: none -- the broken promise is taken back, and does not make it `none`
 define void @contradicted() memory(read) {
   store ptr null, ptr @kept
   ret void

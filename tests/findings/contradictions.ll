@@ -1,4 +1,4 @@
-; Every warning is marked on its line; any other fails the test.
+; Bodies that contradict their own text.
 @sink = global ptr null
 @bytes = global [16 x i8] zeroinitializer, align 4
 @outside = external global i32, align 4
@@ -7,7 +7,7 @@ declare void @free(ptr)
 declare void @show(ptr)
 
 define void @keeps(ptr captures(none) %p) {
-  store ptr %p, ptr @sink ; captures-contradicted
+  store ptr %p, ptr @sink ; captures-contradicted fix
   ret void
 }
 
@@ -18,7 +18,7 @@ define void @takes_back(ptr captures(none) %p) {
 }
 
 define void @frees(ptr %p) nofree {
-  call void @free(ptr %p) ; nofree-contradicted
+  call void @free(ptr %p) ; nofree-contradicted fix
   ret void
 }
 
@@ -29,9 +29,9 @@ define void @frees_another(ptr nofree %p, ptr %q) {
 
 define void @too_aligned() {
   %a = alloca [4 x i32], align 4
-  store i32 0, ptr %a, align 16 ; over-aligned-access
+  store i32 0, ptr %a, align 16 ; over-aligned-access fix
   store i32 0, ptr %a, align 4
-  store i32 0, ptr getelementptr (i8, ptr @bytes, i64 2), align 4 ; over-aligned-access
+  store i32 0, ptr getelementptr (i8, ptr @bytes, i64 2), align 4 ; over-aligned-access fix
   store i32 0, ptr @outside, align 8
   ret void
 }
@@ -50,7 +50,7 @@ entry:
   call void @free(ptr %either)
   br i1 %c, label %bad, label %fine
 bad:
-  call void @free(ptr %a) ; free-of-stack
+  call void @free(ptr %a) ; free-of-stack fix
   ret ptr %a ; returns-alloca
 fine:
   br i1 true, label %out, label %dead

@@ -1,0 +1,210 @@
+"""What a callee does on every path that returns, given the constants that a call passes, with the chain down to it.
+
+A transfer says what a callee may do, which rules a deed out at no cost. Only then is its body walked. The chain is at
+most `MOST_CALLS` long, which bounds the recursion.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from irls.analysis.findings.finding import Chain
+from irls.analysis.findings.inspection import MOST_CALLS, Inspection
+from irls.analysis.findings.paths.knowledge import width
+from irls.analysis.findings.paths.terms import Cell, Step, Term
+from irls.analysis.findings.paths.walk import Walk
+from irls.analysis.findings.uses import Use, role, uses
+from irls.analysis.memory.objects import Object
+from irls.ir.types import PTR
+from irls.ir.values import Value
+
+Given = list[int | None]
+"""For each argument, the constant that it is."""
+
+
+class Subject(NamedTuple):
+    """A parameter, by its position, or a global; or with `cell`, the pointer that is held that far on from it."""
+
+    root: int | str
+    cell: int | None = None
+
+
+class Deed(NamedTuple):
+    """`use` is the chain's last instruction, and `offset` how far its pointer lies from the subject, if fixed."""
+
+    chain: Chain
+    use: Use | None = None
+    offset: int | None = None
+
+
+Wanted = Callable[[Use, int | None], bool]
+Hit = Callable[[Walk, Step, int], Deed | None]
+
+
+def constants_at(inspection: Inspection, call: int, walk: Walk | None = None, step: Step | None = None) -> Given:
+    instruction = inspection.body.instructions[call]
+    passed = zip(instruction.arguments, instruction.form.types, strict=False)
+    if walk and step:
+        return [walk.constant(value, type_, step) for value, type_ in passed]
+    return [inspection.flow.constants.of(value, type_) for value, type_ in passed]
+
+
+def _walk(callee: Inspection, marks: list[int], given: Given) -> Walk:
+    walk = Walk(callee, [*marks, *callee.exits], [*marks, *callee.exits], counted=marks, exact=True)
+    for parameter, number in zip(callee.body.parameters, given, strict=False):
+        if number is not None and "byval" not in parameter.attributes:
+            term = walk.terms.of(parameter.name, parameter.type, walk.first)
+            walk.suppose(term, walk.first, number, width(parameter.type))
+    return walk
+
+
+def _on_every_path(walk: Walk, marks: list[int], hit: Hit) -> Deed | None:
+    if walk.inspection.summary.returns_twice is not None:
+        return None
+    found, marked = None, set(marks)
+    for step, at in walk:
+        if at in marked and (deed := hit(walk, step, at)):
+            found, step.ended = found or deed, True
+        elif walk.inspection.body.instructions[at].op in ("ret", "resume"):
+            return None
+    return found if walk.complete else None
+
+
+def _behind(inspection: Inspection, at: int, deed: Deed | None) -> Deed | None:
+    return deed and deed._replace(chain=(inspection.link("calls", at), *deed.chain))
+
+
+def surely(
+    caller: Inspection,
+    call: int,
+    direct: Callable[[Inspection], dict[int, Chain] | None],
+    given: Given | None = None,
+    depth: int = 1,
+) -> Chain:
+    """The chain below the call to one of the instructions that `direct` lists, or () where none must run.
+
+    `direct` gives None for a function that cannot do the thing even in its callees.
+    """
+    callee = caller.callee(call) if depth <= MOST_CALLS and caller.survey.budget > 0 else None
+    if callee is None or (own := direct(callee)) is None:
+        return ()
+
+    def hit(walk: Walk, step: Step, at: int) -> Deed | None:
+        if at in own:
+            return Deed(own[at])
+        chain = surely(callee, at, direct, constants_at(callee, at, walk, step), depth + 1)
+        return _behind(callee, at, Deed(chain)) if chain else None
+
+    # What an `invoke` throws may be caught, and what it does besides is seldom sure.
+    calls = [at for at in callee.summary.sites if callee.body.instructions[at].op == "call" and callee.callee(at)]
+    marks = [*own, *calls]
+    deed = marks and _on_every_path(_walk(callee, marks, given or constants_at(caller, call)), marks, hit)
+    return deed.chain if deed else ()
+
+
+def only_in(home: Inspection, own: dict[int, Chain], callee: Inspection) -> dict[int, Chain] | None:
+    """With the first two given, a `direct` for instructions of one function."""
+    return own if callee is home else None
+
+
+def possibly(callee: Inspection, marks: list[int], given: Given) -> Iterator[tuple[int, Given]]:
+    """Those of `marks` that some path comes to, each with the constants that it passes on if it is a call."""
+    seen = set()
+    for step, at in (walk := _walk(callee, marks, given)) if marks else ():
+        if at in marks and at not in seen:
+            seen.add(at)
+            yield at, constants_at(callee, at, walk, step)
+
+
+def _objects(callee: Inspection, subject: Subject) -> list[Object]:
+    """Those whose events include all that is done to the subject."""
+    root, graph = subject.root, callee.model.graph
+    if isinstance(root, str):
+        holders = [each for each in graph.objects if each.static and each.name == root]
+    else:
+        holders = list(filter(None, callee.model.parameters[root : root + 1]))
+        if holders and "byval" in callee.body.parameters[root].attributes and subject.cell is None:
+            return []
+    if subject.cell is None:
+        return holders
+    escaped = [graph.world] * any(each.escaped or each.plain for each in holders)
+    return [*holders, *(child for each in holders for child in each.children.values()), *escaped]
+
+
+def _marks(callee: Inspection, subject: Subject, wanted: Wanted) -> Iterator[int]:
+    """The instructions that may make a wanted use of the subject, by the model."""
+    for target in _objects(callee, subject):
+        for event in target.events:
+            if event.fate.access or event.fate.freed:
+                start, stride, _ = event.offset(target)
+                own = any(stride or subject.cell is not None or wanted(use, start) for use in uses(callee, event.at))
+                if own or (event.at in callee.summary.sites and callee.callee(event.at)):
+                    yield event.at
+
+
+def touching(
+    caller: Inspection,
+    call: int,
+    subject: Subject,
+    wanted: Wanted,
+    given: Given | None = None,
+    depth: int = 1,
+    null: bool = False,
+) -> Deed | None:
+    """A wanted use of the subject that the callee must make where that is not null, or else where it is."""
+    callee = caller.callee(call) if depth <= MOST_CALLS and caller.survey.budget > 0 else None
+    marks = list(_marks(callee, subject, wanted)) if callee else []
+    if callee is None or not marks:
+        return None
+    given = given or constants_at(caller, call)
+    walk = _walk(callee, marks, given)
+    name = subject.root if isinstance(subject.root, str) else callee.body.parameters[subject.root].name
+    root = walk.pointer(name, walk.first)
+    start = root if subject.cell is None else walk.terms.initial(Term(root.symbol, subject.cell), PTR)
+    if start.symbol is None:
+        return None
+    if not walk.suppose(root, walk.first, 0 if null else None) or not (null or walk.suppose(start, walk.first, None)):
+        return None
+
+    def hit(_: Walk, step: Step, at: int) -> Deed | None:
+        for use in uses(callee, at):
+            if (term := walk.pointer(use.pointer, step)).base is start.symbol:
+                offset = term.offset if term.symbol is start.symbol else None
+                if wanted(use, offset):
+                    return Deed((callee.link(role(use.access), at, callee.spelled(use.pointer)),), use, offset)
+        for inner, shift in passed_on(walk, step, at, start, [] if subject.cell is None else [(name, subject.cell)]):
+
+            def further(use: Use, offset: int | None, shift: int | None = shift) -> bool:
+                return wanted(use, _sum(shift, offset))
+
+            if deed := touching(callee, at, inner, further, constants_at(callee, at, walk, step), depth + 1, null):
+                return _behind(callee, at, deed._replace(offset=_sum(shift, deed.offset)))
+        return None
+
+    return _on_every_path(walk, marks, hit)
+
+
+def _sum(one: int | None, other: int | None) -> int | None:
+    return None if one is None or other is None else one + other
+
+
+def passed_on(
+    walk: Walk, step: Step, call: int, pointer: Term, cells: Iterable[tuple[Value, int]]
+) -> list[tuple[Subject, int | None]]:
+    """The ways by which a callee gets `pointer`, each with the offset that it gets it at. `cells` may hold it."""
+    inspection, found = walk.inspection, list[tuple[Subject, int | None]]()
+    if call not in inspection.summary.sites or inspection.callee(call) is None:
+        return found
+    instruction = inspection.body.instructions[call]
+    passed = enumerate(zip(instruction.arguments, instruction.form.types, strict=False))
+    terms = [(slot, walk.pointer(value, step)) for slot, (value, type_) in passed if type_.kind == "ptr"]
+    for slot, term in terms:
+        if term.base is pointer.base:
+            found.append((Subject(slot), term.offset - pointer.offset if term.symbol is pointer.symbol else None))
+    for holder, offset in cells:
+        if inspection.body.block_of[inspection.body.defs.get(str(holder), 0)] not in step.latest:
+            continue
+        if walk.held(Cell(holder, offset, inspection.summary.word), step, call) == pointer:
+            symbol, start = walk.pointer(holder, step)
+            found += [(Subject(slot, start + offset - term.offset), 0) for slot, term in terms if term.symbol is symbol]
+            found += [(Subject(str(holder), offset), 0)] * (holder in inspection.summary.statics)
+    return found

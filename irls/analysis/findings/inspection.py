@@ -1,0 +1,284 @@
+"""What the kinds of warning share about one solved function, each part worked out only when it is first asked for.
+
+All that a warning learns of other functions and of the module goes through a `Survey`, which records it. So the
+warnings of a function stand for as long as its own evaluation and those answers do.
+"""
+
+from collections.abc import Callable
+from math import prod
+from typing import Generic, NamedTuple, TypeVar
+
+from irls.analysis.control.intervals import Bounds
+from irls.analysis.control.ranges import Ranges
+from irls.analysis.findings.finding import Chain, Link
+from irls.analysis.memory.events import Event
+from irls.analysis.memory.objects import Kind, Object
+from irls.analysis.memory.spans import Offset, shifted
+from irls.analysis.memory.statics import EXACT_LINKAGES, ODR_LINKAGES
+from irls.analysis.solve.evaluation import Evaluation
+from irls.analysis.solve.rules import Rule
+from irls.analysis.solve.solver import Solution
+from irls.analysis.solve.summary import Summary
+from irls.ir.definitions import Variable
+from irls.ir.scope import Scope, View
+from irls.ir.types import Type
+from irls.ir.values import Value, is_global, is_local
+from irls.lazy import cached_property
+
+T = TypeVar("T")
+MOST_CALLS = 4
+"""How deep a chain goes into callees."""
+FEWEST_STEPS = 2_000
+"""With one more for each instruction, the budget of a function for following paths. Past it, irls says no more."""
+OPTIMISED_SHARE = 8
+"""Optimised code has many more paths that look wrong and cannot run, and gets only this fraction of the budget."""
+_COPIES = ("memcpy", "memmove", "memcpy.inline", "@memcpy", "@memmove")
+
+
+def _body(solution: Solution, name: str, trusting: bool) -> Evaluation | None:
+    """A warning is a report, so it may rely on an `_odr` body. One in another file counts only by its transfer."""
+    node = solution.nodes.get(name)
+    if node is None or node.origin.file or node.summary.opaque:
+        return None
+    if not (node.exact or node.summary.header.linkage in ODR_LINKAGES):
+        return None
+    return solution.trusting.of(name) if trusting else node.evaluation
+
+
+class Survey:
+    def __init__(self, solution: Solution, scope: Scope, budget: int) -> None:
+        self.scope, self.optimised, self.budget = View(scope), solution.optimised, budget
+        self.consulted: dict[tuple[str, bool], Evaluation | None] = {}
+        self._solution, self._inspections = solution, dict[tuple[str, bool], "Inspection | None"]()
+
+    def body(self, name: str, trusting: bool = False) -> "Inspection | None":
+        key = name, trusting
+        if key not in self._inspections:
+            found = self.consulted[key] = _body(self._solution, name, trusting)
+            self._inspections[key] = Inspection(found, self) if found else None
+        return self._inspections[key]
+
+
+def _size_of_type(scope: Scope, type_: Type) -> int | None:
+    """A query."""
+    extent = scope.extent(type_)
+    return None if extent is None or extent.scalable else extent.stride
+
+
+def _size_of_global(scope: Scope, name: str) -> int | None:
+    """A query. Another definition may be larger, and a linker puts the globals of a section side by side."""
+    found = scope.definition(name)
+    if not isinstance(found, Variable) or found.initializer is None or "section" in found.words:
+        return None
+    return _size_of_type(scope, found.type) or None if found.linkage in EXACT_LINKAGES | ODR_LINKAGES else None
+
+
+class Origin(NamedTuple):
+    """Where a heap object comes from. The chain leads down to its allocator's call."""
+
+    family: str
+    chain: Chain
+
+
+class Inspection:
+    def __init__(self, evaluation: Evaluation, survey: Survey) -> None:
+        self.evaluation, self.survey, self.scope = evaluation, survey, survey.scope
+        self.summary, self.flow, self.model = evaluation.summary, evaluation.flow, evaluation.model
+        self.body, self.places, self.name = self.summary.body, self.summary.places, self.summary.header.name
+
+    def link(self, role: str, at: int | None, subject: Value = "") -> Link:
+        return Link(role, self.name, at, str(subject))
+
+    def callee(self, call: int) -> "Inspection | None":
+        """The one function that the call can reach, where its body counts."""
+        site, outcome = self.summary.sites[call], self.model.calls.outcomes.get(call)
+        if site.intrinsic or site.library or site.allocator or outcome is None:
+            return None
+        if site.target is None and outcome.is_followed and len(outcome.targets) == 1:
+            return self.survey.body(next(iter(outcome.targets)))
+        return self.survey.body(site.target) if site.target else None
+
+    def constant(self, at: int, slot: int) -> int | None:
+        _, _, form, args, _ = self.body.instructions[at]
+        return self.flow.constants.of(args[slot], form.types[slot])
+
+    def copied(self, at: int) -> int | None:
+        """For a `memcpy` or `memmove`, its length if that is a constant."""
+        site = self.summary.sites.get(at)
+        is_copy = site and site.library and (site.intrinsic or site.target) in _COPIES
+        return self.constant(at, 2) if is_copy else None
+
+    def pointees(self, value: Value) -> dict[Object, Offset]:
+        """All that it may point into, null aside."""
+        targets, shift = self.model.pointer(value)
+        return {each: shifted(offset, shift) for each, offset in targets.places.items() if each.kind is not Kind.NULL}
+
+    def sole(self, value: Value) -> tuple[Object, Offset] | None:
+        """The object that it points into, unless it is null."""
+        found = self.pointees(value)
+        return next(iter(found.items())) if len(found) == 1 else None
+
+    def spelled(self, value: Value) -> str:
+        """An operand's name, or the name that a constant expression is based on."""
+        root = value if is_local(value) or is_global(value) else self.places.place(value).root
+        return root if isinstance(root, str) else "the pointer"
+
+    def is_on_the_stack(self, target: Object) -> bool:
+        """Whether it is an alloca of this function, or a parameter that is its own copy."""
+        if target.kind is Kind.PARAMETER:
+            return "byval" in self.body.parameters[self.body.parameter_index[target.name]].attributes
+        return target.kind is Kind.FRAME and bool(target.name)
+
+    def size_of(self, target: Object) -> int | None:
+        """In bytes, where it is a constant."""
+        if target.kind is Kind.GLOBAL:
+            return self.scope.ask(_size_of_global, target.name)
+        if target.kind is Kind.HEAP:
+            factors = self._factors(target)
+        elif not self.is_on_the_stack(target):
+            return None
+        elif target.kind is Kind.PARAMETER:
+            copied = self.body.parameters[self.body.parameter_index[target.name]].attributes["byval"]
+            factors = [copied and self.scope.ask(_size_of_type, copied)]
+        else:
+            _, _, form, args, _ = self.body.instructions[target.at]
+            factors = [self.scope.ask(_size_of_type, form.type), self.constant(target.at, 0) if args else 1]
+        known = [each for each in factors if each is not None]
+        return prod(known) if known and known == factors else None
+
+    def _factors(self, target: Object) -> list[int | None]:
+        """Of a heap object's size, through functions that return their one allocation."""
+        inspection, known = self, dict[Value, int | None]()
+        for _ in range(MOST_CALLS):
+            at, (_, _, form, args, _) = target.at, inspection.body.instructions[target.at]
+            passed = [
+                known.get(inspection.ranges.source(value), inspection.flow.constants.of(value, type_))
+                for value, type_ in zip(args, form.types, strict=True)
+            ]
+            if allocator := inspection.summary.sites[at].allocator:
+                return [passed[slot] for slot in allocator.sizes]
+            callee = inspection.callee(at) if target in inspection.pointees(inspection.body.names[at] or "") else None
+            fresh = [each for each in callee.model.graph.returned.places if each.kind is Kind.HEAP] if callee else []
+            if callee is None or len(fresh) != 1 or callee.name in inspection.evaluation.callees.cyclic:
+                break
+            names = (each.name for each in callee.body.parameters)
+            inspection, target, known = callee, fresh[0], dict(zip(names, passed, strict=False))
+        return []
+
+    def label(self, target: Object) -> str:
+        return target.name or self.body.names[target.at] or "the object"
+
+    def made(self, target: Object) -> Chain:
+        """Where an object is allocated or defined, if that is in view."""
+        if target.kind is Kind.GLOBAL:
+            return (Link("defined", target.name, None, target.name),)
+        if origin := self.origin(target):
+            return origin.chain
+        if target.is_new:
+            return (self.link("allocated", target.at, self.label(target)),)
+        return (self.link("copied", None, target.name),) * self.is_on_the_stack(target)
+
+    def origin(self, target: Object) -> Origin | None:
+        """For a heap object that its call returns, if one family of allocators is behind it."""
+        inspection, chain = self, list[Link]()
+        for _ in range(MOST_CALLS):
+            name = inspection.body.names[target.at] if target.kind is Kind.HEAP else None
+            if name is None or target not in inspection.pointees(name):
+                return None
+            chain.append(inspection.link("allocated", target.at, name))
+            if allocator := inspection.summary.sites[target.at].allocator:
+                return Origin(allocator.family, tuple(chain))
+            callee = inspection.callee(target.at)
+            fresh = [each for each in callee.model.graph.returned.places if each.kind is Kind.HEAP] if callee else []
+            if callee is None or not fresh or len({callee.maker(each) for each in fresh}) > 1:
+                return None
+            inspection, target = callee, fresh[0]
+        return None
+
+    def maker(self, target: Object) -> str | int:
+        site = self.summary.sites[target.at]
+        return site.allocator.family if site.allocator else site.target or target.at
+
+    @cached_property
+    def events(self) -> dict[int, list[Event]]:
+        found: dict[int, list[Event]] = {}
+        for event in self.model.graph.events:
+            found.setdefault(event.at, []).append(event)
+        return found
+
+    @cached_property
+    def exits(self) -> list[int]:
+        """Where control leaves by an instruction of its own: not a call that throws, nor one that ends the program."""
+        instructions, ends = self.body.instructions, (block.stop - 1 for block in self.body.blocks)
+        return [at for at in ends if self.flow.live[at] and instructions[at].op in ("ret", "resume")]
+
+    @cached_property
+    def ranges(self) -> Ranges:
+        return Ranges(self.flow)
+
+    @cached_property
+    def result(self) -> Bounds | None:
+        """What the function can return, where that is an integer."""
+        type_, returns = self.summary.header.type.parts[0], self.evaluation.returns
+        if type_.kind != "int" or not returns:
+            return None
+        lows, highs = zip(*(self.ranges.of(value, type_, at) for at, value in returns), strict=True)
+        return min(lows), max(highs)
+
+    def cut_null_test(self, test: int, edges: list[list[int]], null: bool) -> bool:
+        """Takes out of `edges` those on which a comparison with null finds null, or else the others."""
+        op, _, form, args, _ = self.body.instructions[test]
+        if op != "icmp" or form.predicate not in ("eq", "ne") or "null" not in args:
+            return False
+        branches = [user for user, _ in self.users(test) if self.body.instructions[user].op == "br"]
+        for block in (self.body.block_of[user] for user in branches):
+            kept = self.body.cfg.successors[block][(form.predicate == "eq") == null]
+            edges[block] = [each for each in edges[block] if each == kept]
+        return bool(branches)
+
+    def cut_null_tests(self, name: str, edges: list[list[int]], null: bool) -> bool:
+        """The same for each test of a call's result, and whether there is one."""
+        tests = [event.at for each in self.pointees(name) for event in each.events if event.rule is Rule.NULL_TEST]
+        own = [at for at in tests if any(self._is_copy(value, name) for value in self.body.instructions[at].args)]
+        return sum(self.cut_null_test(at, edges, null) for at in own) > 0
+
+    def _is_copy(self, value: Value, name: str) -> bool:
+        """Also where it is stored and then loaded again in one block."""
+        root = self.places.place(value).root
+        found = self.places.defining(root)
+        is_reloaded = (
+            found and found[1].op == "load" and self.body.block_of[found[0]] == self.body.block_of[self.body.defs[name]]
+        )
+        return root == name or bool(is_reloaded and found and found[0] > self.body.defs[name])
+
+    def only_speculated(self, at: int) -> bool:
+        """Whether the result is only frozen or chosen between, where poison does no harm."""
+        users = [(self.body.instructions[user].op, slot) for user, slot in self.users(at)]
+        return bool(users) and all(op == "freeze" or (op == "select" and slot) for op, slot in users)
+
+    def users(self, at: int) -> list[tuple[int, int]]:
+        return [each for each in self.body.users.get(self.body.names[at] or "", ()) if self.flow.live[each[0]]]
+
+
+class _Memo(Generic[T]):
+    def __init__(self, _: Summary, evaluation: Evaluation, find: Callable[[Inspection], T], __: bool) -> None:
+        self._evaluation, self._find = evaluation, find
+        self._last: tuple[T, dict[tuple[str, bool], Evaluation | None], dict[tuple[object, ...], object]] | None = None
+
+    def get(self, solution: Solution, scope: Scope) -> T:
+        if self._last:
+            found, consulted, asked = self._last
+            bodies = (_body(solution, *key) is then for key, then in consulted.items())
+            if all(bodies) and scope.agrees_with(asked):
+                return found
+        budget = FEWEST_STEPS + len(self._evaluation.summary.body.instructions)
+        survey = Survey(solution, scope, budget // OPTIMISED_SHARE if solution.optimised else budget)
+        found = self._find(Inspection(self._evaluation, survey))
+        self._last = found, survey.consulted, survey.scope.asked
+        return found
+
+
+def inspect(evaluation: Evaluation, solution: Solution, scope: Scope, find: Callable[[Inspection], T]) -> T:
+    """`find` of the function, computed again only once something that it read has changed."""
+    memo: _Memo[T] = evaluation.summary.remember(_Memo, evaluation, find, solution.optimised)
+    return memo.get(solution, scope)

@@ -1,0 +1,1 @@
+"""Warnings about when an object exists, on the heap and on the stack."""

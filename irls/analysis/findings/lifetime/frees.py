@@ -1,0 +1,115 @@
+"""The calls that free something, by themselves or in a callee, and those that free what they may not."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from irls.analysis.findings.deeds import Deed, Given, Subject, constants_at, touching
+from irls.analysis.findings.finding import Chain, Finding
+from irls.analysis.findings.inspection import Inspection
+from irls.analysis.findings.uses import FREE
+from irls.analysis.memory.objects import Kind, Object
+from irls.analysis.memory.ownership import Ownership
+from irls.analysis.memory.spans import is_start
+from irls.analysis.solve import libcalls
+from irls.analysis.solve.evaluation import Evaluation
+from irls.analysis.solve.facts import FREES
+from irls.analysis.solve.summary import Summary
+from irls.ir.values import Value, is_global
+
+
+class Free(NamedTuple):
+    """It frees `pointer`, or with `cell` what is held that far on from it. With `subject` a callee may, and `confirm`
+    tells whether it must."""
+
+    at: int
+    pointer: Value
+    cell: int | None = None
+    subject: Subject | None = None
+
+
+def _freed_by(summary: Summary, evaluation: Evaluation) -> tuple[list[Subject], list[Subject]]:
+    """What a function surely frees, and the parameters that it frees on some path, which a flag may decide."""
+    own = [(at, site.frees) for at, site in summary.sites.items() if site.frees is not None]
+    if not own and not any(each.transfer and each.transfer.releases for each in evaluation.callees.direct.values()):
+        return [], []
+    sure, flagged = [Subject(*release) for release in Ownership(evaluation.model).releases()], []
+    for at, slot in own:
+        root = summary.places.place(summary.body.instructions[at].args[slot]).root
+        if (position := summary.body.parameter_index.get(str(root))) is not None:
+            flagged.append(Subject(position))
+        elif (load := summary.places.defining(root)) and load[1].op == "load":
+            holder, offset, stride, _ = summary.places.place(load[1].args[0])
+            sure += [Subject(str(holder), offset)] * (is_global(holder) and not stride)
+    return list(dict.fromkeys(sure)), [each for each in dict.fromkeys(flagged) if each not in sure]
+
+
+def frees(inspection: Inspection) -> list[Free]:
+    found, flow = [], inspection.flow
+    for at, site in inspection.summary.sites.items():
+        if not flow.live[at] or not (site.allocator or flow.calls[at].effects & FREES):
+            continue
+        args = inspection.body.instructions[at].args
+        if site.frees is not None:
+            found.append(Free(at, args[site.frees]))
+        elif (callee := inspection.callee(at)) and callee.evaluation.freeing:
+            sure, flagged = callee.summary.remember(_freed_by, callee.evaluation)
+            has_flag = flagged and any(each is not None for each in constants_at(inspection, at))
+            for root, cell in sure + flagged if has_flag else sure:
+                found.append(Free(at, root if isinstance(root, str) else args[root], cell, Subject(root, cell)))
+    return found
+
+
+def confirm(inspection: Inspection, free: Free, given: Given | None = None) -> Deed | None:
+    """With the chain from the call down to the deallocator."""
+    if free.subject is None:
+        return Deed((inspection.link("freed", free.at, inspection.spelled(free.pointer)),), None, 0)
+    deed = touching(inspection, free.at, free.subject, lambda use, _: use.access == FREE, given)
+    return deed and deed._replace(chain=(inspection.link("calls", free.at), *deed.chain))
+
+
+def family(name: str) -> str:
+    """LLVM has a family for each overload of `new`, and irls one for `new` and one for `new[]`."""
+    return f"{name[:4]}m" if name.startswith(("_Znw", "_Zna")) else name
+
+
+def _family_at(inspection: Inspection, chain: Chain) -> str:
+    _, symbol, at, _ = chain[-1]
+    home = inspection if symbol == inspection.name else inspection.survey.body(symbol)
+    allocator = home.summary.sites[at].allocator if home and at is not None else None
+    return family(allocator.family) if allocator else ""
+
+
+def _wrong(inspection: Inspection, free: Free, targets: list[Object]) -> Finding | None:
+    first, at = targets[0], free.at
+    if not all(each.is_new or each.kind is Kind.GLOBAL for each in targets):
+        return None
+    origins = list(map(inspection.origin, targets))
+    theirs, offsets = {family(each.family) if each else "" for each in origins}, inspection.pointees(free.pointer)
+    callee = inspection.callee(free.at)
+    sites = callee.summary.sites.values() if callee else [inspection.summary.sites[free.at]]
+    known = {family(site.allocator.family) for site in sites if site.allocator and site.frees is not None}
+    if known == theirs and all(map(is_start, offsets.values())):
+        return None
+    if (deed := confirm(inspection, free)) is None or deed.offset is None:
+        return None
+    name, chain = inspection.label(first), inspection.made(first) + deed.chain * bool(free.subject)
+    if all(each.kind is not Kind.HEAP for each in targets):
+        if first.kind is Kind.FRAME:
+            return Finding("free-of-stack", at, name, chain)
+        return Finding("free-of-global", at, name, chain)
+    own = _family_at(inspection, deed.chain)
+    if own and "" not in theirs and own not in theirs:
+        return Finding("wrong-deallocator", at, name, chain, "", {"family": min(theirs)})
+    inside = all(start + deed.offset > 0 and not (stride and signed) for start, stride, signed in offsets.values())
+    if own in libcalls.FAMILIES and theirs == {own} and inside:
+        exact = len(set(offsets.values())) == 1 and not offsets[first][1]
+        words = {"offset": offsets[first][0] + deed.offset}
+        return Finding("free-of-interior", at, name, chain, "" if exact else "somewhere", words)
+    return None
+
+
+def invalid_frees(inspection: Inspection, listed: list[Free]) -> Iterator[Finding]:
+    for free in listed:
+        targets = list(inspection.pointees(free.pointer)) if free.cell is None else []
+        if targets and (finding := _wrong(inspection, free, targets)):
+            yield finding

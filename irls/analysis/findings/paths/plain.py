@@ -1,0 +1,51 @@
+"""Whether a path with only plain guesses can exist, by the graph alone. It spares most searches that would find none.
+
+A guess is plain if it is of a parameter or of an allocation's success, or if the path's end follows either way.
+"""
+
+from irls.analysis.findings.inspection import Inspection
+from irls.analysis.findings.paths.terms import ALLOCATION, PARAMETER, UNKNOWN
+from irls.ir.values import Value, is_local
+
+MOST_VALUES = 24
+
+
+def _sources(inspection: Inspection, condition: Value) -> int:
+    """What it depends on along every path. A merge that may give a constant depends on nothing."""
+    body, places, found, pending = inspection.body, inspection.places, 0, [condition]
+    for value in pending:
+        if len(pending) > MOST_VALUES or not is_local(value):
+            continue
+        if (defined := places.defining(value)) is None:
+            found |= PARAMETER * (inspection.flow.constants.of(value, body.parameters[0].type) is None)
+            continue
+        at, (op, _, _, args, _) = defined
+        if site := inspection.summary.sites.get(at):
+            pending += args[:1] if site.intrinsic.startswith("expect") else ()
+            found |= ALLOCATION if site.allocator else 0 if site.intrinsic.startswith("expect") else UNKNOWN
+        elif op == "load" and at not in places.slots:
+            found |= UNKNOWN
+        elif value in places.copies:
+            pending.append(places.copies[str(value)])
+        elif op not in ("phi", "load", "select", "alloca"):
+            pending += args
+    return found
+
+
+def follows(inspection: Inspection, goal: int, block: int) -> bool:
+    """Whether the block `goal` comes after the branch of `block`, whichever way that goes."""
+    return goal != block and inspection.body.cfg.post_dominators.dominates(goal, block)
+
+
+def plainly_reaches(inspection: Inspection, start: int, goal: int, allowed: int = PARAMETER | ALLOCATION) -> bool:
+    """From the end of the block `start` to the block `goal`."""
+    body, successors = inspection.body, inspection.flow.successors
+    pending, seen = [start], set[int]()
+    for block in pending:
+        condition = body.instructions[body.blocks[block].stop - 1].condition if len(successors[block]) > 1 else None
+        if condition is None or follows(inspection, goal, block) or not _sources(inspection, condition) & ~allowed:
+            if goal in successors[block]:
+                return True
+            pending += (fresh := [each for each in successors[block] if each not in seen])
+            seen.update(fresh)
+    return False

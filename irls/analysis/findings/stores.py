@@ -1,0 +1,99 @@
+"""Where a function leaves a pointer to an object in memory that its caller can read after it has returned."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from irls.analysis.findings.deeds import only_in, surely
+from irls.analysis.findings.finding import Chain
+from irls.analysis.findings.inspection import Inspection
+from irls.analysis.findings.paths.terms import Cell
+from irls.analysis.findings.paths.walk import Walk
+from irls.analysis.findings.paths.writes import Writes
+from irls.analysis.memory.objects import Kind, Object
+from irls.analysis.solve.facts import PROVENANCE
+from irls.analysis.solve.rules import Rule
+from irls.ir.values import is_global
+
+
+class Left(NamedTuple):
+    """Instruction `at` stores it in `holder`, by the chain `inside` if it is a call. `route` leads on to `exit`."""
+
+    at: int
+    holder: str
+    inside: Chain
+    route: Chain
+    exit: int
+
+
+def _outlives(inspection: Inspection, cell: Cell) -> bool:
+    def outlives(holder: Object) -> bool:
+        if holder.kind is Kind.HEAP:
+            return holder in inspection.model.graph.returned.places
+        return holder.kind is Kind.GLOBAL or (holder.kind <= Kind.LOADED and not inspection.is_on_the_stack(holder))
+
+    holders = inspection.pointees(cell.pointer)
+    return bool(holders) and all(map(outlives, holders))
+
+
+def _overwriting(inspection: Inspection, at: int, cell: Cell) -> list[int]:
+    """What may follow, and may overwrite the cell or free its object."""
+    writes, later = Writes(inspection), inspection.flow.order.after([at])
+    listed = (each for block in inspection.body.cfg.order for each in writes.of_block(block))
+    freeing = [event.at for each in inspection.pointees(cell.pointer) for event in each.events if event.fate.freed]
+    found = [each for each in listed if later(each) and writes.may_change(each, *cell)] + list(filter(later, freeing))
+    return [each for each in found if each != at]
+
+
+def _own_stores(inspection: Inspection, target: Object) -> Iterator[tuple[int, Cell]]:
+    for event in target.events:
+        op, _, form, args, _ = inspection.body.instructions[event.at]
+        if event.rule not in (Rule.PUBLISHED, Rule.HANDED) or op != "store" or form.types[0].kind != "ptr":
+            continue
+        if list(inspection.pointees(args[0])) == [target] and event.at not in inspection.summary.store_captures:
+            yield event.at, Cell(args[1], 0, inspection.summary.word)
+
+
+def _stores_of_callees(inspection: Inspection, target: Object) -> Iterator[tuple[int, Cell, Chain]]:
+    """To a global, or behind another argument."""
+    for event in target.events:
+        at, slot = event.at, event.slot
+        if slot is None or not event.inside or not event.fate.captures & PROVENANCE:
+            continue
+        callee, args = inspection.callee(at), inspection.body.instructions[at].arguments
+        parameter = callee.model.parameters[slot] if callee and slot < len(callee.model.parameters) else None
+        if callee is None or parameter is None or list(inspection.pointees(args[slot])) != [target]:
+            continue
+        for store, cell in () if callee.is_on_the_stack(parameter) else _own_stores(callee, parameter):
+            root, offset, stride, _ = callee.places.place(cell.pointer)
+            position = callee.body.parameter_index.get(str(root))
+            outer = Cell(root if position is None else args[position], offset, cell.size)
+            if stride or not (is_global(root) or (position is not None and _outlives(inspection, outer))):
+                continue
+            own: dict[int, Chain] = {store: (callee.link("stored", store, callee.spelled(cell.pointer)),)}
+            if not _overwriting(callee, store, cell) and (
+                chain := surely(inspection, at, partial(only_in, callee, own))
+            ):
+                yield at, outer, chain
+
+
+def left_behind(inspection: Inspection, target: Object) -> Iterator[Left]:
+    """Each store of a pointer into `target` that some path leaves in place until a `ret`."""
+    exits = [at for at in inspection.exits if inspection.body.instructions[at].op == "ret"]
+    if not exits or not (target.escaped or target.shared or any(e.rule is Rule.HANDED for e in target.events)):
+        return
+    own = [(at, cell, ()) for at, cell in _own_stores(inspection, target) if _outlives(inspection, cell)]
+    for at, cell, inside in (*own, *_stores_of_callees(inspection, target)):
+        ends = _overwriting(inspection, at, cell)
+        if any(each > at and inspection.body.block_of[each] == inspection.body.block_of[at] for each in ends):
+            continue
+        walk = Walk(inspection, [at, *ends, *exits], [at], exits, ends)
+        for step, here in walk:
+            if step.state is None:
+                step.state = step if here == at else None
+            elif here != at:
+                step.ended = True
+                if here in exits and walk.is_plain(step, step.state) and not walk.trusts_a_count(step):
+                    route = walk.route(step, step.state) if ends else ()
+                    yield Left(at, inspection.spelled(inspection.places.place(cell.pointer).root), inside, route, here)
+                    break

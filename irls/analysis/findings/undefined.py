@@ -1,0 +1,276 @@
+"""Undef, poison and memory that is never written, where the value is branched on or must be well defined.
+
+An undefined integer is followed as a few of the values that it may take, so that `undef & 0` is known to be 0 and a
+bit field that has been set is known to be set. It goes on through arithmetic, private slots and merges.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from irls.analysis.attributes.noundef import NOUNDEF
+from irls.analysis.control.constants import FOLDED, fold, signed
+from irls.analysis.findings.finding import Chain, Finding, Link
+from irls.analysis.findings.inspection import Inspection
+from irls.analysis.findings.paths.terms import PARAMETER, Symbol
+from irls.analysis.findings.paths.walk import Walk
+from irls.analysis.memory import spans
+from irls.analysis.memory.events import Event
+from irls.analysis.memory.objects import Kind, Object
+from irls.analysis.memory.places import Slot
+from irls.analysis.solve.facts import PROVENANCE, WRITE
+from irls.analysis.solve.rules import Rule
+from irls.ir.cfg import reach
+from irls.ir.instructions import ADDRESS_SLOT
+from irls.ir.types import Type
+from irls.ir.words import FLOAT_BINARY, INTEGER_BINARY
+
+_CASTS = frozenset("bitcast ptrtoint inttoptr fptosi fptoui extractvalue extractelement".split())
+_KEEP_POISON = INTEGER_BINARY | FLOAT_BINARY | FOLDED | _CASTS | {"fcmp", "fneg", "getelementptr", "sitofp", "uitofp"}
+_KEEP_UNDEF = _CASTS | {"add", "sub", "xor", "icmp", "fcmp", "getelementptr"}
+"""Whatever their other operands are."""
+_DIVISIONS = ("udiv", "sdiv", "urem", "srem")
+_WRAPPING = {"add": int.__add__, "sub": int.__sub__, "mul": int.__mul__}
+
+
+class _Unsure(NamedTuple):
+    """`why` is `undef`, `poison` or `unwritten`. `source` is set where it is so on only some paths."""
+
+    why: str
+    chain: Chain = ()
+    samples: tuple[int, ...] | None = None
+    """Some of the values that it may take, or None for any of its type."""
+    source: int | None = None
+    subject: str = ""
+
+
+def _samples(type_: Type, near: list[int]) -> tuple[int, ...]:
+    top = 1 << type_.size
+    return tuple({each % top for each in (0, 1, -1, top // 2, top // 2 - 1, *near)})
+
+
+class _Spread:
+    def __init__(self, inspection: Inspection) -> None:
+        self.inspection, self.body = inspection, inspection.body
+        self.unsure: dict[str, _Unsure] = {}
+        self.pending: list[tuple[int, int, _Unsure]] = []
+        self.loaded: list[Finding] = []
+        """For the loads that say `!noundef` themselves."""
+
+    def define(self, at: int, unsure: _Unsure) -> None:
+        if (name := self.body.names[at]) and name not in self.unsure:
+            self.unsure[name] = unsure
+            self.pending += [(user, slot, unsure) for user, slot in self.inspection.users(at)]
+
+    def findings(self) -> Iterator[Finding]:
+        reported = set[Chain]()
+        for at, slot, unsure in self.pending:
+            if need := self._need(at, slot):
+                if unsure.chain[:1] not in reported and (finding := self._finding(at, slot, unsure, need)):
+                    reported.update([unsure.chain[:1]] if unsure.chain else [])
+                    yield finding
+            else:
+                self._pass_on(at, slot, unsure)
+
+    def _need(self, at: int, slot: int) -> str:
+        """Why the operand must be well defined, or ""."""
+        op, _, _, args, _ = self.body.instructions[at]
+        summary = self.inspection.summary
+        if site := summary.sites.get(at):
+            if slot >= len(site.parameters):
+                return "called" * (slot == len(site.parameters))
+            return "passed" * (
+                NOUNDEF.written(site.parameters[slot], False) and not site.intrinsic.startswith("lifetime")
+            )
+        if op in ADDRESS_SLOT:
+            # A store to poison is how a pass marks a place as unreachable.
+            return "accessed" * (slot == ADDRESS_SLOT[op] and args[slot] not in ("undef", "poison"))
+        if op == "ret":
+            return "returned" * NOUNDEF.written(summary.header.result, False)
+        return "branched" * (op in ("br", "switch", "indirectbr")) or "divided" * (op in _DIVISIONS and slot == 1)
+
+    def _finding(self, at: int, slot: int, unsure: _Unsure, need: str) -> Finding | None:
+        words: dict[str, str | int] = {"need": need, "holder": unsure.subject, "argument": slot + 1}
+        name = self.inspection.spelled(self.body.instructions[at].args[slot])
+        finding = Finding("undefined-value", at, name, unsure.chain, unsure.why, words, slot)
+        if unsure.source is None:
+            return finding
+        walk, source = Walk(self.inspection, [at], [at]), self.body.instructions[unsure.source].form
+        for step, _ in walk:
+            if self.body.block_of[unsure.source] not in step.latest or not source.result:
+                continue
+            symbol = walk.terms.of(self.body.names[unsure.source] or "", source.result, step).symbol
+            guesses = [(each.guess, each.parent) for each in step.back() if each.guess and each.parent]
+            if symbol and symbol.undefined and all(self._is_a_flag(guess, parent.block) for guess, parent in guesses):
+                return finding._replace(chain=unsure.chain + walk.route(step, None), words={**words, "path": 1})
+        return None
+
+    def _is_a_flag(self, guess: Symbol, block: int) -> bool:
+        """A `switch` without a default, and a loop that may have no turns, tend to rest on what callers pass."""
+        is_branch = self.body.instructions[self.body.blocks[block].stop - 1].op == "br"
+        return guess.sources == PARAMETER and is_branch and self.body.cfg.cycle[block] < 0
+
+    def _pass_on(self, at: int, slot: int, unsure: _Unsure) -> None:
+        instruction = self.body.instructions[at]
+        if instruction.op == "store" and (held := self.inspection.places.slots.get(at)):
+            for load in held.loads:
+                if self.inspection.places.copies.get(self.body.names[load] or "") == instruction.args[0]:
+                    self.define(load, unsure)
+        elif instruction.op == "phi":
+            self._merge(at, unsure)
+        elif instruction.op == "select":
+            if slot == 0 and unsure.why == "poison":
+                self.define(at, unsure)
+        elif unsure.why == "poison":
+            if instruction.op in _KEEP_POISON:
+                self.define(at, self._noting(at, unsure))
+        elif changed := self._computed(at, slot, unsure):
+            self.define(at, self._noting(at, changed))
+
+    def _noting(self, at: int, unsure: _Unsure) -> _Unsure:
+        return unsure if unsure.chain else unsure._replace(chain=(self.inspection.link("from", at, unsure.why),))
+
+    def _merge(self, at: int, unsure: _Unsure) -> None:
+        flow, block = self.inspection.flow, self.body.block_of[at]
+        live = [value for value, source, _ in self.body.instructions[at].entries if flow.edge_is_live(source, block)]
+        known = [_Unsure(value) if value in ("undef", "poison") else self.unsure.get(str(value)) for value in live]
+        if all(each and each.source is None for each in known):
+            self.define(at, self._noting(at, unsure))
+        elif any(known) and not unsure.chain and not self.inspection.survey.optimised:
+            self.define(at, self._noting(at, unsure)._replace(source=at))
+
+    def _computed(self, at: int, slot: int, unsure: _Unsure) -> _Unsure | None:
+        op, _, form, args, _ = self.body.instructions[at]
+        others = [self.inspection.constant(at, each) for each in range(len(args)) if each != slot]
+        if op in FOLDED and form.types[slot].kind == "int" and None not in others:
+            numbers = [each for each in others if each is not None]
+            before = unsure.samples or _samples(form.types[slot], numbers)
+            after = {fold(form, [*numbers[:slot], each, *numbers[slot:]]) for each in before} - {None}
+            whole = unsure.samples is None and op in ("add", "sub", "xor", "trunc", "icmp")
+            kept = None if whole else tuple(sorted(each for each in after if each is not None))
+            return unsure._replace(samples=kept) if len(after) > 1 else None
+        keeps = (
+            op in _KEEP_UNDEF and unsure.samples is None and not (slot and op in ("getelementptr", "extractelement"))
+        )
+        return unsure if keeps else None
+
+
+def _unwritten_slots(spread: _Spread) -> None:
+    inspection, body = spread.inspection, spread.body
+    copies, entry = inspection.places.copies, body.blocks[0].stop
+    for slot in {id(slot): slot for slot in inspection.places.slots.values()}.values():
+        if slot.loads and not (slot.stores and slot.stores[0] < min(entry, slot.loads[0])):
+            loads = [at for at in slot.loads if body.names[at] not in copies and inspection.flow.live[at]]
+            for at, always in _bare_loads(inspection, slot, loads) if loads else ():
+                root = str(inspection.places.place(body.instructions[at].args[0]).root)
+                _unwritten(spread, at, inspection.link("allocated", body.defs[root], root), always)
+
+
+def _bare_loads(inspection: Inspection, slot: Slot, loads: list[int]) -> Iterator[tuple[int, bool]]:
+    """Those that a path reaches with no store on it, and whether every path does."""
+    body, edges = inspection.body, list(inspection.flow.successors)
+    first = {body.block_of[at]: at for at in reversed(slot.stores)}
+    if all(any(body.instruction_dominates(store, at) for store in slot.stores[:2]) for at in loads):
+        return
+    for block in first:
+        edges[block] = []
+    bare, stored = (
+        reach(edges, [0]),
+        inspection.flow.order.after([at for at in slot.stores if inspection.flow.live[at]]),
+    )
+    for at in loads:
+        is_bare = body.block_of[at] in bare and first.get(body.block_of[at], at) >= at
+        if is_bare and not (stored(at) and inspection.survey.optimised):
+            yield at, not stored(at)
+
+
+def _unwritten(spread: _Spread, at: int, made: Link, always: bool) -> None:
+    inspection = spread.inspection
+    chain = (made, inspection.link("unwritten" if always else "maybe-unwritten", at, made.subject))
+    unsure = _Unsure("unwritten", chain, None, None if always else at, made.subject)
+    if "!noundef" in inspection.body.instructions[at].form.attachments and always:
+        spread.loaded.append(
+            Finding(
+                "undefined-value",
+                at,
+                inspection.body.names[at] or "",
+                (made,),
+                "unwritten",
+                {"need": "loaded", "holder": made.subject},
+            )
+        )
+    else:
+        spread.define(at, unsure)
+
+
+def _may_write(target: Object, event: Event, span: spans.Span) -> bool:
+    if event.fate.captures & PROVENANCE or event.rule in (Rule.PENDING, Rule.RESIZE):
+        return True
+    if not event.fate.access & WRITE or event.rule in (Rule.MARKER, Rule.FREE):
+        return False
+    return not event.size or spans.overlap(spans.moved((0, 0, False, event.size), event.offset(target)), span)
+
+
+def _unwritten_objects(spread: _Spread) -> None:
+    inspection, body = spread.inspection, spread.body
+    for target in inspection.model.graph.objects:
+        if not target.is_new or not target.name or not target.events or target.shared:
+            continue
+        allocator = inspection.summary.sites[target.at].allocator if target.kind is Kind.HEAP else None
+        if target.kind is Kind.HEAP and not (
+            allocator and allocator.kind == "alloc" and allocator.contents == "uninitialized"
+        ):
+            continue
+        writes = [
+            each
+            for each in target.events
+            if each.fate.access & WRITE or each.fate.captures or each.rule is Rule.PENDING
+        ]
+        for event in target.events:
+            instruction = body.instructions[event.at]
+            if event.rule is not Rule.ACCESS or instruction.op != "load" or not event.size:
+                continue
+            span, precedes = (
+                spans.moved((0, 0, False, event.size), event.offset(target)),
+                inspection.flow.order.may_precede,
+            )
+            if any(_may_write(target, each, span) and precedes(each.at, event.at) for each in writes):
+                continue
+            size = inspection.size_of(target)
+            inside = size is None or span[1] or 0 <= span[0] <= size - event.size
+            if inside and list(inspection.pointees(instruction.args[0])) == [target]:
+                _unwritten(spread, event.at, inspection.link("allocated", target.at, target.name), True)
+
+
+def _overflows(spread: _Spread) -> None:
+    """Of constants, against `nsw` or `nuw`."""
+    inspection, copies = spread.inspection, spread.inspection.places.copies
+    for at, (op, _, form, args, _) in enumerate(spread.body.instructions):
+        if (
+            op in _WRAPPING
+            and form.flags
+            and (args[0] in copies or str(args[0])[0] != "%")
+            and inspection.flow.live[at]
+        ):
+            left, right, bits = inspection.constant(at, 0), inspection.constant(at, 1), form.types[0].size
+            if left is None or right is None:
+                continue
+            plain, with_signs = _WRAPPING[op](left, right), _WRAPPING[op](signed(left, bits), signed(right, bits))
+            wraps = {"nuw": not 0 <= plain < 1 << bits, "nsw": signed(with_signs % (1 << bits), bits) != with_signs}
+            if flag := next((flag for flag in sorted(form.flags) if wraps.get(flag)), None):
+                spread.define(at, _Unsure("poison", (inspection.link("overflows", at, flag),)))
+
+
+def undefined_values(inspection: Inspection) -> Iterator[Finding]:
+    spread, live = _Spread(inspection), inspection.flow.live
+    for word in sorted(inspection.summary.literals & {"undef", "poison"}, key=str):
+        holding = [at for at, each in enumerate(inspection.body.instructions) if word in each[3] and live[at]]
+        for at in holding:
+            slots = [slot for slot, value in enumerate(inspection.body.instructions[at].args) if value == word]
+            spread.pending += [(at, slot, _Unsure(str(word))) for slot in slots]
+    if inspection.summary.returns_twice is None:
+        _unwritten_slots(spread)
+        _unwritten_objects(spread)
+    if not inspection.survey.optimised:
+        _overflows(spread)
+    yield from spread.loaded
+    yield from spread.findings()
