@@ -109,7 +109,8 @@ def _callee(step: Step) -> str:
 
 
 def _holder(step: Step) -> str:
-    return _spelled(step, step.holder, "memory") + say(" (`{}`)", name := field(step)) * bool(name)
+    spelled, name = _spelled(step, step.holder, "memory"), field(step)
+    return spelled + say(" (`{}`)", name) * (name not in ("", spelled[2:-1]))
 
 
 def _verb(step: Step) -> str:

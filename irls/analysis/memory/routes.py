@@ -19,7 +19,7 @@ from irls.ir.instructions import accessed_type
 from irls.ir.values import Value
 
 STORES = (Rule.HELD, Rule.HANDED, Rule.PUBLISHED)
-_SHIFTS = ("getelementptr", "bitcast", "addrspacecast", "freeze")
+_SHIFTS = ("getelementptr", "bitcast", "addrspacecast", "freeze", "ptrtoint")
 
 
 class Hop(NamedTuple):
@@ -95,6 +95,8 @@ def _trails(model: Memory, target: Object, event: Event) -> list[Trail]:
     at, args = event.at, model.body.instructions[event.at].args
     if event.slot is not None and (_may_be(model, args[event.slot], target) or is_by_value_copy(target, at)):
         return [Trail(event.slot)]
+    if model.body.instructions[at].op == "load":
+        return trails.of_load(model, at, target)
     if at not in model.summary.sites:
         return [Trail(0)] if event.rule in STORES and model.carries(args[0]) else []
     if target.is_new and target.at == at:
@@ -210,7 +212,7 @@ def _before(model: Memory, target: Object, where: Value | Event) -> Iterator[_Mo
         yield (Hop(at, Rule.DERIVED, True, where, source=args[0]),), (target, args[0]), 0
     else:
         rule = Rule.DERIVED if op in _SHIFTS else Rule.MERGED
-        for value in (args[slot] for slot in _pointers(model, at)):
+        for value in args:
             if _may_be(model, value, target):
                 yield (Hop(at, rule, rule is Rule.DERIVED, where, source=value),), (target, value), 0
 
@@ -231,7 +233,7 @@ def _loaded(model: Memory, target: Object, at: int, name: Value) -> Iterator[_Mo
             yield (hop, load), (target, value), 0
         return
     size, found = model.summary.shapes[type_].size or 1, []
-    for trail in trails.of_load(model, at, target, size):
+    for trail in trails.of_load(model, at, target):
         (holders, shift), link = model.pointer(address), trail.links[0]
         start, stride, _ = spans.shifted(holders.places[link.holder], shift)
         within = 0 if size <= model.graph.word else None if stride or link.span[1] else link.span[0] - start
@@ -255,15 +257,15 @@ def _returned(model: Memory, target: Object, at: int, name: Value) -> Iterator[_
 
 
 def _stores(model: Memory, link: Link) -> list[Event]:
-    """One for each instruction that may have put the pointer there."""
-    found: dict[int, Event] = {}
+    """Those that may have put the pointer there, one for each way that an instruction gets at it."""
+    found: dict[tuple[object, ...], Event] = {}
     for event in link.held.events:
         if event.rule not in STORES or not event.other or link.holder not in event.other[0].places:
             continue
         holders, shift = event.other
         if spans.overlap(spans.moved((*shift, event.size or 1), holders.places[link.holder]), link.span):
-            found.setdefault(event.at, event)
-    return [found[at] for at in sorted(found)]
+            found.setdefault((event.at, event.slot, event.inside), event)
+    return sorted(found.values(), key=lambda event: event.at)
 
 
 def _along(model: Memory, target: Object, at: int, found: Sequence[tuple[Trail, _Hops]]) -> Iterator[_Move]:

@@ -12,6 +12,7 @@ from irls.analysis.memory.lowering import Memory
 from irls.analysis.memory.objects import Object
 from irls.analysis.memory.spans import ALL, Offset, Span, moved, overlap, shifted
 from irls.analysis.memory.transfer import WORLD, Transfer
+from irls.ir.instructions import accessed_type
 
 MOST_VISITS, MOST_TRAILS = 2000, 32
 NO_NODE = -1
@@ -52,7 +53,8 @@ def _places(model: Memory, at: int, slot: int) -> Iterator[tuple[Object, Offset]
     return ((each, shifted(offset, shift)) for each, offset in targets.places.items())
 
 
-def of_load(model: Memory, at: int, target: Object, size: int) -> list[Trail]:
+def of_load(model: Memory, at: int, target: Object) -> list[Trail]:
+    size = model.summary.shapes[accessed_type(model.body.instructions[at].form)].size or 1
     return [
         Trail(0, (link,))
         for holder, offset in _places(model, at, 0)
