@@ -60,9 +60,9 @@ def unlock(chain: list[Step]) -> str:
 def notes(home: Function, chain: list[Step]) -> tuple[Note, ...]:
     """A very long chain loses its middle."""
     head, tail = (chain, []) if len(chain) <= MOST_STEPS else (chain[: MOST_STEPS // 2], chain[-MOST_STEPS // 2 :])
-    found = []
+    found, left_out = [], len(chain) - MOST_STEPS
     for number, step in enumerate(head + tail):
-        skipped = f"after {len(chain) - MOST_STEPS} more steps, " * (number == len(head))
+        skipped = f"after {left_out} more step{'s' * (left_out > 1)}, " * (number == len(head))
         found.append(note_at(home, step.function, step.at, sentence(skipped + _placed(home, step))))
     if chain and (remedy := unlock(chain)):
         found.append(found[-1]._replace(message=remedy))

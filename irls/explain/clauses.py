@@ -41,7 +41,7 @@ _CLAUSES = {
     Rule.RESUME: "the exception goes on to the caller",
     Rule.RECURSION: "{callee} leads back to this function",
     Rule.LOOP: "nothing shows that this loop ends",
-    Rule.UNTRACED: "the pointer may get to {bare}, by a way that irls cannot retrace",
+    Rule.UNTRACED: "the pointer may get {to}, by a way that irls cannot retrace",
     Rule.MOVED: "{callee} may resize {it}, and the result takes its place",
     Rule.REACHED: "{callee} is given {bare}, and may keep the pointers {stored_at}",
     Rule.PLAIN: "the bytes at {bare} are used as plain data, so irls cannot follow a pointer stored there",
@@ -55,7 +55,7 @@ _CLAUSES = {
     Rule.BROKEN: "{given}{callee} has errors, so its body proves nothing",
     Rule.UNFOLLOWED: "{given}irls could not show that {callee} is {lacking}",
 }
-_LATE = "; that comes after the next step, but irls does not keep the order of stores and loads"
+_LATE = "; that runs only after the step that reads it, but irls does not keep the order of stores and loads"
 
 
 def callee_name(function: Function, at: int) -> str:
@@ -253,6 +253,7 @@ def clause(step: Step) -> str:
         given=_given(step),
         by=say(" by {}", _callee(step)) * bool(instruction.form.call),
         through=say(" through {}", it) * (hop.name is not None),
+        to=say("to {}", _bare(step)) if hop.name else "here",
         via=" through" * (hop.name is not None),
         stored_at="that it leads to" if hop.behind else "stored there",
         shifted="; after an offset or a mask that tells its address" * (not question.bits & facts.IS_NULL),

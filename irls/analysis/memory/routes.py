@@ -42,7 +42,7 @@ class Hop(NamedTuple):
     offset: int | None = None
     """Of the pointer from `holder`, where that is known."""
     late: bool = False
-    """Whether this store cannot run before the next hop: the model keeps no order."""
+    """Whether this store cannot run before the hop that reads it: the model keeps no order."""
     callee: str | None = None
     node: int = trails.NO_NODE
     """What the pointer's object is in the transfer of `callee`."""

@@ -298,7 +298,7 @@ define void @calls_back(ptr %fn, ptr %p) {
 }
 
 ; SAYS @swaps %p Could not tell `nofree`: `@free` frees `%old` (the pointer may get there by way of memory).
-;   `%p` is stored in `%o`; that comes after the next step, but irls does not keep the order of stores and loads.
+;   `%p` is stored in `%o`; that runs only after the step that reads it, but irls does not keep the order of stores and loads.
 ;   `%old` is loaded from `%o`, and may be the pointer.
 ;   `@free` frees `%old`.
 define void @swaps(ptr %p, ptr %o) {
