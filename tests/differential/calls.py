@@ -265,3 +265,14 @@ def two_callers(w):
     between = other.define(w.program.name("between"), "i32", other.call(str(Call("i32", callee, "@first", n="1"))))
     for name in (between, callee):
         w.numbers.append(w.call(str(Call("i32", name, OFFSET(w, "@first", 1), w.pointer().name, w.number()))))
+
+
+@STATEMENT.add()
+def decided_branch(w):
+    """A constant decides whether a small function writes, so folding it wrongly gives a wrong fact."""
+
+    def write(inner):
+        condition = inner.value(f"trunc i8 {w.chance.randrange(4)} to i1")
+        return inner.either(condition, lambda: inner.do("store i32 %n, ptr %p, align 1") or "1", lambda: "2")
+
+    w.numbers.append(outlined(w, "i32", w.pointer().name, w.pointer().name, write))

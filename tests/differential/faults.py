@@ -123,7 +123,7 @@ def _only_accesses_state_alignment():
 
 
 FAULTS = {
-    "alias-type-fold": Fault(_analyses_see_the_spelling, "named_types"),
+    "alias-type-fold": Fault(_analyses_see_the_spelling, "named_types decided_branch"),
     "comment-heading": Fault(_any_heading_splits, "comment_headings two_callers"),
     "group-twice": Fault(partial(_first_definition_counts, "group"), "groups_defined_twice"),
     "layout-twice": Fault(partial(_first_definition_counts, "directive"), "target struct_field store_integer"),

@@ -117,7 +117,8 @@ class Writer:
 
     def condition(self):
         if self.maybe(0.15):
-            return self.value(f"trunc i8 {self.chance.randrange(4)} to i1")
+            truncated = self.maybe() and self.value(f"trunc i8 {self.chance.randrange(4)} to i1")
+            return truncated or self.chance.choice(["true", "true", "false"])
         bit = self.value(f"and i32 {self.number()}, {self.chance.choice([1, 2, 4])}")
         return self.value(f"icmp eq i32 {bit}, 0")
 
