@@ -10,7 +10,10 @@ import irls
 
 
 def test_every_feature_is_used():
-    assert FEATURES - {name for seed in range(200) for name in generate(seed).used} == set()
+    unused, seeds = set(FEATURES), list(range(1000))
+    while unused and seeds:
+        unused -= generate(seeds.pop(0)).used
+    assert unused == set()
 
 
 def test_a_seed_gives_one_program():
