@@ -1,6 +1,12 @@
 ; Passes leave undefined behaviour on paths that never run. What runs on every call is still reported.
 declare noalias ptr @malloc(i64)
 declare void @free(ptr)
+declare double @ldexp(double, i32 signext)
+
+define double @made_by_a_pass(i32 %n) local_unnamed_addr {
+  %v = tail call double @ldexp(double 1.0, i32 %n)
+  ret double %v
+}
 
 define noalias ptr @unrolled(i64 %n) local_unnamed_addr {
 entry:

@@ -61,7 +61,11 @@ def _differences(scope: Scope, form: Form, name: str) -> tuple[Difference, ...]:
 
 
 def _attributes(inspection: Inspection, at: int, name: str) -> Iterator[Finding]:
-    for slot, word, theirs, mine in inspection.scope.ask(_differences, inspection.body.instructions[at].form, name)[:1]:
+    """Passes make calls of the C library that leave an extension to the declaration."""
+    found = inspection.scope.ask(_differences, inspection.body.instructions[at].form, name)
+    if found and inspection.survey.optimised:
+        found = tuple([each for each in found if each[3] or each[1] not in ("zeroext", "signext")])
+    for slot, word, theirs, mine in found[:1]:
         variant = "differs" if theirs and mine else "missing" if theirs else "extra"
         words: dict[str, str | int] = {"theirs": theirs, "mine": mine, "word": word}
         yield Finding("abi-mismatch", at, name, (Link("defined", name, None, name),), variant, words, slot)
