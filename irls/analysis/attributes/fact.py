@@ -26,7 +26,10 @@ class Root(NamedTuple):
 
 
 class Fact:
-    """The defaults suit a level that is a number, where more says more, and that nothing but `written` gives."""
+    """The defaults suit a level that is a number, where more says more, and that nothing but `written` gives.
+
+    Any level can be sorted, and of two that `join` would not just choose between, the greater is the more useful.
+    """
 
     name: str
     """The attribute, the key in `irls facts`, and the field of `Known`."""

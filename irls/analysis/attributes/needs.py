@@ -6,6 +6,7 @@ that only makes poison, such as `nonnull` without `noundef`, proves nothing here
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from irls.analysis.attributes import known
@@ -52,7 +53,7 @@ class Needs:
         self.summary, self.flow, self.shifts, self.ranges = summary, flow, Shifts(flow), Ranges(flow)
         self._callees: Mapping[str | None, tuple[Known, ...]] = dict(zip(summary.targets, callees, strict=True))
         self._proofs: dict[tuple[Fact, Value], list[Proof]] = {}
-        self._of_root: dict[Value, list[tuple[Known, int]]] = {}
+        self._of_root: dict[Value, tuple[Known, list[tuple[Known, int]]]] = {}
         self.early: dict[Value, list[tuple[Known, int]]] = {}
         """For a parameter, the demands that may be met before anything can keep control from going on."""
         parameters = summary.header.parameters
@@ -87,14 +88,17 @@ class Needs:
         transfers = site.intrinsic in MEMORY_INTRINSICS and len(args) > 3
         copies = self.flow.constants.of(args[2], form.types[2]) if transfers else None
         for slot, attributes in enumerate(site.parameters):
-            null_is_address = summary.null_is_address_in(form.types[slot], site)
-            need = needs[slot] if slot < len(needs) else NOTHING
-            if copies and form.types[slot].kind == "ptr":
-                need = _accessed(None if site.volatile else copies, 1, null_is_address)
-            if ((own := written(attributes, null_is_address)).noundef or need.noundef) and not by_copy(attributes):
-                yield args[slot], join(need, own)
-            elif need is not NOTHING and not by_copy(attributes):
-                yield args[slot], need
+            need, is_pointer = needs[slot] if slot < len(needs) else NOTHING, form.types[slot].kind == "ptr"
+            if not is_pointer:
+                if ("noundef" in attributes or need.noundef) and is_local(args[slot]):
+                    yield args[slot], DEFINED
+            elif not by_copy(attributes):
+                null_is_address = summary.null_is_address_in(form.types[slot], site)
+                need = _accessed(None if site.volatile else copies, 1, null_is_address) if copies else need
+                if (own := written(attributes, null_is_address)).noundef or need.noundef:
+                    yield args[slot], join(need, own)
+                elif need != NOTHING:
+                    yield args[slot], need
         if is_local(args[count]) and "?" not in site.attributes:
             yield args[count], DEFINED if summary.null_is_address_in(form.types[count]) else join(DEFINED, NOT_NULL)
         if site.intrinsic == "assume":
@@ -176,13 +180,20 @@ class Needs:
                     found.setdefault(root(value), []).append((value, demand, index))
         return found
 
+    def demands(self, root: Value) -> tuple[Known, list[tuple[Known, int]]]:
+        """All that the uses of a root demand together, and what each does."""
+        if (found := self._of_root.get(root)) is None:
+            most, demands = NOTHING, []
+            for value, demand, at in self._uses.get(root, ()):
+                demands.append((demand := demand if value == root else self._of_base(value, demand), at))
+                most = join(most, demand)
+            found = self._of_root[root] = most, demands
+        return found
+
     def proofs(self, fact: Fact, root: Value) -> list[Proof]:
         """The strongest few, and of equal ones the earliest."""
         if (found := self._proofs.get((fact, root))) is None:
-            if (demands := self._of_root.get(root)) is None:
-                demands = [(self._of_base(value, demand), at) for value, demand, at in self._uses.get(root, ())]
-                self._of_root[root] = demands
-            found = [Proof(level, at) for demand, at in demands if (level := fact.level(demand)) != fact.nothing]
-            found.sort(key=lambda proof: proof.level, reverse=True)
+            found = [Proof(fact.level(demand), at) for demand, at in self.demands(root)[1]]
+            found.sort(key=itemgetter(0), reverse=True)
             found = self._proofs[fact, root] = found[:MOST_PROOFS]
         return found

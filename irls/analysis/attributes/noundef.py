@@ -10,6 +10,7 @@ from irls.analysis import meanings
 from irls.analysis.attributes.fact import Fact, Root
 from irls.analysis.attributes.shifts import Shift
 from irls.analysis.control.flow import Flow
+from irls.analysis.solve.facts import SYNCS
 from irls.ir.instructions import Attributes
 from irls.ir.values import Const, Value, integer_value, is_local
 
@@ -29,9 +30,12 @@ class NoUndef(Fact):
     def made(self, root: Root) -> bool:
         if root.instruction is None:
             return _is_defined(root.value)
-        site = root.flow.summary.sites.get(root.at)
-        allocates = site is not None and (site.allocator is not None or "allocsize" in site.attributes)
-        return not root.flow.summary.may_poison(root.at) if allocates else root.instruction.op in ("alloca", "freeze")
+        if (site := root.flow.summary.sites.get(root.at)) is None:
+            return root.instruction.op in ("alloca", "freeze")
+        # Unlike `abs` or `sqrt`, a library function that works on a stream is never folded, so it passes no poison on.
+        on_stream = site.library and not site.intrinsic and site.written.effects & SYNCS
+        is_real = site.allocator or on_stream or "allocsize" in site.attributes
+        return bool(is_real) and not root.flow.summary.may_poison(root.at)
 
     def forward(self, base: "Known", shift: Shift) -> bool:
         return base.noundef and shift.defined_within <= base.dereferenceable.size

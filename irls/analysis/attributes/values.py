@@ -7,7 +7,7 @@ in `needs.py` and the branches that lead there prove, less what a free may have 
 from collections import Counter
 from collections.abc import Iterator
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from irls.analysis import meanings
 from irls.analysis.attributes import known, noundef
@@ -79,7 +79,7 @@ class Values:
 
     def of(self, value: Value, at: int | None = None, into: int | None = None) -> Known:
         """Just before instruction `at`, or else where the value is defined. `into` is as for an `Input`."""
-        for root in self._sources(value):
+        for root in self._sources(value) if value not in self._roots else ():
             if root not in self._roots:
                 self._solve(root)
         return self._through(value, at, into, self._roots)
@@ -90,8 +90,9 @@ class Values:
         if root not in self._roots:
             self._solve(root)
         align, step = self._roots[root].align, shift.step
-        if at is not None and align < step and (proof := self.proof(ALIGN, root, at, None, align)):
-            align = proof.level
+        if at is not None and align < step and align < self.needs.demands(root)[0].align:
+            proof = self.proof(ALIGN, root, at, None, align)
+            align = proof.level if proof else align
         return min(align, step)
 
     def of_input(self, root: Value, source: Input) -> Known:
@@ -102,7 +103,7 @@ class Values:
 
     def _sources(self, value: Value) -> list[Value]:
         root, _, indices = self.shifts.of(value)
-        return [root, *map(self.shifts.root, indices)]
+        return [root, *map(self.shifts.root, indices)] if indices else [root]
 
     def _through(self, value: Value, at: int | None, into: int | None, roots: dict[Value, Known]) -> Known:
         root, shift, indices = self.shifts.of(value)
@@ -132,18 +133,19 @@ class Values:
 
     def _at(self, root: Value, found: Known, at: int, into: int | None) -> Known:
         found = self._surviving(root, found, at, into)
-        for fact, level in zip(FACTS, found, strict=True):
-            if level != fact.everything and (proof := self.proof(fact, root, at, into, level)):
+        hoped = join(found, self.needs.demands(root)[0])
+        for fact, level, most in zip(FACTS, found, hoped, strict=True) if hoped != found else ():
+            if level != most and (proof := self.proof(fact, root, at, into, level)):
                 found = join(found, known.only(fact, proof.level))
         return join(found, NOT_NULL) if not found.nonnull and self.null_test(root, at, into) is not None else found
 
-    def proof(self, fact: Fact, root: Value, at: int, into: int | None, above: object) -> Proof | None:
+    def proof(self, fact: Fact, root: Value, at: int, into: int | None, above: Any) -> Proof | None:
         """The best use that shows more than `above`, of those that ran before `at` or must run right after."""
         body = self.summary.body
         for proof in self.needs.proofs(fact, root):
             level, index = proof
-            if fact.join(level, above) == above:
-                continue
+            if level <= above:
+                break
             follows = index >= at and body.block_of[index] == body.block_of[at]
             if follows and into is None:
                 if self.flow.next_barrier(at, index) is None:
@@ -290,7 +292,7 @@ class Values:
         attributes, type_ = site.parameters[slot], form.types[slot]
         if type_.kind != "ptr" and "noundef" in attributes:
             return DEFINED
-        found = self.of(args[slot], index) if known.facts_of(type_) else NOTHING
+        found = self.of(args[slot], index) if type_.kind == "ptr" or known.facts_of(type_) else NOTHING
         found = through(found, attributes, self.summary.null_is_address_in(type_, site))
         return found if type_.kind == "ptr" else meet(found, DEFINED)
 

@@ -63,7 +63,7 @@ class _Solver:
             node.result = EVERYTHING if result.kind == "ptr" else DEFINED
 
     def _lowered(self, key: tuple[Vertex, int], floor: Known, before: Known, found: Known) -> Known:
-        if (after := join(floor, meet(before, found))) == before:
+        if before in (floor, found) or (after := join(floor, meet(before, found))) == before:
             return before
         self._changes[key] += 1
         return join(floor, known.coarse(after)) if self._changes[key] > MOST_CHANGES else after
