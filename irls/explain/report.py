@@ -27,6 +27,7 @@ _PROOFS = {
     facts.HANGS: "its loops end and its calls come back",
     facts.RECURSES: "no call can lead back to it",
 }
+_UNFOLLOWED = say("a pointer that irls does not follow, such as the result of a call that is not `noalias`")
 _OBJECTS = {
     Kind.PARAMETER: "the parameter `{}`",
     Kind.LOADED: "what a pointer from the caller's memory points to",
@@ -113,7 +114,8 @@ def _noalias(function: Function) -> Iterator[Paragraph]:
         kept = ", of which the allocator may have kept a copy" * (shared.kind is Kind.HEAP)
         returns = [at for at, value in function.evaluation.returns if shared in model.objects(value)]
         notes = [note_at(function, function, at, "It is returned here.") for at in returns[:1]]
-        text = say("{}: it may be {}{}.", undecided, _describe(function, shared), kept)
+        what = _UNFOLLOWED if shared.kind is Kind.WORLD else _describe(function, shared)
+        text = say("{}: it may be {}{}.", undecided, what, kept)
         yield Paragraph(text, (*_births(function, [shared]), *notes))
 
 

@@ -36,27 +36,32 @@ def _aligned(found: Known) -> str:
 def _bytes(found: Known) -> str:
     size, or_null, _, _ = found.dereferenceable
     if or_null == ENDLESS or not or_null:
-        return "may point to no live memory"
+        return ""
     count = size or or_null
-    return f"{'' if size else 'is null or '}has {count} byte{'s' * (count > 1)} that can be loaded"
+    return f"{'' if size else 'otherwise '}has {count} byte{'s' * (count > 1)} that can be loaded"
 
 
 class _Wording(NamedTuple):
-    state: Callable[[Known], str]
+    """`has` says what is known of a value. Where that is nothing, the value may be any of `otherwise`."""
+
+    has: Callable[[Known], str]
+    otherwise: tuple[str, ...] = ()
     lost_by_offset: str = ""
 
 
 _WORDING = {
     NOUNDEF: _Wording(
-        lambda found: "is well defined" if found.noundef else "may be undef or poison",
+        lambda found: "is well defined" * found.noundef,
+        ("undef", "poison"),
         "Its flags give poison if that leaves the object, and so does an index that is poison.",
     ),
     NONNULL: _Wording(
-        lambda found: "is not null" if found.nonnull else "may be null", "Nothing keeps that from leading to null."
+        lambda found: "is not null" * found.nonnull, ("null",), "Nothing keeps that from leading to null."
     ),
     ALIGN: _Wording(_aligned),
-    DEREFERENCEABLE: _Wording(_bytes, "That may be outside the bytes that are known."),
+    DEREFERENCEABLE: _Wording(_bytes, ("unsafe to load from",), "That may be outside the bytes that are known."),
 }
+_APART = say("This runs too, but at an offset with no `inbounds`, which says nothing of the bytes before it.")
 _FREES = "This may free the object, or let another thread free it."
 _WITHHELD = {
     Withheld.MAY_BE_FREED: "the object may be freed later, and LLVM 22 would still move loads of it there",
@@ -65,8 +70,16 @@ _WITHHELD = {
 }
 
 
+def _listed(words: Sequence[str], conjunction: str) -> str:
+    return join(f" {conjunction} ", filter(None, [join(", ", words[:-1]), *words[-1:]]))
+
+
 def state(found: Known, *facts: Fact) -> str:
-    return " and ".join(_WORDING[fact].state(found) for fact in facts)
+    said = {fact: _WORDING[fact].has(found) for fact in facts}
+    doubts = [word for fact in facts if not said[fact] for word in _WORDING[fact].otherwise]
+    if said.get(DEREFERENCEABLE) and not found.dereferenceable.size and "null" not in doubts:
+        doubts.append("null")
+    return " and ".join(filter(None, [f"may be {_listed(doubts, 'or')}" * bool(doubts), *said.values()]))
 
 
 class _Point(NamedTuple):
@@ -98,23 +111,25 @@ class _Trail:
             self.notes.append(function.note(self._home, function.entity.name_span, message))
 
     def _is_new(self, function: Function, value: Value) -> bool:
-        return (function.node.name, function.node.values.shifts.root(value)) not in self._seen
+        return (function.node.name, value) not in self._seen
 
     def _step(self, point: _Point) -> _Point | None:
         function, value, at, into = point
         fact, values = self._fact, function.node.values
         root, shift, _ = values.shifts.of(value)
-        self._seen.add((function.node.name, root))
+        again = not self._is_new(function, root)
+        self._seen |= {(function.node.name, root), (function.node.name, value)}
         at_birth, here = values.of(root), values.of(root, at, into)
-        if value != root and self._ends_at_offset(point, shift, here):
+        if value != root and (self._ends_at_offset(point, shift, here) or again):
             return None
         if at is not None:
             perishes = fact.after_free(fact.level(at_birth)) != fact.level(at_birth)
             free = values.free_before(root, at, into) if perishes else None
             left = at_birth if free is None else known.after_free(at_birth)
             if proof := values.proof(fact, root, at, into, fact.level(left)):
-                needed = state(known.only(fact, proof.level), fact)
-                self._note(function, proof.at, f"This runs too, and needs a base that {needed}.")
+                needed = known.only(fact, proof.level)
+                shown = f"This runs too, and needs a base that {self._state(here if self._facts[1:] else needed)}."
+                self._note(function, proof.at, shown if _WORDING[fact].has(needed) else _APART)
                 return None
             if free is not None:
                 self._note(function, free, _FREES)
@@ -163,15 +178,32 @@ class _Trail:
             demands = [(fact.level(demand), at) for demand, at in node.needs.early[name]]
             _, at = min([each for each in demands if each[0] >= level] or [max(demands)])
             every = "always runs" if function.body.block_of[at] == 0 else "runs, or another use like it, on every path"
-            self._note(function, at, say("This {}, and is undefined unless `{}` {}.", every, name, self._state(found)))
+            is_joint = fact is DEREFERENCEABLE and max(demands)[0].size < level.size
+            together = " with the accesses beside it" * is_joint
+            shown = say("This {}, and{} is undefined unless `{}` {}.", every, together, name, self._state(found))
+            self._note(function, at, shown if _WORDING[fact].has(found) else _APART)
             return None
         calls = [(caller, at) for caller, at in node.callers if node.closed and caller.evaluation.flow.live[at]]
         if calls and not known.by_copy(function.header.parameters[position].attributes):
             return self._caller(function, position, [(function.other(caller.name), at) for caller, at in calls])
         why = "its address is taken, or nothing calls it" if function.header.is_local else "other modules can call it"
-        use = "aligned access of" if fact is ALIGN else "use that would rule that out for"
-        self._note(function, None, say("No {} `{}` always runs, and its callers are unknown: {}.", use, name, why))
+        use = say("aligned access of `{}`" if fact is ALIGN else "use of `{}` that would rule that out", name)
+        self._note(function, None, say("No {} always runs, and its callers are unknown: {}.", use, why))
+        if fact is not ALIGN:
+            self._use_in_doubt(function, name)
         return None
+
+    def _use_in_doubt(self, function: Function, name: str) -> None:
+        """The first use that would show the fact, and what may keep it from running."""
+        uses = [at for level, at in function.node.needs.proofs(self._fact, name) if level != self._fact.nothing]
+        if not uses:
+            return
+        flow, use = function.flow, min(uses)
+        if (barrier := flow.order.between((), flow.barriers, use)) is None:
+            self._note(function, use, "This would, but a branch or a loop may keep control from getting here.")
+        else:
+            self._note(function, barrier, "This may not pass control on.")
+            self._note(function, use, "So this use, which would, need not run.")
 
     def _caller(self, function: Function, position: int, calls: list[tuple[Function | None, int]]) -> _Point | None:
         fact = self._fact
@@ -225,7 +257,7 @@ class _Trail:
         return point
 
     def _why_not(self, function: Function, index: int, found: Known) -> str:
-        if self._fact is ALIGN or self._fact.level(found) != self._fact.nothing:
+        if any(_WORDING[fact].has(found) for fact in self._facts):
             return ""
         site, op = function.summary.sites.get(index), function.body.instructions[index].op
         callee = function.other(site.target) if site else None
@@ -234,7 +266,7 @@ class _Trail:
         if self._fact is NOUNDEF and function.summary.may_poison(index):
             return ", since a flag or a promise here gives poison where it is broken"
         if op == "load":
-            return ", since memory may hold anything"
+            return ", since it is loaded from memory"
         return ", since no attribute rules that out" if site and not callee else ""
 
     def _returned(self, callee: Function, found: Known) -> _Point | None:
@@ -284,25 +316,25 @@ def _paragraphs(
     trail: Callable[[Sequence[Fact]], tuple[Note, ...]],
     position: Position | None,
 ) -> Iterator[Paragraph]:
-    """Facts that one implies, or that are lost in the same way, share a paragraph."""
+    """Facts that one implies, or that have the same trail, share a paragraph."""
     null_is_address = function.summary.null_is_address_in(type_)
     held = claims(found, type_, null_is_address)
     if held.pop(ALIGN, None):
         opening = "The result" if position == "return" else subject
         yield Paragraph(say("{} {}{}.", opening, _aligned(found), place), trail([ALIGN]))
-    lost: dict[tuple[object, ...], list[Fact]] = {}
-    for fact, claim in held.items():
-        if not claim:
-            lost.setdefault(tuple([(note.start, note.end) for note in trail([fact])]), []).append(fact)
-        elif not known.implier(fact, held, null_is_address):
-            implied = [code(each.name) for each in held if known.implier(each, held, null_is_address) is fact]
-            also = say(", and so {}", join(" and ", implied)) * bool(implied)
-            text = say("`{}`{}: {} {}{}.", fact.spell(claim), also, subject, state(found, fact), place)
-            yield Paragraph(text + _unwritten(function, position, fact, found), trail([fact]))
-    for facts in lost.values():
-        names = join(" or ", [code(fact.name) for fact in facts])
-        but = ", but only if it is well defined" * (facts == [DEREFERENCEABLE] and bool(found.dereferenceable.size))
-        text = say("Could not tell {}: {} {}{}{}.", names, subject, state(found, *facts), place, but)
+    groups: dict[tuple[object, ...], list[Fact]] = {}
+    implied = [fact for fact in held if known.implier(fact, held, null_is_address)]
+    for fact in (fact for fact in held if fact not in implied):
+        groups.setdefault((not held[fact], *[(note.start, note.end) for note in trail([fact])]), []).append(fact)
+    for facts in sorted(groups.values(), key=lambda facts: not held[facts[0]]):
+        said = say("{} {}{}", subject, state(found, *facts), place)
+        if held[facts[0]]:
+            names = _listed([code(fact.spell(held[fact])) for fact in facts], "and")
+            also = say(", and so {}", _listed([code(fact.name) for fact in implied], "and")) * bool(implied)
+            text = say("{}{}: {}.{}", names, also, said, _unwritten(function, position, facts[-1], found))
+        else:
+            but = ", but only if it is well defined" * (DEREFERENCEABLE in facts and bool(found.dereferenceable.size))
+            text = say("Could not tell {}: {}{}.", _listed([code(fact.name) for fact in facts], "or"), said, but)
         yield Paragraph(text, trail(facts))
 
 
