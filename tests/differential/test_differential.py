@@ -6,10 +6,13 @@ import pytest
 from differential.programs import generate
 from differential.trial import trial
 
+from irls.analysis.attributes.frees import Frees
+from irls.analysis.control.flow import Flow
 from irls.analysis.memory.alias import Aliases
 from irls.analysis.motion.dependences import Dependences
 from irls.analysis.motion.speculation import Speculation
 from irls.analysis.solve.function import Function
+from irls.analysis.solve.summary import Summary
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -43,6 +46,22 @@ def test_the_trial_fails_without_a_guard(tools, monkeypatch, guard):
     kind, *patch = WITHOUT_GUARD[guard]
     monkeypatch.setattr(*patch)
     assert any(trial(tools, generate(seed, set()).text, seed, attempts=25, kinds=[kind])[1] for seed in range(30))
+
+
+VALUE_GUARDS = {
+    "frees": ("freed_object unusable_argument unusable_result", Frees, "of", lambda *_: []),
+    "frames": ("slot_of_ended_call unusable_result", Frees, "by_return", lambda *_: False),
+    "barriers": ("behind_throwing_call unusable_argument", Flow, "next_barrier", lambda *_: None),
+    "poison": ("undefined_number", Summary, "may_poison", lambda *_: False),
+}
+
+
+@pytest.mark.parametrize("guard", VALUE_GUARDS)
+def test_a_run_shows_a_wrong_fact_about_a_value(tools, monkeypatch, guard):
+    features, *patch = VALUE_GUARDS[guard]
+    monkeypatch.setattr(*patch)
+    programs = (generate(seed, set(features.split())).text for seed in range(40))
+    assert any(trial(tools, text, 0, attempts=0, kinds=[])[1] for text in programs)
 
 
 def test_a_crash_that_irls_survives_fails_the_trial(tools, monkeypatch):

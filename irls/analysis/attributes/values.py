@@ -17,6 +17,7 @@ from irls.analysis.attributes.frees import Frees
 from irls.analysis.attributes.known import DEFINED, EVERYTHING, FACTS, NOTHING, POISON, Known, join, meet, through
 from irls.analysis.attributes.needs import MOST_PROOFS, NOT_NULL, Needs, Proof, excludes_null
 from irls.analysis.attributes.shifts import SAME
+from irls.analysis.control.ranges import stated
 from irls.analysis.memory.places import NULLS
 from irls.analysis.solve.evaluation import Evaluation
 from irls.analysis.solve.sites import Site
@@ -212,7 +213,10 @@ class Values:
         theirs = self._results.get(site.target, NOTHING)
         if "poisoning" in meanings.of_form(call.form).facts:
             theirs = meet(theirs, POISON)
-        return through(join(own, theirs), site.result, self.summary.null_is_address_in(call.form.result, site))
+        # The callee's result has been through the attributes in its own header.
+        null_is_address = self.summary.null_is_address_in(call.form.result, site)
+        theirs = through(theirs, call.form.call.result if call.form.call else {}, null_is_address)
+        return join(join(own, theirs), known.written(site.result, null_is_address))
 
     def _loaded(self, index: int, own: Known) -> Equation:
         slot, instructions = self.summary.places.slots.get(index), self.summary.body.instructions
@@ -300,8 +304,13 @@ class Values:
         found, header = self.of(value, at), self.summary.header
         if meet(found, _UNALLOCATED) != found and self.frees.by_return(value):
             found = meet(found, _UNALLOCATED)
-        found = through(found, header.result, self.summary.null_is_address_in(header.type.parts[0]))
-        return found if header.type.parts[0].kind == "ptr" else meet(found, DEFINED)
+        attributes, type_ = header.result, header.type.parts[0]
+        if found.noundef and (allowed := stated(attributes, type_)):
+            low, high = self.needs.ranges.of(value, type_, at)
+            if allowed[0] <= low and high <= allowed[1]:
+                attributes = {name: argument for name, argument in attributes.items() if name != "range"}
+        found = through(found, attributes, self.summary.null_is_address_in(type_))
+        return found if type_.kind == "ptr" else meet(found, DEFINED)
 
 
 def written_parameters(summary: Summary) -> tuple[Known, ...]:

@@ -14,7 +14,7 @@ from irls.analysis.control import intervals
 from irls.analysis.control.constants import literal
 from irls.analysis.control.flow import Flow
 from irls.analysis.control.intervals import Bounds, anything, hull
-from irls.ir.instructions import Instruction
+from irls.ir.instructions import Attributes, Instruction
 from irls.ir.types import Type
 from irls.ir.values import Value
 from irls.lazy import cached_property
@@ -22,6 +22,15 @@ from irls.lazy import cached_property
 MOST_STEPS = 96
 MOST_TESTS = 32
 _WIDEST = 128
+
+
+def stated(attributes: Attributes, type_: Type) -> Bounds | None:
+    """What a `range` attribute allows, unless that wraps round."""
+    ends = [literal(word.rstrip(","), type_) for word in attributes.get("range", "").split()[1:]]
+    if len(ends) != 2 or ends[0] is None or ends[1] is None:
+        return None
+    low, high = ends[0], (ends[1] - 1) % (1 << type_.size)
+    return (low, high) if low <= high and ends[0] != ends[1] else None
 
 
 class _Test(NamedTuple):
@@ -174,6 +183,8 @@ class _Question:
     def _made(self, value: Value, type_: Type, at: int) -> Bounds:
         if (found := self._places.defining(value)) is None:
             return anything(type_.size)
+        if (site := self._flow.summary.sites.get(found[0])) and (bounds := stated(site.result, type_)):
+            return bounds
         index, instruction = found
         op, _, form, args, _ = instruction
         if op == "phi":

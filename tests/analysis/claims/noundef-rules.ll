@@ -95,7 +95,25 @@ define range(i32 0, 4) i32 @ranged(i32 noundef %x) {
   ret i32 %x
 }
 
-; FACT @overaligned ret noundef no -- and of an address that is less aligned
+; FACT @in_range ret noundef yes -- this number is never larger
+define range(i32 0, 4) i32 @in_range(i32 noundef %x) {
+  %low = and i32 %x, 3
+  ret i32 %low
+}
+
+; FACT @in_a_wider_range ret noundef yes -- nor is the callee's
+define range(i32 0, 5) i32 @in_a_wider_range() {
+  %r = call i32 @in_range(i32 9)
+  ret i32 %r
+}
+
+; FACT @narrowed_at_the_call ret noundef no -- but it may be 3
+define i32 @narrowed_at_the_call(i32 noundef %x) {
+  %r = call range(i32 0, 3) i32 @in_range(i32 %x)
+  ret i32 %r
+}
+
+; FACT @overaligned ret noundef no -- the header makes poison of an address that is less aligned
 define align 128 ptr @overaligned() {
   ret ptr @table
 }
