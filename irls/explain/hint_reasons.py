@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 
 from irls.analysis.attributes.align import ALIGN
 from irls.analysis.solve.function import Function
-from irls.explain import reference, values
+from irls.explain import reference, trails
 from irls.explain.hints import REPLACEABLE, Hint
 from irls.explain.report import Paragraph
+from irls.explain.states import state
 from irls.prose import link, say
 
 Explain = Callable[[Function, str | None], list[Paragraph]]
@@ -45,8 +46,8 @@ def reasons(function: Function, hint: Hint, explain: Explain) -> list[Paragraph]
     position = hint.deduction.position
     if isinstance(position, tuple):
         value = function.body.instructions[position[0]].args[position[1]]
-        said = say("The argument {} here.", values.state(function.node.values.of(value, position[0]), ALIGN))
-        return [Paragraph(said, values.origin(function, [ALIGN], value, position[0]))]
+        said = say("The argument {} here.", state(function.node.values.of(value, position[0]), ALIGN))
+        return [Paragraph(said, trails.origin(function, [ALIGN], value, position[0]))]
     paragraphs = explain(function, function.header.parameters[position].name if isinstance(position, int) else None)
     own = "|".join(_opening(attribute[1], position == "function") for attribute in _attributes(hint))
     if not any(re.match(own, paragraph.text) for paragraph in paragraphs):

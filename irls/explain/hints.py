@@ -4,6 +4,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from irls.analysis.attributes.deductions import Deduction, Position
+from irls.analysis.attributes.known import FACTS
 from irls.analysis.solve.function import Function
 from irls.grammar import lexer
 from irls.settings import Settings
@@ -33,10 +34,7 @@ def hints(function: Function, settings: Settings) -> list[Hint]:
     shown = {
         "captures": settings.hint_captures,
         "nofree": settings.hint_nofree,
-        "align": settings.hint_align,
-        "nonnull": settings.hint_nonnull,
-        "dereferenceable": settings.hint_dereferenceable,
-        "noundef": settings.hint_noundef,
+        **{fact.name: getattr(settings, f"hint_{fact.name}") for fact in FACTS},
         "noalias": settings.hint_noalias,
         "memory": settings.hint_memory,
         "function": settings.hint_function,

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from irls.analysis.attributes.deductions import Deduction
 from irls.analysis.solve.function import Function
-from irls.explain import heap, values
+from irls.explain import heap, trails
 from irls.explain.warnings import warning
 from irls.prose import code, join, say, without_stop
 from irls.settings import Settings
@@ -41,5 +41,5 @@ def remarks(function: Function, settings: Settings) -> list[Problem]:
         found.append(_deduced(function, writable))
     for index, align in function.raisable if settings.remark_raise_alignment else ():
         message = say("This access is {}-aligned, but states `align {}`", align, function.summary.accesses[index])
-        found.append(Problem(*span(index), "raise-alignment", message, "remark", values.of_access(function, index)))
+        found.append(Problem(*span(index), "raise-alignment", message, "remark", trails.of_access(function, index)))
     return found

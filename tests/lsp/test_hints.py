@@ -64,6 +64,23 @@ async def test_settings_apply_at_once(editor):
     assert "captures(none)" in await labels(buffer, "void @remember")
 
 
+async def test_a_hint_that_another_implies_shows_only_once_that_is_off(editor):
+    buffer = editor.open(
+        "declare noalias ptr @make()\n"
+        "define ptr @f(ptr %p) {\n  store i8 0, ptr %p\n  %m = call ptr @make()\n  ret ptr %m\n}\n"
+    )
+    names = {"noalias", "dereferenceable(1)", "nonnull", "noundef"}
+    for hints, shown in [
+        ({}, {"noalias", "dereferenceable(1)"}),
+        ({"dereferenceable": False}, {"noalias", "nonnull", "noundef"}),
+        ({"dereferenceable": False, "nonnull": False, "noalias": False}, {"noundef"}),
+    ]:
+        if hints:
+            editor.configure({"hints": hints})
+        await buffer.analysed()
+        assert names.intersection((await labels(buffer, "@f(")).split()) == shown
+
+
 async def test_a_bad_setting_gives_one_message_and_the_default(start):
     editor = await start(settings={"heapToStack": {"limit": "lots"}})
     editor.configure({"heapToStack": {"limit": "lots"}})

@@ -5,9 +5,10 @@ Once another thread may have heard from this one, it may have freed whatever it 
 
 from collections.abc import Sequence
 
+from irls.analysis.attributes.captures import capturing
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.solve.evaluation import Evaluation
-from irls.analysis.solve.facts import FREES, SYNCS
+from irls.analysis.solve.facts import FREES, PROVENANCE, SYNCS
 from irls.ir.values import Value
 from irls.lazy import cached_property
 
@@ -28,13 +29,23 @@ class Frees:
             objects = self._evaluation.model.objects(root)
             if objects and all(each.kind is Kind.PARAMETER for each in objects):
                 found = self._of_older
-            elif objects and all(map(is_private, objects)):
-                freeing = {event.at for each in objects for event in each.events if event.fate.freed}
-                found = sorted(freeing.union(self._restores))
+            elif objects and all(each.kind is Kind.NULL or (each.is_new and not each.kept) for each in objects):
+                found = self._of_new(objects)
             else:
                 found = self._of_any
             self._known[root] = found
         return self._known[root]
+
+    def _of_new(self, objects: list[Object]) -> list[int]:
+        """Until an object escapes, only what the model shows can free it."""
+        found = {event.at for each in objects for event in each.events if event.fate.freed}.union(self._restores)
+        escapes = [[event.at for event in capturing(each, PROVENANCE)] for each in objects if not is_private(each)]
+        if not all(escapes):
+            return self._of_any
+        if first := {at for each in escapes for at in each}:
+            follows = self._flow.order.after(first)
+            found.update(index for index in self._of_any if index in first or follows(index))
+        return sorted(found)
 
     def between(self, root: Value, starts: Sequence[int], stop: int, *, from_start: bool = False) -> int | None:
         """One that may run after the last of `starts`, and before `stop`. With `from_start`, that one counts too."""
@@ -66,6 +77,8 @@ class Frees:
     @cached_property
     def _of_older(self) -> list[int]:
         """For an object that existed before the function was called."""
+        if not self._summary.written.effects & (FREES | SYNCS):
+            return []
         return self._live({*self._evaluation.freeing, *self._heard})
 
     @cached_property

@@ -86,7 +86,7 @@ class Aliases:
             if event.slot is None:
                 known = [each for each in event.targets.places if self._is_local(each) or (followed and each.static)]
                 if known:
-                    address = Address(f"#{call}.{number}", 0, {}, 64, False)
+                    address = Address(f"#{call}.{number}", 0, {}, 64)
                     listed.append((Location(address, None, dict.fromkeys(known, ANYWHERE), None), mode))
                 other |= mode * (len(known) < len(event.targets.places))
         if outcome and followed:

@@ -25,8 +25,6 @@ class Address(NamedTuple):
     terms: dict[Term, int]
     """Each with its scale."""
     bits: int
-    forward: bool
-    """Whether every index is a constant from 0 up. Then no step on the way to a byte of the object is poison."""
 
 
 class Operation(NamedTuple):
@@ -51,7 +49,7 @@ def operation(body: Body, value: Value) -> Operation | None:
 
 def decompose(body: Body, scope: Lookup, pointer: Value, space: int) -> Address:
     bits = scope.layout.pointer(space)[2]
-    offset, terms, forward = 0, dict[Term, int](), True
+    offset, terms = 0, dict[Term, int]()
     for _ in range(MOST_STEPS):
         step = operation(body, pointer)
         if step is None or step.op not in ("bitcast", "getelementptr"):
@@ -64,16 +62,13 @@ def decompose(body: Body, scope: Lookup, pointer: Value, space: int) -> Address:
             if added is None or "undef" in indices or any(types[slot].size > bits for slot, _ in added.variable):
                 break
             offset += added.constant
-            literals = [integer_value(index, type_.size) for type_, index in zip(types, indices, strict=True)]
-            forward &= "inrange" not in step.flags and all(n is not None and n >= 0 for n in literals)
-            forward &= not added.wraps
             for slot, stride in added.variable:
                 term, scale, constant = _linear(body, indices[slot], "sext" if types[slot].size < bits else "")
                 terms[term] = terms.get(term, 0) + scale * stride
                 offset += constant * stride
         pointer = step.args[0]
     wrapped = scope.layout.wrap(offset, space)
-    return Address(pointer, wrapped, terms, bits, forward and wrapped == offset)
+    return Address(pointer, wrapped, terms, bits)
 
 
 def _linear(body: Body, value: Value, widening: str) -> tuple[Term, int, int]:

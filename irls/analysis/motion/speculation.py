@@ -12,17 +12,16 @@ from irls.analysis.attributes.dereferenceable import DEREFERENCEABLE
 from irls.analysis.attributes.effects import memory_of
 from irls.analysis.control.ranges import Ranges
 from irls.analysis.meanings import REFUSE
-from irls.analysis.memory.alias import Aliases, Location
+from irls.analysis.memory.alias import Aliases
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.offsets import operation
-from irls.analysis.motion.effects import LIVENESS, NOTHING, Effects, objects_move, size_of
-from irls.analysis.solve.facts import FREES, MAX_ALIGN, READS_ALL, SYNCS
+from irls.analysis.motion.effects import Effects, objects_move, size_of
+from irls.analysis.solve.facts import READS_ALL
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.sites import Site
 from irls.ir.definitions import GlobalValue
 from irls.ir.instructions import ADDRESS_SLOT, Attributes, Instruction, accessed_type
-from irls.ir.types import Type
-from irls.ir.values import Const, Value, integer_value, is_local, leaves
+from irls.ir.values import Const, Value, integer_value
 from irls.ir.words import PURE
 from irls.lazy import cached_property
 
@@ -61,7 +60,6 @@ class Speculation:
             return self._can_divide(instruction, at)
         if op == "load":
             readable = self._can_access(index, at) or self._was_accessed(index, at)
-            readable = readable or self._is_dereferenceable(index, at)
             return readable and self._is_alive(index, at) and "sanitized" not in self._function.summary.meaning.move
         if op == "call":
             return self._can_call(index, at)
@@ -145,24 +143,6 @@ class Speculation:
                 return True
         return False
 
-    def _is_dereferenceable(self, load: int, at: int) -> bool:
-        """By what is deduced of its address: from callers, from callees, from tests and from other accesses."""
-        function, (_, _, form, args, _) = self._function, self._body.instructions[load]
-        values, (size, align) = function.node.values, self._extent(accessed_type(form))
-        root, shift, _ = values.shifts.of(args[0])
-        if not size or not shift.is_exact or not self._is_available(root, at):
-            return False
-        objects = self._aliases.location(load, 0, size).objects
-        if memory_of(objects) & READS_ALL & ~function.written.memory or not all(map(self._may_be_read, objects)):
-            return False
-        found = values.of(args[0], at)
-        bytes_there = DEREFERENCEABLE.claim(found, function.summary.null_is_address_in(form.types[0]))
-        return size <= bytes_there and (form.align or align) <= found.align
-
-    def _may_be_read(self, target: Object) -> bool:
-        position = self._body.parameter_index.get(target.name)
-        return position is None or {"readnone", "writeonly"}.isdisjoint(self._body.parameters[position].attributes)
-
     def _result(self, call: int) -> Attributes:
         return self._function.site(call).result
 
@@ -224,86 +204,42 @@ class Speculation:
         return found
 
     def _can_access(self, index: int, at: int) -> bool:
-        op, _, form, args, _ = self._body.instructions[index]
-        type_, slot = accessed_type(form), ADDRESS_SLOT[op]
-        location = self._aliases.location(index, slot, size_of(self._function, type_))
-        address, extent = location.address, self._function.scope.extent(type_)
-        if location.size is None or extent is None or not address.forward:
+        """By what is deduced of its address: from objects, callers, callees, tests and other accesses."""
+        function, (op, _, form, args, _) = self._function, self._body.instructions[index]
+        values, slot = function.node.values, ADDRESS_SLOT[op]
+        size, (root, shift, _) = size_of(function, accessed_type(form)), values.shifts.of(args[slot])
+        if size is None or not shift.is_exact or not self._is_available(root, at):
             return False
-        if memory_of(location.objects) & READS_ALL & ~self._function.written.memory:
+        objects = self._aliases.location(index, slot, size).objects
+        if memory_of(objects) & READS_ALL & ~function.written.memory or not all(map(self._may_be_read, objects)):
             return False
-        size, align = self._object(location, at)
-        needed = form.align or extent.align
-        aligned = (align >= needed and address.offset % needed == 0) or self._function.alignment(args[slot]) >= needed
-        return aligned and address.offset + location.size <= size
+        found = values.of(args[slot], at)
+        there = DEREFERENCEABLE.claim(found, function.summary.null_is_address_in(form.types[slot]))
+        align = max(found.align, min(self._natural_alignment(root), shift.step))
+        return max(size, 1) <= there and function.summary.accesses[index] <= align
+
+    def _natural_alignment(self, root: Value) -> int:
+        """A global without `align` has at least that of its type."""
+        variable = self._aliases.variable(root)
+        extent = self._function.scope.extent(variable.type) if variable and "align" not in variable.words else None
+        return extent.align if extent else 1
+
+    def _may_be_read(self, target: Object) -> bool:
+        position = self._body.parameter_index.get(target.name)
+        return position is None or {"readnone", "writeonly"}.isdisjoint(self._body.parameters[position].attributes)
 
     def _was_accessed(self, load: int, at: int) -> bool:
-        """Whether the same bytes were accessed on every path to `at`, with nothing freed since."""
-        wanted = self._body.instructions[load]
-        for index in self._earlier_accesses(load, at) if is_local(wanted.args[0]) else ():
-            align = self._body.instructions[index].form.align
-            if align == wanted.form.align or (align or 1) >= (wanted.form.align or MAX_ALIGN):
-                return not self._may_be_freed(str(wanted.args[0]), at)
-        return False
-
-    def _object(self, location: Location, at: int) -> tuple[int, int]:
-        """How many bytes can be read from the location's base just before `at`, and their alignment."""
-        body, base = self._body, location.address.base
-        if variable := self._aliases.variable(base):
-            size, align = self._extent(variable.type)
-            return (size, variable.words.get("align") or align) if _exists(variable) else (0, 1)
-        if not isinstance(base, str):
-            return 0, 1
-        attributes: Attributes = {}
-        if base in body.parameter_index:
-            attributes = body.parameters[body.parameter_index[base]].attributes
-            if "readnone" in attributes or "writeonly" in attributes:
-                return 0, 1
-            if attributes.get("byval"):
-                return self._extent(attributes["byval"])[0], 1
-        elif base in body.defs:
-            index = body.defs[base]
-            instruction = body.instructions[index]
-            if instruction.op == "alloca" and instruction.form.type and self._function.summary.is_permanent(index):
-                size, align = self._extent(instruction.form.type)
-                count = _lanes(instruction.args[0], instruction.form.types[0].size)[0] if instruction.args else 1
-                return size * (count or 0), instruction.form.align or align
-            if instruction.form.call:
-                attributes = self._result(index)
-            elif node := self._function.scope.node(instruction.attachment("!dereferenceable")):
-                attributes = {"dereferenceable": integer_value(next(leaves(node), None))}
-        size = attributes.get("dereferenceable") or 0
-        return (size if size and not self._may_be_freed(base, at) else 0), 1
-
-    def _extent(self, type_: Type) -> tuple[int, int]:
-        extent = self._function.scope.extent(type_)
-        return (extent.size, extent.align) if extent and not extent.scalable else (0, 1)
-
-    @cached_property
-    def _after_freeing(self) -> dict[int, int]:
-        """For each block that a free may come before or in, the first instruction that it may come before."""
-        body, found = self._body, dict[int, int]()
-        for index in reversed(range(len(body.instructions))):
-            effects = NOTHING if self._op(index) in PURE else self._effects(index)
-            # Once another thread may have heard from this one, it may have freed the object, `noalias` or not.
-            heard = effects.atomic or effects.acquires or "volatile" in self._rules(index)
-            if (effects.writes & LIVENESS and not self._is_marker(index)) or heard:
-                found[body.block_of[index]] = index + 1
-        stack = list(found)
-        while stack:
-            for block in body.cfg.successors[stack.pop()]:
-                if block not in found:
-                    stack.append(block)
-                found[block] = body.blocks[block].first
-        return found
+        """Whether the same bytes were accessed on every path to `at`, with nothing freed since. Their offset from the
+        root may be any."""
+        values, aligns = self._function.node.values, self._function.summary.accesses
+        root = values.shifts.root(self._body.instructions[load].args[0])
+        return any(
+            aligns[index] >= aligns[load] and values.free_before(root, at, since=index) is None
+            for index in self._earlier_accesses(load, at)
+        )
 
     def _is_marker(self, index: int) -> bool:
         return self._op(index) == "call" and "lifetime" in self._rules(index) and not self._effects(index).wall
-
-    def _may_be_freed(self, base: str, at: int) -> bool:
-        if base in self._body.parameter_index and not self._function.written.effects & (FREES | SYNCS):
-            return False
-        return at >= self._after_freeing.get(self._body.block_of[at], at + 1)
 
 
 def _exists(value: GlobalValue) -> bool:

@@ -153,6 +153,22 @@ ok:
   ret ptr %m
 }
 
+; FACT @published_last ret dereferenceable 24 -- the unknown code ran before anyone else could find it
+define ptr @published_last(ptr %out) {
+  %m = call noundef nonnull ptr @malloc(i64 24)
+  call void @unknown()
+  store ptr %m, ptr %out
+  ret ptr %m
+}
+
+; FACT @published_first ret dereferenceable 0 -- here it runs after
+define ptr @published_first(ptr %out) {
+  %m = call noundef nonnull ptr @malloc(i64 24)
+  store ptr %m, ptr %out
+  call void @unknown()
+  ret ptr %m
+}
+
 ; FACT @block_or_table ret dereferenceable 48 -- the block, where it is not null
 define ptr @block_or_table() {
   %m = call ptr @malloc(i64 48)

@@ -112,3 +112,44 @@ define void @gives() {
   call void @given(ptr getelementptr (i8, ptr @buffer, i64 4)) ; <least>
   ret void
 }
+
+; WHY @unchecked %p Could not tell `noundef`, `nonnull` or `dereferenceable` => header barrier use
+define i32 @unchecked(ptr %p) { ; <header>
+  call void @throws(ptr null) ; <barrier>
+  %v = load i32, ptr %p ; <use>
+  ret i32 %v
+}
+
+; WHY @checked `dereferenceable(8)`, and so `noundef` and `nonnull` => test block
+; WHY @checked It is not written, since the object may be freed later => test block
+; WHY @checked `noalias` on the result: it is null or a fresh object => block
+define ptr @checked() {
+entry:
+  %m = call ptr @malloc(i64 8) ; <block>
+  %failed = icmp eq ptr %m, null
+  br i1 %failed, label %die, label %ok ; <test>
+die:
+  unreachable
+ok:
+  ret ptr %m
+}
+
+; WHY @stale Could not tell `dereferenceable` => freed
+; WHY @stale `nonnull`: the result is not null => call test
+; WHY @stale The result is not `noalias` => noted
+define ptr @stale() {
+  %m = call ptr @checked() ; <call>
+  store ptr %m, ptr @sink ; <noted>
+  call void @free(ptr %m) ; <freed>
+  ret ptr %m
+}
+
+; WHY @overflowing Could not tell `noundef` => sum
+; WHY @overflowing %c `noundef`: `%c` is well defined => branch
+define i32 @overflowing(i32 noundef %x, i1 %c) {
+entry:
+  %sum = add nsw i32 %x, 1 ; <sum>
+  br i1 %c, label %done, label %done ; <branch>
+done:
+  ret i32 %sum
+}
