@@ -13,7 +13,7 @@ pub fn boxed(x: i64, i: usize) -> i64 {
 pub fn squares(n: u64) -> u64 {
     let mut values = Vec::new();
     for i in 0..n {
-        values.push(i * i);  // => values any loop
+        values.push(i * i);  // => values local loop
     }
     values.iter().sum()
 }

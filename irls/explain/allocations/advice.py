@@ -58,11 +58,10 @@ _RETURNED: _Table = {
     (None, Owner.RAW): "storage that the caller passes in",
 }
 _UNSEEN: _Table = {
-    (RUST, None): "`#[inline]` on the callee, so that irls sees its body",
-    (C, None): "`__attribute__((noescape))` on that parameter, if the callee keeps no copy",
-    (CPP, Owner.RAW): "`[[clang::noescape]]` on that parameter, if the callee keeps no copy",
-    (CPP, Owner.BOX): "`[[clang::noescape]]` on that parameter, if the callee keeps no copy",
-    (None, None): "defining the callee in this file, so that irls sees its body",
+    (RUST, None): "`--project` with the callee's IR, or `#[inline]` on the callee",
+    (C, None): "`--project` with the callee's IR, or `__attribute__((noescape))` if it keeps no copy",
+    (CPP, Owner.RAW): "`--project` with the callee's IR, or `[[clang::noescape]]` if it keeps no copy",
+    (None, None): "`--project` with the callee's IR",
 }
 
 

@@ -117,7 +117,7 @@ def _way_out(call: Call, judgement: Judgement) -> Reason:
         event = function.lifetime(call.at).event
         how = "returned" if event and event.rule is Rule.RETURN else "reachable from the result"
         verdict, clause, cause = judgement.verdict, f"it {verb} {how}", Cause.RETURNED
-    elif is_store:
+    elif is_store and judgement.verdict is Verdict.OUTLIVES:
         verdict, (clause, cause) = judgement.verdict, _stored(call, home, last, verb if last.certain else "may be")
     elif in_library:
         clause = _lost(function, home.at)
