@@ -12,6 +12,8 @@ from irls.analysis.solve.facts import FREES, PROVENANCE, SYNCS
 from irls.ir.values import Value
 from irls.lazy import cached_property
 
+_ON_THE_STACK = frozenset({"byval", "inalloca", "preallocated"})
+
 
 def is_private(target: Object) -> bool:
     """Whether nothing can reach it but the pointers that the model shows."""
@@ -28,7 +30,7 @@ class Frees:
         if root not in self._known:
             objects = self._evaluation.model.objects(root)
             if objects and all(each.kind is Kind.PARAMETER for each in objects):
-                found = self._of_older
+                found = [] if all(map(self._is_copy, objects)) else self._of_older
             elif objects and all(each.kind is Kind.NULL or (each.is_new and not each.kept) for each in objects):
                 found = self._of_new(objects)
             else:
@@ -53,12 +55,17 @@ class Frees:
 
     def by_return(self, root: Value) -> bool:
         """Whether it may lie in the function's own frame."""
-        model, body = self._evaluation.model, self._summary.body
+        model = self._evaluation.model
         objects = model.objects(root)
         if any(each.kind in (Kind.WORLD, Kind.LOADED, Kind.RESULT) for each in objects):
             objects += [each for each in model.graph.objects if each.escaped or each.shared]
-        copies = [parameter.name for parameter in body.parameters if "byval" in parameter.attributes]
-        return any(each.kind is Kind.FRAME or (each.kind is Kind.PARAMETER and each.name in copies) for each in objects)
+        return any(each.kind is Kind.FRAME or self._is_copy(each) for each in objects)
+
+    def _is_copy(self, target: Object) -> bool:
+        """Whether it is an argument that lies on the stack for as long as the call lasts."""
+        body = self._summary.body
+        position = body.parameter_index.get(target.name)
+        return position is not None and not _ON_THE_STACK.isdisjoint(body.parameters[position].attributes)
 
     @cached_property
     def _restores(self) -> list[int]:

@@ -17,7 +17,8 @@ from irls.ir.values import Const, Value, integer_value, is_local
 if TYPE_CHECKING:
     from irls.analysis.attributes.known import Known
 
-_AGGREGATES = ("array", "vector", "struct", "packed", "splat", "cstring", "inttoptr")
+_LANES = ("vector", "splat")
+_AGGREGATES = (*_LANES, "array", "struct", "packed", "cstring", "inttoptr")
 _DEFINED = meanings.words("facts", "defined", "parameter")
 
 
@@ -70,7 +71,8 @@ def operands(flow: Flow, index: int) -> Sequence[Value] | None:
         return instruction.arguments if "nocreateundeforpoison" in site.attributes else None
     rules = meanings.of_form(form).facts
     if "shifts" in rules:
-        amounts = [each.value for each in args[1].operands] if isinstance(args[1], Const) else [args[1]]
+        by = args[1]
+        amounts = [each.value for each in by.operands] if isinstance(by, Const) and by.op in _LANES else [by]
         return args if all(_is_below(each, form.types[0].scalar.size) for each in amounts) else None
     # A byte may hold a part of a pointer, which as anything else is poison.
     return args if "total" in rules and all(each.scalar.kind != "byte" for each in form.types) else None

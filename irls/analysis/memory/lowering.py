@@ -366,7 +366,9 @@ class Memory:
         if site.returned is not None and result:
             self._define(index, self.pointer(args[site.returned]))
         elif name in self._fresh:
-            self._define(index, graph.pointer_to(graph.make(Kind.HEAP, index, name)))
+            # The callee may have left any pointer in it.
+            self._define(index, made := graph.pointer_to(graph.make(Kind.HEAP, index, name)))
+            graph.use(Event(index, Rule.ARGUMENT, UNTOUCHED, *made, plain=EVERY_BYTE))
         elif result:
             self._define(index, (result, ZERO))
 

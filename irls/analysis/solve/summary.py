@@ -250,6 +250,8 @@ class Summary:
                 name, extent = self.body.names[index] or "", scope.extent(form.type)
                 self.aligned[name] = form.align or (extent.align if extent else 1)
                 count = (integer_value(args[0], form.types[0].size) or 0) if args else 1
+                # The call that takes an `inalloca` also releases it.
+                count *= "inalloca" not in form.flags
                 self.sizes[name] = extent.size * max(count, 0) if extent and not extent.scalable else 0
             if metadata and not _TELLING.isdisjoint(form.attachments):
                 self._read_metadata(scope, index, instruction)

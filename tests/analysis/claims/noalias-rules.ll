@@ -106,6 +106,13 @@ define ptr @opened_and_noted() {
   ret ptr %h
 }
 
+; FACT @out_of_a_handle ret noalias no -- the handle is fresh, but not what it holds
+define ptr @out_of_a_handle() {
+  %h = call ptr @open_handle()
+  %held = load ptr, ptr %h
+  ret ptr %held
+}
+
 ; FACT @found ret noalias no -- this declaration does not say so
 define ptr @found() {
   %h = call ptr @find_handle()

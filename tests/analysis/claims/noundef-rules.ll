@@ -60,6 +60,12 @@ define i32 @any_shift(i32 noundef %x, i32 noundef %by) {
   ret i32 %r
 }
 
+; FACT @shift_by_a_sum ret noundef no -- each term is below the width, but not their sum
+define i32 @shift_by_a_sum(i32 noundef %x) {
+  %r = shl i32 %x, add (i32 16, i32 16)
+  ret i32 %r
+}
+
 ; FACT @floating ret noundef yes -- NaN is a value like any other
 define float @floating(float noundef %x) {
   %r = fdiv float %x, 0.0

@@ -85,6 +85,18 @@ done:
   ret i32 0
 }
 
+; A before B: yes
+define i32 @from_its_own_copy(ptr byval(i32) align 4 %p, i1 %c) {
+entry:
+  call void @unknown()
+  br i1 %c, label %read, label %done ; <B>
+read:
+  %v = load i32, ptr %p, align 4 ; <A>
+  ret i32 %v
+done:
+  ret i32 0
+}
+
 ; The select is known not to be null only where it stands.
 ; S-A before B: more-paths
 define i32 @with_its_address(ptr align 4 dereferenceable_or_null(4) %p, i1 noundef %c) {
