@@ -129,7 +129,7 @@ def test_a_dump_is_made_stepped_through_and_folded(show):
 
     window.run("irls: Show This Pass's Diff")
     expect(window.page.locator(".tab", has_text="DSEPass on @overwrite")).to_be_visible()
-    expect(window.page.locator(".monaco-diff-editor")).to_contain_text(words("store i32 41"))
+    expect(window.page.locator(".monaco-diff-editor.side-by-side")).to_contain_text(words("store i32 41"))
     window.press("Alt+.")
     expect(window.page.locator(".tab", has_text="InstCombinePass on @overwrite")).to_be_visible()
     expect(window.page.locator(".tab", has_text="DSEPass")).to_have_count(0)
@@ -138,6 +138,7 @@ def test_a_dump_is_made_stepped_through_and_folded(show):
     window.press("Alt+,")
     expect(window.page.locator(".tab", has_text="DSEPass on @overwrite")).to_be_visible()
 
+    window.page.locator(".tab", has_text="DSEPass on @overwrite").click(button="middle")
     expect(window.line("ADCEPass on overwrite")).to_have_count(2)
     window.run("irls: Fold the Passes That Changed Nothing")
     expect(window.line("ADCEPass on overwrite")).to_have_count(1)
@@ -154,7 +155,7 @@ def test_no_test_runs_until_the_workspace_is_trusted(tool, vsix, browser, llvm_b
         expect(window.notices).to_contain_text("untrusted workspace")
         expect(lens(window, "Run test")).to_have_count(0)
         assert not (tmp_path / "ran").exists()
-        window.run("Workspaces: Manage Workspace Trust")
+        window.page.locator(".statusbar-item", has_text="Restricted Mode").click()
         window.page.get_by_role("button", name=re.compile(r"^Trust\b")).first.click()
         expect(window.page.locator(".statusbar-item", has_text="Restricted Mode")).to_have_count(0)
         window.press("Escape")

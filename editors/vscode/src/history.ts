@@ -21,8 +21,9 @@ function editorOf(uri: string): vscode.TextEditor | undefined {
   return vscode.window.visibleTextEditors.find((editor) => editor.document.uri.toString() === uri);
 }
 
-function diffTabs(): vscode.Tab[] {
-  const isOurs = ({ input }: vscode.Tab) => input instanceof vscode.TabInputTextDiff && input.modified.scheme === SCHEME;
+function diffTabs(except?: vscode.Uri): vscode.Tab[] {
+  const isOurs = ({ input }: vscode.Tab) =>
+    input instanceof vscode.TabInputTextDiff && input.modified.scheme === SCHEME && input.modified.path !== except?.path;
   return vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter(isOurs);
 }
 
@@ -102,13 +103,21 @@ class History implements vscode.TextDocumentContentProvider {
       this.sides.set(uri.toString(), { text: found[side], place: { ...place, function: found.function } });
       return uri;
     });
-    const earlier = diffTabs();
+    const [active, column] = [vscode.window.activeTextEditor, diffTabs()[0]?.group.viewColumn];
+    const isInDiff = active?.document.uri.scheme === SCHEME;
+    if (column === undefined) {
+      // Beside the dump it would be too narrow for two sides.
+      await vscode.commands.executeCommand("workbench.action.newGroupBelow");
+    }
     await vscode.commands.executeCommand("vscode.diff", before, after, `${found.title} on ${found.function}`, {
-      viewColumn: earlier[0]?.group.viewColumn ?? vscode.ViewColumn.Beside,
-      preserveFocus: vscode.window.activeTextEditor?.document.uri.scheme !== SCHEME,
+      viewColumn: column ?? vscode.ViewColumn.Active,
+      preserveFocus: !isInDiff,
       preview: false,
     });
-    await vscode.window.tabGroups.close(earlier, true);
+    await vscode.window.tabGroups.close(diffTabs(after), true);
+    if (column === undefined && active && !isInDiff) {
+      await vscode.window.showTextDocument(active.document, active.viewColumn);
+    }
   }
 
   async fold(place: DumpPlace): Promise<void> {
