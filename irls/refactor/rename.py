@@ -7,6 +7,7 @@ themselves, and `hidden_names` the places where a symbol is named without its si
 import re
 from collections.abc import Iterator, Sequence
 
+from irls import filecheck
 from irls.document import Document, Module
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import METADATA_NAME
@@ -25,10 +26,18 @@ from irls.text import Edit, Note
 _NUMBER = re.compile(r"[0-9]+")
 _LONGEST_LOCAL, _LARGEST_NUMBER = 1024, 2**32 - 1
 _GLOBAL_ENTRY = re.compile(r"=\s*gv\s*:")
+_NEVER_LINK = frozenset({"opt", "llc", "llvm-as", "llvm-dis", "FileCheck", "count", "grep"})
 _COFF = re.compile(r"-(?:windows|win32|mingw|cygwin|uefi)(?!.*-(?:elf|macho)$)|coff$(?<!xcoff)")
 
 
-def fixed_name(module: Module, symbol: Symbol) -> Refusal | None:
+def _is_idle_main(document: Document, name: str) -> bool:
+    """A reduced test often keeps its `@main`, though it only prints the module and no runtime ever calls it."""
+    test = filecheck.read(document) if name == "@main" else None
+    programs = {word.text for run in test.script.runs for word in run.programs} if test else set()
+    return bool(programs) and programs <= _NEVER_LINK
+
+
+def fixed_name(document: Document, module: Module, symbol: Symbol) -> Refusal | None:
     """Why the symbol can have no other name at all."""
     name = symbol.name
     if name == NAMELESS:
@@ -37,6 +46,8 @@ def fixed_name(module: Module, symbol: Symbol) -> Refusal | None:
         return Refusal(f"`{name}` is not defined.")
     if name[0] == "^" and (entry := module.find(name)) and _GLOBAL_ENTRY.search(entry.text):
         return Refusal(f"`{name}` is a place in LLVM's table of summaries, and LLVM 14 crashes on a gap in it.")
+    if _is_idle_main(document, name):
+        return None
     if symbol.function is None and (found := meaning(name, module.scope.definition(name))):
         return Refusal(f"`{name}` has a meaning to {found} that another name would not have.")
     return None
@@ -164,7 +175,7 @@ def _top_level(document: Document, module: Module, old: str, new: str) -> Sequen
 
 def rename_symbol(document: Document, module: Module, symbol: Symbol, typed: str) -> Change | Refusal:
     old, function = symbol
-    new = old if typed.strip() in (old, old[1:]) else fixed_name(module, symbol) or respelled(old, typed)
+    new = old if typed.strip() in (old, old[1:]) else fixed_name(document, module, symbol) or respelled(old, typed)
     if isinstance(new, Refusal):
         return new
     if new == old:
@@ -174,4 +185,9 @@ def rename_symbol(document: Document, module: Module, symbol: Symbol, typed: str
     edits = _local(document, module, function, old, new) if function else _top_level(document, module, old, new)
     if isinstance(edits, Refusal):
         return edits
-    return checked(document, with_checks(document, module, symbol, new, Change(f"Rename {old} to {new}", tuple(edits))))
+    change = with_checks(document, module, symbol, new, Change(f"Rename {old} to {new}", tuple(edits)))
+    if _is_idle_main(document, old) and not change.caveat:
+        change = change._replace(
+            caveat="A few passes treat `@main` apart. Run the test to see whether it still passes."
+        )
+    return checked(document, change)

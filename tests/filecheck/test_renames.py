@@ -102,3 +102,16 @@ body:
 def test_what_a_pattern_names(between, names, follows):
     document = Document.parse(TWO.format(between))
     assert (between not in document.edit(*rename(document, names, "fresh").edits).text) == follows
+
+
+@pytest.mark.parametrize(
+    ("command", "is_renamed"),
+    [("opt -S %s | FileCheck %s", True), ("opt %s | lli", False), ("llc %s -o %t.s && cc %t.s", False), ("", False)],
+)
+def test_main_is_renamed_only_where_nothing_runs_it(command, is_renamed):
+    document = Document.parse(f"; RUN: {command}\n; CHECK: @main(\ndefine i32 @main() {{\n  ret i32 0\n}}\n")
+    change = rename(document, "@main", "fresh")
+    if is_renamed:
+        assert "main" not in document.edit(*change.edits).text and "Run the test" in change.caveat
+    else:
+        assert "C runtime" in change.reason

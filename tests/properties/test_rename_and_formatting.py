@@ -70,7 +70,7 @@ def build(request, tool):
 def symbols_of(document):
     [module] = document.modules
     found = (each.symbol for entity in module.entities for each in written_names(module, entity))
-    return [symbol for symbol in dict.fromkeys(found) if not fixed_name(module, symbol)]
+    return [symbol for symbol in dict.fromkeys(found) if not fixed_name(document, module, symbol)]
 
 
 def renamed(document, symbol, name):

@@ -30,7 +30,7 @@ def prepare(
         return lsp.PrepareRenamePlaceholder(context.range(start, end), text)
     if (named := symbol_at(context, params.position)) is None:
         return None
-    if refusal := READ_ONLY if context.is_bitcode else fixed_name(named.module, named.symbol):
+    if refusal := READ_ONLY if context.is_bitcode else fixed_name(context.document, named.module, named.symbol):
         raise _failure(refusal)
     return lsp.PrepareRenamePlaceholder(context.range(*named.span), named.symbol.name[1:])
 
