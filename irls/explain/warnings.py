@@ -34,7 +34,7 @@ _WARNINGS: dict[tuple[str, str], tuple[LiteralString, str]] = {
     ("leak-on-path", "resumes"): ("{it} is not freed when an exception leaves by way of `{through}`", _LEAKS),
     ("leak-on-path", "again"): ("{it} is not freed before the next turn of the loop replaces it", _LEAKS),
     ("wrong-deallocator", ""): ("{it} comes from {allocator}, but is given to another family's deallocator", _CORRUPTS),
-    ("free-of-interior", ""): ("this frees a pointer {offset} bytes into {it}, and not its start", _CORRUPTS),
+    ("free-of-interior", ""): ("this frees a pointer at offset {offset} of {it}, and not its start", _CORRUPTS),
     ("free-of-interior", "somewhere"): ("this frees a pointer into {it} that is past its start", _CORRUPTS),
     ("free-of-global", ""): ("{it} is a global, and cannot be freed", _CORRUPTS),
     ("free-of-stack", ""): ("{it} is on the stack, and cannot be freed", _CORRUPTS),
@@ -61,7 +61,7 @@ _WARNINGS: dict[tuple[str, str], tuple[LiteralString, str]] = {
         "LLVM may take that turn never to run, and drop the loop's exit test",
     ),
     ("overlapping-copy", ""): (
-        "the source and the destination of this `memcpy` overlap by {shared} bytes",
+        "the source and the destination of this `memcpy` share {shared} of their bytes",
         "LLVM may copy in any order, and read bytes that it has already overwritten",
     ),
     ("write-to-constant", ""): (

@@ -179,7 +179,7 @@ out:
 define void @overlaps(ptr %p, i64 %i) {
   %at = getelementptr i8, ptr %p, i64 %i
   %next = getelementptr i8, ptr %at, i64 1
-  call void @llvm.memcpy.p0.p0.i64(ptr %next, ptr %at, i64 8, i1 false) ; overlapping-copy fix: overlap by 7 bytes
+  call void @llvm.memcpy.p0.p0.i64(ptr %next, ptr %at, i64 8, i1 false) ; overlapping-copy fix: share 7 of their bytes
   call void @llvm.memmove.p0.p0.i64(ptr %next, ptr %at, i64 8, i1 false)
   call void @llvm.memcpy.p0.p0.i64(ptr %at, ptr %at, i64 8, i1 false)
   call void @llvm.memcpy.p0.p0.i64(ptr %next, ptr %p, i64 8, i1 false)

@@ -440,7 +440,7 @@ cpp_way:
 define void @interior(ptr %outside) {
   %p = call ptr @malloc(i64 32)
   %inside = getelementptr i8, ptr %p, i64 8
-  call void @free(ptr %inside) ; free-of-interior fix: 8 bytes into `%p`
+  call void @free(ptr %inside) ; free-of-interior fix: at offset 8 of `%p`
   %further = getelementptr i8, ptr %outside, i64 8
   call void @free(ptr %further)
   ret void
@@ -488,5 +488,58 @@ drop:
   call void @free(ptr %p)
   br label %out
 out:
+  ret void
+}
+
+define ptr @data_of(ptr %pair) {
+  %at = getelementptr %Pair, ptr %pair, i32 0, i32 1
+  %data = load ptr, ptr %at
+  ret ptr %data
+}
+
+define void @through_a_getter() {
+  %pair = alloca %Pair
+  %p = call ptr @_Znwm(i64 8)
+  %at = getelementptr %Pair, ptr %pair, i32 0, i32 1
+  store ptr %p, ptr %at
+  %before = call ptr @data_of(ptr %pair)
+  call void @_ZdlPv(ptr %before)
+  %after = call ptr @data_of(ptr %pair)
+  store i8 0, ptr %after ; use-after-free: `%after` is written
+  ret void
+}
+
+define void @drop_field_if_any(ptr %pair) {
+  %none = icmp eq ptr %pair, null
+  br i1 %none, label %out, label %some
+some:
+  %data = load ptr, ptr %pair
+  call void @free(ptr %data)
+  br label %out
+out:
+  ret void
+}
+
+define void @holder_tested_first(ptr %pair) {
+  %data = load ptr, ptr %pair
+  call void @drop_field_if_any(ptr %pair)
+  store i8 0, ptr %data ; use-after-free: In `@drop_field_if_any`
+  ret void
+}
+
+define void @moved_in_its_slot(i1 %skip) {
+entry:
+  %slot = alloca ptr
+  %p = call ptr @malloc(i64 32)
+  store ptr %p, ptr %slot
+  br i1 %skip, label %move, label %drop
+move:
+  %a = load ptr, ptr %slot
+  %further = getelementptr i8, ptr %a, i64 4
+  store ptr %further, ptr %slot
+  br label %drop
+drop:
+  %b = load ptr, ptr %slot
+  call void @free(ptr %b) ; free-of-interior fix: at offset 4 | The path goes to `%move`.
   ret void
 }

@@ -118,6 +118,18 @@ class Inspection:
         found = self.pointees(value)
         return next(iter(found.items())) if len(found) == 1 else None
 
+    def surely_into(self, value: Value) -> tuple[Object, int] | None:
+        """Its object and offset, where the model gives it no other, and one run of the function has only one such."""
+        targets, shift = self.model.pointer(value)
+        if len(targets.places) != 1:
+            return None
+        [(target, offset)] = targets.places.items()
+        start, stride, _ = shifted(offset, shift)
+        is_single = target.kind is Kind.PARAMETER or (
+            target.is_new and self.body.cfg.cycle[self.body.block_of[target.at]] < 0
+        )
+        return (target, start) if target.name and is_single and not stride else None
+
     def spelled(self, value: Value) -> str:
         """An operand's name, or the name that a constant expression is based on."""
         root = value if is_local(value) or is_global(value) else self.places.place(value).root

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from irls.analysis.findings.deeds import Deed, Given, Subject, constants_at, touching
 from irls.analysis.findings.finding import Chain, Finding
 from irls.analysis.findings.inspection import Inspection
+from irls.analysis.findings.paths.walk import Walk
 from irls.analysis.findings.uses import FREE
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.ownership import Ownership
@@ -13,6 +14,7 @@ from irls.analysis.memory.spans import is_start
 from irls.analysis.solve import libcalls
 from irls.analysis.solve.evaluation import Evaluation
 from irls.analysis.solve.facts import FREES
+from irls.analysis.solve.rules import Rule
 from irls.analysis.solve.summary import Summary
 from irls.ir.values import Value, is_global
 
@@ -40,6 +42,11 @@ def _freed_by(summary: Summary, evaluation: Evaluation) -> tuple[list[Subject], 
         elif (load := summary.places.defining(root)) and load[1].op == "load":
             holder, offset, stride, _ = summary.places.place(load[1].args[0])
             sure += [Subject(str(holder), offset)] * (is_global(holder) and not stride)
+            # `releases` does not overlook the path on which the holder is null.
+            position = None if stride else summary.body.parameter_index.get(str(holder))
+            parameter = None if position is None else evaluation.model.parameters[position]
+            if position is not None and parameter and any(each.rule is Rule.NULL_TEST for each in parameter.events):
+                sure.append(Subject(position, offset))
     return list(dict.fromkeys(sure)), [each for each in dict.fromkeys(flagged) if each not in sure]
 
 
@@ -105,6 +112,18 @@ def _wrong(inspection: Inspection, free: Free, targets: list[Object]) -> Finding
         exact = len(set(offsets.values())) == 1 and not offsets[first][1]
         words = {"offset": offsets[first][0] + deed.offset}
         return Finding("free-of-interior", at, name, chain, "" if exact else "somewhere", words)
+    moves = theirs == {own} and len(targets) == 1 and offsets[first][1] and not inspection.survey.optimised
+    return _moved(inspection, free, first, chain) if moves and not deed.offset else None
+
+
+def _moved(inspection: Inspection, free: Free, target: Object, chain: Chain) -> Finding | None:
+    """For a variable that holds the start at one time and an offset at another, which the model cannot tell apart."""
+    for step, _ in (walk := Walk(inspection, [free.at], [free.at])):
+        symbol, offset = walk.pointer(free.pointer, step)
+        if symbol and symbol.fresh and symbol.at == target.at and offset > 0 and walk.guesses_only(step):
+            return Finding(
+                "free-of-interior", free.at, target.name, chain + walk.route(step, None), "", {"offset": offset}
+            )
     return None
 
 

@@ -137,6 +137,10 @@ class Suspects:
         """Whether some path from one to the other leaves the spot alone."""
         return since == until or bool(self._along(spot, cell, since, [until]))
 
+    def _follows(self, root: Value, at: int) -> bool:
+        defined = self._places.defining(root)
+        return defined is not None and self._inspection.flow.order.may_precede(at, defined[0])
+
     def _is_available(self, root: Value, at: int) -> bool:
         defined = self._places.defining(root)
         if defined is None:
@@ -153,6 +157,15 @@ class Suspects:
             self._edges = list(self._edges)
             inspection.cut_null_tests(body.names[free.at] or "", self._edges, null=True)
         found, cells, seen = set[int](), dict[Way, None](), set[tuple[Holder, int]]()
+        if free.cell is None and (known := inspection.surely_into(free.pointer)):
+            events = (each for each in known[0].events if each.slot is not None and len(each.targets.places) == 1)
+            later = [
+                each for each in events if each.at != free.at and inspection.flow.order.may_precede(free.at, each.at)
+            ]
+            roots = (self._root(body.instructions[each.at].args[each.slot or 0]) for each in later)
+            pending += [
+                (root, _NO_WAY, body.defs[str(root)] if self._follows(root, free.at) else free.at) for root in roots
+            ]
         for holder, cell, since in pending:
             if (holder, since) in seen or len(seen) > MOST_HOLDERS:
                 continue

@@ -138,6 +138,10 @@ class Terms:
         if type_.kind == "ptr" and (place := self._places.place(name)).root != name and not place.stride:
             symbol, offset = self.of(place.root, type_, home, exact, depth)
             return Term(symbol, offset + place.offset)
+        if type_.kind == "ptr" and (form.call or op == "load") and (known := self._inspection.surely_into(name)):
+            target, offset = known
+            if target.name != name and self._body.block_of[max(target.at, 0)] in home.latest:
+                return Term(self.of(target.name, type_, home, exact, depth).symbol, offset)
         if op == "phi":
             assert home.parent
             value = instruction.incoming(self._body.blocks[home.parent.block].name) or ""

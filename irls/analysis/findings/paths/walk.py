@@ -187,6 +187,10 @@ class Walk:
         """Whether those guesses are only of these sources, which no test elsewhere can be tied to unseen."""
         return all(not symbol.sources & ~allowed for _, symbol in self.guesses(step, since))
 
+    def guesses_only(self, step: Step, allowed: int = PARAMETER | ALLOCATION) -> bool:
+        """The same of all the guesses from the entry on, even those after which the path would have come here too."""
+        return not any(each.guess and each.guess.sources & ~allowed for each in step.back())
+
     def trusts_a_count(self, step: Step) -> bool:
         """Whether the path guesses what a loop had counted to, anywhere but in that loop."""
         guessed = ((each.parent.block, each.guess.loops) for each in step.back() if each.guess and each.parent)
