@@ -40,13 +40,14 @@ def _codes(_: click.Context, __: click.Parameter, given: Sequence[str]) -> Seque
     return given
 
 
-def _check_file(path: str, settings: Settings, remarks: bool) -> Outcome:
+def _check_file(path: str, settings: Settings, analysed: bool, remarks: bool) -> Outcome:
     from irls import api
     from irls.document import Document
 
     try:
         document = Document.parse(files.read(path, settings.llvm_bin), settings)
-        diagnostics = api.check_document(document, settings, remarks, projects.linker(path, settings))
+        found = api.check_document(document, settings, analysed, projects.linker(path, settings))
+        diagnostics = [each for each in found if remarks or each.severity != "remark"]
         return diagnostics, sources_of(document, diagnostics, path)
     except files.FileProblem as problem:
         return problem.message
@@ -73,7 +74,7 @@ def _summary(severities: Counter[str], checked: int) -> str:
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(allow_dash=True, readable=False))
 @options.format_option("text", "json", "sarif")
-@click.option("--no-remarks", is_flag=True, help="Only parse and verify; skip the analyses.")
+@click.option("--no-remarks", is_flag=True, help="Only parse and verify, unless --fail-on-warnings needs the analyses.")
 @click.option("--hide", metavar="CODE", multiple=True, callback=_codes, help="Leave out this remark or warning.")
 @click.option("--fail-on-warnings", is_flag=True, help="Exit with 1 where there is a warning too.")
 @click.option(
@@ -95,14 +96,18 @@ def check(
 
     Folders are searched for .ll files. The exit status is 1 where there is an error, and 2 where a file is unreadable.
     """
-    switches = {_REMARK_SETTINGS[code]: False for code in hide if code in _REMARK_SETTINGS}
+    switches = {name: False for code, name in _REMARK_SETTINGS.items() if code in hide or no_remarks}
     settings = replace(settings, llvm_as=llvm_as, warnings_off=tuple(hide), **switches)  # type: ignore[arg-type]
     listed = list(projects.find_files(paths, settings))
     paths = [path for path in listed if isinstance(path, str)]
     failures = [problem.message for problem in listed if not isinstance(problem, str)]
     # A project has workers of its own, and its files share what those find.
     jobs = 1 if settings.project_files else jobs
-    outcomes = _outcomes(partial(_check_file, settings=settings, remarks=not no_remarks), paths, jobs)
+    # A build must not pass because the warnings that would fail it were never looked for.
+    check_file = partial(
+        _check_file, settings=settings, analysed=fail_on_warnings or not no_remarks, remarks=not no_remarks
+    )
+    outcomes = _outcomes(check_file, paths, jobs)
     found: list[tuple[str, Diagnostic]] = []
     sources: dict[str, Sources] = {}
     checked, with_bar = 0, len(paths) > 1 and sys.stderr.isatty()

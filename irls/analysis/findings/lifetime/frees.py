@@ -34,7 +34,10 @@ def _freed_by(summary: Summary, evaluation: Evaluation) -> tuple[list[Subject], 
     own = [(at, site.frees) for at, site in summary.sites.items() if site.frees is not None]
     if not own and not any(each.transfer and each.transfer.releases for each in evaluation.callees.direct.values()):
         return [], []
-    sure, flagged = [Subject(*release) for release in Ownership(evaluation.model).releases()], []
+    # Of a body that callers rely on, the solver has them already.
+    transfer = evaluation.callee.transfer if summary.final else None
+    releases = transfer.releases if transfer else Ownership(evaluation.model).releases()
+    sure, flagged = [Subject(*release) for release in releases], []
     for at, slot in own:
         root = summary.places.place(summary.body.instructions[at].args[slot]).root
         if (position := summary.body.parameter_index.get(str(root))) is not None:
