@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from lsprotocol import types as lsp
-from pygls.uris import from_fs_path
+from pygls.uris import from_fs_path, to_fs_path
 
 from irls.document import Document
 from irls.engine import Analysis
@@ -15,6 +15,8 @@ from irls.text import Edit, Encoding, Spot, width
 
 Json = dict[str, Any]
 """For what is sent by the thousand: lsprotocol's classes cost several times as much to build and to encode."""
+BITCODE_SCHEME = "irls-bitcode:"
+"""For an editor that cannot show a binary file as text: `irls-bitcode:/a.bc.ll` stands for the file `/a.bc`."""
 
 
 class Picked(NamedTuple):
@@ -57,7 +59,7 @@ class Context:
     @property
     def is_bitcode(self) -> bool:
         """Then the text is only a view of the file, and no edit of it could be saved."""
-        return self.uri.endswith(".bc")
+        return (path_of(self.uri) or "").endswith(".bc")
 
     @property
     def stale(self) -> bool:
@@ -103,6 +105,13 @@ class Context:
                 for each, own in changes
             ]
         )
+
+
+def path_of(uri: str) -> str | None:
+    """None for a buffer that names no file, such as an untitled one."""
+    if uri.startswith(BITCODE_SCHEME):
+        uri = "file:" + uri.removeprefix(BITCODE_SCHEME).removesuffix(".ll")
+    return to_fs_path(uri) if uri != "file://" else None
 
 
 def capability(capabilities: lsp.ClientCapabilities, path: str) -> object:

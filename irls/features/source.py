@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from lsprotocol import types as lsp
-from pygls.uris import to_fs_path
 
+from irls.features.context import path_of
 from irls.features.cursor import Cursor
 from irls.grammar.lexer import scan
 from irls.ir.debug import SourcePlace
@@ -19,7 +19,7 @@ def position_of(place: SourcePlace) -> lsp.Position:
 
 def file_of(place: SourcePlace, uri: str) -> Path | None:
     """If it exists, for the document at `uri`."""
-    document = to_fs_path(uri)
+    document = path_of(uri)
     return place.find(Path(document).parent if document else Path.cwd())
 
 

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from pygls.uris import from_fs_path, to_fs_path
+from pygls.uris import from_fs_path
 
-from irls.features.context import Context
+from irls.features.context import Context, path_of
 from irls.lazy import cached_property
 from irls.project.neighbours import Neighbours
 
@@ -16,7 +16,7 @@ def uri_of(path: str) -> str:
 
 
 def real_path(uri: str) -> str:
-    return os.path.realpath(to_fs_path(uri) or uri)
+    return os.path.realpath(path_of(uri) or uri)
 
 
 class Workspace(list[Context]):

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from pygls.uris import to_fs_path
-
 from irls.document import Document
+from irls.features import context
 from irls.reading import stamp
 from irls.text import LINE_END
 
@@ -12,8 +11,7 @@ __all__ = ["holds", "path_of", "stamp"]
 
 
 def path_of(uri: str) -> Path | None:
-    """None for a buffer that names no file, such as an untitled one."""
-    path = to_fs_path(uri) if uri != "file://" else None
+    path = context.path_of(uri)
     return Path(path) if path else None
 
 

@@ -23,6 +23,7 @@ def test_scenario(tool, request, tmp_path, scenario):
         **{f"XDG_{kind}_HOME": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "STATE")},
     }
     if "LLVM_BIN" in scenario.read_text():
+        shutil.copytree(HERE / "project", tmp_path / "project")
         environment["LLVM_BIN"] = str(request.getfixturevalue("llvm_bin"))
     install = ["--cmd", "lua vim.opt.runtimepath:append(vim.env.PLUGIN)"]
     command = [tool("nvim"), "--headless", "--clean", "-n", *install, "-c", "lua dofile(vim.env.DRIVER)"]

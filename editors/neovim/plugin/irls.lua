@@ -20,6 +20,14 @@ vim.filetype.add({
 
 local group = vim.api.nvim_create_augroup('irls', {})
 
+vim.api.nvim_create_autocmd('BufReadCmd', {
+  group = group,
+  pattern = '*.bc',
+  callback = function(event)
+    require('irls.bitcode').read(event.buf, vim.api.nvim_buf_get_name(event.buf))
+  end,
+})
+
 -- Neovim only logs a missing server, which would look as if the plug-in did nothing.
 vim.api.nvim_create_autocmd('FileType', {
   group = group,

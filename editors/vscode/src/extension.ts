@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { showAllocations } from "./allocations";
+import { registerBitcode } from "./bitcode";
 import { GraphPanel } from "./graph";
 import { registerHistory } from "./history";
 import { moveStep, pickDestination } from "./moves";
@@ -45,6 +46,7 @@ export function activate(context: vscode.ExtensionContext): void {
     editorCommand("irls.cut", () => {
       void vscode.commands.executeCommand("editor.action.codeAction", { kind: "cut", apply: "never" });
     }),
+    registerBitcode(server),
     registerHistory(server, context.workspaceState),
     registerTesting(server),
     editorCommand("irls.showGraph", (editor) => {

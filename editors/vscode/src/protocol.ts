@@ -99,6 +99,7 @@ export interface Commands {
   "irls.moveBefore": { argument: Place & { version: number; beforeLine: number }; result: MoveResult };
   "irls.moveStep": { argument: Place & { version: number; direction: Direction }; result: MoveResult };
   "irls.moveDestinations": { argument: Place; result: Destinations };
+  "irls.disassemble": { argument: { uri: string }; result: { text: string } | Refused };
   "irls.controlFlowGraph": { argument: Place; result: Graph | null };
   "irls.allocations": { argument: { uri: string }; result: Allocations | null };
 }

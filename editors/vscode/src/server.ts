@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
+import { relink, SCHEME, shown } from "./bitcode";
 import { findServer } from "./launch";
 import type { Commands, State } from "./protocol";
 import { serverPath, serverSettings } from "./settings";
@@ -17,7 +18,7 @@ const ASK_FOR_STATUS: lsp.StaticFeature = {
 };
 
 /** Diff views and the like are left out: they cannot be edited, and each would cost an analysis. */
-export const DOCUMENTS = ["file", "untitled"].map((scheme) => ({ scheme, language: "llvm" }));
+export const DOCUMENTS = ["file", "untitled", SCHEME].map((scheme) => ({ scheme, language: "llvm" }));
 
 export function isServed(document: vscode.TextDocument): boolean {
   return vscode.languages.match(DOCUMENTS, document) > 0;
@@ -143,7 +144,18 @@ export class Server {
       outputChannel: this.log,
       initializationOptions: serverSettings,
       initializationFailedHandler: () => false,
+      uriConverters: { code2Protocol: (uri) => uri.toString(), protocol2Code: (uri) => shown(vscode.Uri.parse(uri)) },
       middleware: {
+        async provideHover(document, position, token, next) {
+          const hover = await next(document, position, token);
+          hover?.contents.forEach(relink);
+          return hover;
+        },
+        async resolveInlayHint(item, token, next) {
+          const hint = await next(item, token);
+          relink(hint?.tooltip);
+          return hint;
+        },
         executeCommand: (command, args, next): unknown =>
           this.overrides.get(command)?.(args[0] as never) ?? next(command, args),
         workspace: {

@@ -2,7 +2,7 @@
 
 local M = {}
 
-local TIMEOUT_MS = 60000
+M.TIMEOUT_MS = 60000
 
 ---@param buffer integer
 ---@return vim.lsp.Client?
@@ -65,7 +65,7 @@ function M.execute(buffer, command, argument)
     return nil, false
   end
   local request = { command = command, arguments = { argument } }
-  local reply, failure = client:request_sync('workspace/executeCommand', request, TIMEOUT_MS, buffer)
+  local reply, failure = client:request_sync('workspace/executeCommand', request, M.TIMEOUT_MS, buffer)
   if not reply or reply.err then
     vim.notify('irls: ' .. (reply and reply.err.message or failure or 'the server stopped'), vim.log.levels.WARN)
     return nil, false

@@ -1,0 +1,59 @@
+"""A project and its bitcode in real VS Code."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+if not os.environ.get("CI"):
+    pytest.importorskip("playwright")
+
+from editors.workbench import configure
+from playwright.sync_api import expect
+
+from irls.project.program import WORTH_A_WORKER
+
+
+def test_a_capture_is_followed_into_closed_files_and_bitcode_opens(shared_window, llvm_bin):
+    window = shared_window
+    folder = Path(shutil.copytree(Path(__file__).with_name("project"), window.path.with_name("project")))
+
+    def assemble():
+        subprocess.run([llvm_bin / "llvm-as", folder / "store.txt", "-o", folder / "store.bc"], check=True)
+
+    def follow(link):
+        window.click("define void @main", "%kept")
+        window.hover().locator("a", has_text=link).first.click()
+
+    assemble()
+    # Large enough to be read by a worker, which must start from the VSIX, and new to the cache.
+    with (folder / "middle.ll").open("a") as file:
+        file.write(f"; {folder}\n" * (WORTH_A_WORKER // len(str(folder))))
+    configure(window.path, {"irls.llvmBin": str(llvm_bin), "irls.project.files": ["project"]})
+    window.replace_file(folder / "main.ll")
+    expect(window.line("define void @main")).to_contain_text("captures(none)")
+
+    follow("middle.ll:9")
+    expect(window.line("call void @remember(ptr %entry)")).to_be_visible()
+    window.expect_cursor_on(9)
+    window.click("call void @remember", "@remember")
+    window.press("F12")
+    expect(window.line("define void @remember")).to_contain_text("nofree")
+
+    window.replace_file(folder / "main.ll")
+    window.wait_for_status("up to date")
+    follow("store.bc:7")
+    expect(window.line("store ptr %item, ptr @last")).to_be_visible()
+    window.expect_cursor_on(7)
+
+    window.replace_file(folder / "store.bc")
+    window.wait_for_status("up to date")
+    expect(window.page.locator(".tabs-container .tab")).to_have_count(1)
+    window.click("store ptr %item", "store")
+    window.press("x")
+    expect(window.page.locator(".monaco-editor-overlaymessage:visible")).to_contain_text("read-only")
+    (folder / "store.txt").write_text("define void @remember(ptr %item) {\n  ret void\n}\n")
+    assemble()
+    expect(window.line("define void @remember")).to_contain_text("captures(none)")
