@@ -10,6 +10,7 @@ from pygls.uris import from_fs_path, to_fs_path
 from irls.document import Document
 from irls.engine import Analysis
 from irls.grammar.entity import Entity
+from irls.reading import holds_bitcode
 from irls.settings import Settings
 from irls.text import Edit, Encoding, Spot, width
 
@@ -59,7 +60,8 @@ class Context:
     @property
     def is_bitcode(self) -> bool:
         """Then the text is only a view of the file, and no edit of it could be saved."""
-        return (path_of(self.uri) or "").endswith(".bc")
+        path = path_of(self.uri) or ""
+        return path.endswith(".bc") or (not path.endswith(".ll") and holds_bitcode(path))
 
     @property
     def stale(self) -> bool:

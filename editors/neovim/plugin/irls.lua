@@ -59,7 +59,11 @@ vim.api.nvim_create_autocmd('LspAttach', {
   group = group,
   callback = function(event)
     local client = vim.lsp.get_client_by_id(event.data.client_id)
-    if client and client.name == 'irls' and vim.g.irls_inlay_hints ~= false and vim.g.irls_inlay_hints ~= 0 then
+    if not client or client.name ~= 'irls' then
+      return
+    end
+    require('irls.bitcode').load_before_listing(client)
+    if vim.g.irls_inlay_hints ~= false and vim.g.irls_inlay_hints ~= 0 then
       vim.lsp.inlay_hint.enable(true, { bufnr = event.buf })
     end
   end,

@@ -21,7 +21,7 @@ for _, start in ipairs({ { '%lost = call', '%lost' }, { 'define void @main', '%k
     last = t.has(step.text, 'is stored') and vim.endswith(vim.fn.bufname(step.bufnr), '.bc') and number or last
   end
   t.equal(files, { ['main.ll'] = true, ['middle.ll'] = true, ['store.bc'] = true })
-  vim.cmd.ll(tostring(last))
+  vim.cmd('ll ' .. last)
   t.contains(vim.fn.getline('.'), 'store ptr %item, ptr @last')
 end
 

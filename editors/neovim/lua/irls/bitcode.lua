@@ -3,6 +3,11 @@
 local M = {}
 
 local MAGIC = { 'BC\192\222', '\222\192\23\11' }
+local LISTING = { 'textDocument/definition', 'textDocument/references' }
+
+--- While a file is loaded only for its lines, it gets no filetype, and so no analysis.
+local is_only_listed = false
+local wrapped = {}
 
 ---@param path string
 ---@return boolean
@@ -56,7 +61,18 @@ function M.read(buffer, path)
   options.modifiable, options.readonly, options.swapfile = true, false, false
   vim.api.nvim_buf_set_lines(buffer, 0, -1, false, lines or { '; ' .. problem:gsub('%s+', ' ') })
   options.modifiable, options.readonly, options.modified = false, true, false
-  options.filetype = 'llvm'
+  if is_only_listed then
+    vim.api.nvim_create_autocmd('BufWinEnter', {
+      buffer = buffer,
+      nested = true,
+      callback = function()
+        options.filetype = is_only_listed and '' or 'llvm'
+        return not is_only_listed
+      end,
+    })
+  else
+    options.filetype = 'llvm'
+  end
   if problem then
     vim.notify('irls: ' .. problem, vim.log.levels.WARN)
   end
@@ -79,10 +95,29 @@ end
 function M.load_named(result)
   for key, value in pairs(type(result) == 'table' and result or {}) do
     if key == 'uri' and type(value) == 'string' and vim.endswith(value, '.bc') then
-      vim.fn.bufload(vim.uri_to_bufnr(value))
+      is_only_listed = true
+      pcall(vim.fn.bufload, vim.uri_to_bufnr(value))
+      is_only_listed = false
     else
       M.load_named(value)
     end
+  end
+end
+
+--- Neovim's own keys handle these answers in functions of their own, which no configured handler can precede.
+---@param client vim.lsp.Client
+function M.load_before_listing(client)
+  if wrapped[client.id] then
+    return
+  end
+  wrapped[client.id] = true
+  local request = client.request
+  function client.request(self, method, params, handler, ...)
+    local function loading(failure, result, ...)
+      M.load_named(result)
+      return handler(failure, result, ...)
+    end
+    return request(self, method, params, handler and vim.list_contains(LISTING, method) and loading or handler, ...)
   end
 end
 
