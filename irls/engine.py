@@ -5,18 +5,16 @@ unknown caller of all that it names.
 """
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from typing import Protocol
 
-from irls.analysis.findings.distrust import distrusting, withdrawal
-from irls.analysis.findings.inspection import inspect
-from irls.analysis.findings.promises import broken_promises
+from irls.analysis.findings import wary
 from irls.analysis.motion.legality import LastMotion
 from irls.analysis.solve.callgraph import vertices_of
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.solver import Solution
-from irls.analysis.solve.summary import Summary, Withdrawal
+from irls.analysis.solve.summary import Summary
 from irls.analysis.solve.vertex import Origin, StepError
 from irls.document import Document, Module
 from irls.grammar.entity import Entity
@@ -89,18 +87,15 @@ class Analysis:
         # With a project, it is the project that is said to be whole.
         linked, whole_program = self.linked, self.settings.whole_program and not self.settings.project_files
         summaries = summarise(module, linked.scope if linked else module.scope, checkpoint, self._fault)
-        withdrawn: dict[str, Withdrawal] = {}
         while True:
-            trusted = (
-                {entity: distrusting(each, withdrawn) for entity, each in summaries.items()} if withdrawn else summaries
-            )
             try:
                 if linked:
-                    solution = linked.solve(trusted, checkpoint)
+                    solution = linked.solve(summaries, checkpoint)
                 else:
-                    solution = Solution(*vertices_of(Origin(module, module.scope), trusted, whole_program), checkpoint)
-                if not _withdraw(solution, summaries, withdrawn, checkpoint):
-                    break
+                    solution = wary.solve(
+                        *vertices_of(Origin(module, module.scope), summaries, whole_program), checkpoint
+                    )
+                break
             except StepError as failed:
                 self._fault(failed.entity, failed.__cause__ or failed)
                 del summaries[failed.entity]
@@ -129,22 +124,6 @@ def summarise(
             except Exception as error:
                 fault(entity, error)
     return summaries
-
-
-def _withdraw(
-    solution: Solution, entities: Iterable[Entity], withdrawn: dict[str, Withdrawal], checkpoint: Callable[[], None]
-) -> bool:
-    """Adds the promises that bodies break, and tells whether any is new."""
-    before = dict(withdrawn)
-    for node in (solution.nodes[entity.name] for entity in entities):
-        checkpoint()
-        try:
-            broken = inspect(node.evaluation, solution, node.origin.scope, broken_promises)
-        except Exception as error:
-            raise StepError(node.entity) from error
-        if broken:
-            withdrawn[node.name] = withdrawal(node.summary, broken, withdrawn.get(node.name))
-    return withdrawn != before
 
 
 def _has_unknown_operand(module: Module, entity: Entity) -> bool:

@@ -6,6 +6,7 @@ from irls.analysis.findings.finding import Finding, Link
 from irls.analysis.solve.function import Function
 from irls.explain.chains import callee_name, note_at
 from irls.explain.demangling import short_name
+from irls.ir.values import written_name
 from irls.prose import code, say, sentence
 from irls.text import Note, Problem
 
@@ -194,10 +195,12 @@ ALLOCATORS = {"malloc": "malloc", "_Znwm": "operator new", "_Znam": "operator ne
 
 def _note(function: Function, link: Link) -> Note:
     role, symbol, at, subject = link
-    home = function if symbol == function.entity.name else function.other(symbol)
+    home = function if symbol == function.name else function.other(symbol) if at is not None else None
     callee = callee_name(home, at) if home and at is not None else ""
-    clause = say(_LINKS[role], it=code(short_name(subject)), subject=subject, callee=callee)
+    clause = say(_LINKS[role], it=code(short_name(subject)), subject=written_name(subject), callee=callee)
     if home is None or at is None:
+        if symbol != function.name and (spot := function.solution.spot_of(symbol)):
+            return Note(sentence(clause), 0, 0, spot=spot)
         entity = function.module.find(symbol) or function.entity
         return Note(sentence(clause), *entity.name_span, None if entity is function.entity else symbol)
     place = say("in `{}`, ", short_name(symbol)) * (home is not function)

@@ -6,8 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from irls import reading
+from irls.analysis.findings import wary
 from irls.analysis.solve.outside import Stub
-from irls.analysis.solve.solver import Solution
 from irls.analysis.solve.summary import Summary
 from irls.analysis.solve.vertex import Origin, StepError, Vertex
 from irls.document import Document
@@ -41,6 +41,7 @@ class Batch(NamedTuple):
     stubs: dict[str, str]
     is_whole: bool
     llvm_bin: str
+    may_want: bool
 
 
 def bodies_of(link: Link, names: Iterable[str]) -> list[Body]:
@@ -94,7 +95,30 @@ def _documents() -> Shelf[Document]:
     return Shelf(_TEXT_ROOM // cores())
 
 
-def solve(batch: Batch) -> Mapping[str, Solved] | Changed:
+class Wanting(NamedTuple):
+    """A promise looks broken, and only the bodies of these callees can tell. The batch must come again with them."""
+
+    names: list[str]
+
+
+class _NoBodies:
+    """The `Outside` of a batch. It notes what is asked for."""
+
+    def __init__(self, stubs: Mapping[str, Stub]) -> None:
+        self._stubs, self.wanted = stubs, dict[str, None]()
+
+    def solution_of(self, name: str) -> None:
+        if (stub := self._stubs.get(name)) and (stub.strict or stub.trusting):
+            self.wanted[name] = None
+
+    def spot_of(self, name: str) -> None:
+        return None
+
+    def reach_of(self, name: str) -> None:
+        return None
+
+
+def solve(batch: Batch) -> Mapping[str, Solved] | Wanting | Changed:
     """A function that irls fails on gets no stub. Its own file reports that, when it is analysed."""
     naming, bodies = Naming(), batch.bodies
 
@@ -104,10 +128,14 @@ def solve(batch: Batch) -> Mapping[str, Solved] | Changed:
         return Origin(module, linked_scope(module, tag, batch.targets, naming, batch.is_whole))
 
     stubs = {name: decode_stub(name, text, naming) for name, text in batch.stubs.items()}
+    sent = {body.name for body in bodies}
+    absent = {name: stub for name, stub in stubs.items() if name not in sent}
     while True:
         try:
             nodes = guests(bodies, origin_of, naming, batch.is_whole)
-            solution = Solution(nodes, (), lambda: None, stubs)
+            solution = wary.solve(nodes, (), lambda: None, stubs, outside := _NoBodies(absent))
+            if outside.wanted and batch.may_want:
+                return Wanting(list(outside.wanted))
             return {name: _solved(solution.stub(name)) for name in nodes}
         except StepError as failed:
             bodies = [body for body in bodies if nodes[body.name].entity is not failed.entity]

@@ -20,7 +20,7 @@ from irls.project.link import Link
 from irls.project.results import Results
 from irls.project.scope import targets_of
 from irls.project.sources import Changed, Source
-from irls.project.units import Plan, Solved, Unit, size_of, tags_of
+from irls.project.units import LARGEST_UNIT, Plan, Solved, Unit, size_of, tags_of
 from irls.workers import JobFailed, Pool, finished
 
 WORTH_A_WORKER = 300_000
@@ -84,15 +84,17 @@ class Program:
         stubs = [(name, each.digest) for name, each in stubs_for(self.plan.units, others, self.turn).items()]
         return digest(link.is_whole, [(name, link.fingerprint(name)) for name in unit.names], targets, stubs)
 
-    def batch(self, units: Sequence[Unit], llvm_bin: str) -> jobs.Batch:
-        link, names = self.link, [name for unit in units for name in unit.functions]
+    def batch(self, units: Sequence[Unit], llvm_bin: str, lent: Sequence[Unit] = ()) -> jobs.Batch:
+        """`lent` are solved already, and go along for their bodies."""
+        link, names = self.link, [name for unit in (*units, *lent) for name in unit.functions]
         others, sources = named_by(link, names), {tag: self.sources[tag] for tag in tags_of(link, names)}
         for tag, source in sources.items():
             if isinstance(source.text, Document):
                 sources[tag] = source._replace(text=source.text.text)
         stubs = {name: each.stub for name, each in stubs_for(self.plan.units, others, self.turn).items()}
         targets = targets_of(link, [*names, *others])
-        return jobs.Batch(jobs.bodies_of(link, names), sources, targets, stubs, link.is_whole, llvm_bin)
+        may_want = size_of(link, names) < LARGEST_UNIT
+        return jobs.Batch(jobs.bodies_of(link, names), sources, targets, stubs, link.is_whole, llvm_bin, may_want)
 
 
 class Pass:
@@ -111,7 +113,8 @@ class Pass:
         self._ready = [unit for unit in self._users if not self._waits[unit]]
         self._to_solve: dict[frozenset[str], list[Unit]] = {}
         """The units that are ready and not in the cache, by their files."""
-        self._running: dict[Future[Any], list[Unit]] = {}
+        self._running: dict[Future[Any], tuple[list[Unit], list[Unit]]] = {}
+        """Each job's own units, and those that it was lent."""
         self._sent: set[Unit] = set()
         self._done, self._total, self._inline = 0, sum(len(unit.functions) for unit in self._users), 0
         self.failed: set[str] = set()
@@ -127,7 +130,7 @@ class Pass:
                 while self._to_solve and len(self._running) < max(pool.size, 1):
                     self._send(pool)
                 for future in finished(self._running, checkpoint) if self._running else ():
-                    self._receive(future, self._running.pop(future))
+                    self._receive(pool, future, *self._running.pop(future))
                     progress("Summarising functions", self._done, self._total)
         finally:
             for future in self._running:
@@ -176,14 +179,18 @@ class Pass:
                         following.append(user)
             if waiting:
                 self._to_solve[tags] = waiting
-            if not units:
-                return
-            batch = self._program.batch(units, self._llvm_bin)
-        self._sent.update(units)
-        self._inline += size
-        self._running[(Pool(0) if self._inline < WORTH_A_WORKER else pool).submit(jobs.solve, batch)] = units
+        self._submit(pool, units, [])
 
-    def _receive(self, future: Future[Any], units: list[Unit]) -> None:
+    def _submit(self, pool: Pool, units: list[Unit], lent: list[Unit]) -> None:
+        with self._program.lock:
+            if not (units := [unit for unit in units if not unit.is_dropped]):
+                return
+            batch = self._program.batch(units, self._llvm_bin, [unit for unit in lent if not unit.is_dropped])
+            self._inline += size_of(self._program.link, (body.name for body in batch.bodies))
+        self._sent.update(units)
+        self._running[(Pool(0) if self._inline < WORTH_A_WORKER else pool).submit(jobs.solve, batch)] = units, lent
+
+    def _receive(self, pool: Pool, future: Future[Any], units: list[Unit], lent: list[Unit]) -> None:
         try:
             found = future.result()
         except JobFailed as failure:
@@ -191,6 +198,11 @@ class Pass:
             found = None
         if isinstance(found, Changed):
             raise found
+        if isinstance(found, jobs.Wanting):
+            planned = self._program.plan.units.copy()
+            wanted = [planned[name].part(name) for name in found.names if name in planned]
+            self._submit(pool, units, list(dict.fromkeys([*lent, *wanted])))
+            return
         with self._program.lock:
             for unit in (unit for unit in units if not unit.is_dropped):
                 solved = {name: found[name] for name in unit.functions if name in (found or ())}

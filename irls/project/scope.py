@@ -12,7 +12,8 @@ from irls.ir.values import FILE_MARK, Const, Typed, Value, is_global, is_numbere
 from irls.project.interfaces import Interface, agree, definition_of, is_firm, signature
 from irls.project.link import Link, Verdict
 
-_NO_CALL_FITS = types.function(types.OPAQUE, ())
+_NO_CALL_FITS = types.function(types.OPAQUE, (), variadic=True)
+"""Variadic, so that it passes for a function without a prototype, whose calls get no further warning."""
 
 
 class Target(NamedTuple):

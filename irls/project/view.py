@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from irls.analysis.findings import wary
 from irls.analysis.solve.callgraph import vertices_of
 from irls.analysis.solve.outside import Stub
 from irls.analysis.solve.reach import Promises, Reach
@@ -13,7 +14,7 @@ from irls.analysis.solve.vertex import Origin, StepError, Vertex
 from irls.document import Document
 from irls.grammar.entity import Entity
 from irls.ir.scope import Scope
-from irls.ir.values import FILE_MARK
+from irls.ir.values import FILE_MARK, written_name
 from irls.project import jobs
 from irls.project.conflicts import conflicts
 from irls.project.index import UNREAD, Claim
@@ -22,7 +23,7 @@ from irls.project.program import Program, named_by, stubs_for
 from irls.project.scope import Naming, keeps_copy, linked_scope, targets_of
 from irls.project.sources import Changed, Shelf, Source, document_of
 from irls.project.units import LARGEST_UNIT, Solved, Unit, size_of
-from irls.text import Problem
+from irls.text import Problem, Spot
 
 _TEXT_ROOM = 24_000_000
 log = logging.getLogger(__name__)
@@ -164,7 +165,7 @@ class View:
             for name in self._naming.shadowed & nodes.keys():
                 nodes[name].exact = nodes[name].exact and not self._may_be_replaced(name)
             try:
-                self._main = Solution(nodes | self._guests(guests), mentioned, checkpoint, stubs, self)
+                self._main = wary.solve(nodes | self._guests(guests), mentioned, checkpoint, stubs, self)
                 return self._main
             except (StepError, Changed) as failure:
                 if isinstance(failure, StepError) and failure.entity in summaries:
@@ -191,9 +192,12 @@ class View:
             if sum(self._held.copy().values()) > LARGEST_UNIT:
                 self._solutions, self._held = {}, {}
             self._held[unit] = size_of(self.link, unit.functions)
-            stubs = self._stubs(stubs_for(self._units, named_by(self.link, unit.functions), unit.turn))
+            stubs = self._stubs(
+                stubs_for(self._units, [*unit.functions, *named_by(self.link, unit.functions)], unit.turn)
+            )
             try:
-                solution = Solution(self._guests(unit.functions), (), lambda: None, stubs, self)
+                nodes = wary.without(self._guests(unit.functions), wary.withdrawals(stubs))
+                solution = Solution(nodes, (), lambda: None, stubs, self)
             except (StepError, Changed):
                 return None
             self._solutions[unit] = solution
@@ -205,6 +209,16 @@ class View:
             return None
         self._reach = self.link.reach
         return self._reach.of(linked)
+
+    def spot_of(self, name: str) -> Spot | None:
+        if (path := self.file_of(name)) is None:
+            return None
+        try:
+            document = self.document_of(self.link.tags[path])
+        except Changed:
+            return None
+        entity = document.modules[0].symbols[written_name(name)]
+        return document.spot(path, entity, entity.name_span)
 
     def file_of(self, name: str) -> str | None:
         """The other file that defines a global of the solve."""

@@ -143,7 +143,8 @@ def _use_memmove(mending: _Mending) -> str | None:
 
 
 def _make_variable(mending: _Mending) -> str | None:
-    if (entity := mending.module.find(mending.finding.subject)) is None:
+    name = mending.finding.subject
+    if (entity := mending.module.find(name)) is None or mending.function.solution.spot_of(name):
         return None
     words = [token for token in lexer.tokens(entity.text, entity.statements[0][1:]) if token.text == "constant"]
     start = mending.document.start_of(entity)

@@ -10,6 +10,7 @@ from irls.project import units
 
 ROOT = Path(__file__).parents[2]
 CLAIMS = ROOT / "tests/analysis/claims"
+FINDINGS = ROOT / "tests/findings"
 
 
 @pytest.fixture(autouse=True)
@@ -20,7 +21,13 @@ def llvm(tool):
 
 @pytest.mark.parametrize(
     ("path", "keeps_locals"),
-    [(CLAIMS / "effects-rules.ll", False), (CLAIMS / "align-rules.ll", True), (CLAIMS / "lifetimes.ll", False)],
+    [
+        (CLAIMS / "effects-rules.ll", False),
+        (CLAIMS / "align-rules.ll", True),
+        (CLAIMS / "lifetimes.ll", False),
+        (FINDINGS / "freed.ll", False),
+        (FINDINGS / "promises.ll", True),
+    ],
     ids=lambda each: getattr(each, "stem", each),
 )
 def test_the_parts_agree_with_the_linked_module(tmp_path, path, keeps_locals):

@@ -2,7 +2,7 @@
 
 `;;; name [--flag]` starts a project and `;; file` one of its files. In a file, `; HOLDS @f %p: text` says that this
 stands in that row of `irls facts`, `; LACKS` that it does not, and `; WARNS code other.ll` that a line has that
-warning, with a note in the other file. A warning that is not expected fails.
+warning, with notes in just those other files. A warning that is not expected fails.
 """
 
 import json
@@ -54,7 +54,7 @@ def test_case(write, monkeypatch, project):
         expected = [
             (number, *found.groups())
             for number, line in enumerate(text.split("\n"), 1)
-            if (found := re.search(r"; WARNS (\S+) (\S+)", line))
+            if (found := re.search(r"; WARNS (\S+) ?(\S*)", line))
         ]
         reported = json.loads(irls("check", f"{name}.ll", "--format", "json"))
         assert "\0" not in str([each["message"] for found in reported for each in (found, *found["notes"])])

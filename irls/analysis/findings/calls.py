@@ -17,7 +17,7 @@ from irls.analysis.solve.facts import READ_WRITE, WRITE
 from irls.ir.instructions import Attributes, Form
 from irls.ir.scope import Lookup, Scope
 from irls.ir.types import Type
-from irls.ir.values import Const, Value
+from irls.ir.values import Const, Value, written_name
 
 ABI_WORDS = tuple(
     """byval sret byref inalloca preallocated inreg zeroext signext nest swiftself swiftasync swifterror
@@ -148,7 +148,10 @@ def _shared(inspection: Inspection, at: int, slot: int, other: Subject, distance
         if touched := touching(inspection, at, second, overlaps):
             name, callee = inspection.spelled(inspection.body.instructions[at].args[slot]), written.chain[0].symbol
             chain = (Link("promised", callee, None, "noalias"), *written.chain, *touched.chain)
-            words = {"argument": slot + 1, "other": other.root + 1 if isinstance(other.root, int) else other.root}
+            words = {
+                "argument": slot + 1,
+                "other": other.root + 1 if isinstance(other.root, int) else written_name(other.root),
+            }
             return Finding("noalias-contradicted", at, name, chain, "global" * isinstance(other.root, str), words, slot)
     return None
 
@@ -170,7 +173,7 @@ def _aliased(inspection: Inspection, at: int, slots: list[int]) -> Iterator[Find
             pairs.append((slot, Subject(second), other.offset - one.offset))
     for slot, one in places.items():
         if slot in slots and one.root in inspection.summary.statics and not one.stride:
-            pairs.append((slot, Subject(str(one.root)), -one.offset))
+            pairs.append((slot, Subject(inspection.summary.known_as(one.root)), -one.offset))
     if finding := next(filter(None, (_shared(inspection, at, *pair) for pair in pairs)), None):
         yield finding
 

@@ -157,7 +157,8 @@ def touching(
         return None
     given = given or constants_at(caller, call)
     walk = _walk(callee, marks, given)
-    name = subject.root if isinstance(subject.root, str) else callee.body.parameters[subject.root].name
+    which = subject.root
+    name = callee.summary.written_as(which) if isinstance(which, str) else callee.body.parameters[which].name
     root = walk.pointer(name, walk.first)
     start = root if subject.cell is None else walk.terms.initial(Term(root.symbol, subject.cell), PTR)
     if start.symbol is None:
@@ -206,5 +207,7 @@ def passed_on(
         if walk.held(Cell(holder, offset, inspection.summary.word), step, call) == pointer:
             symbol, start = walk.pointer(holder, step)
             found += [(Subject(slot, start + offset - term.offset), 0) for slot, term in terms if term.symbol is symbol]
-            found += [(Subject(str(holder), offset), 0)] * (holder in inspection.summary.statics)
+            found += [(Subject(inspection.summary.known_as(holder), offset), 0)] * (
+                holder in inspection.summary.statics
+            )
     return found

@@ -35,6 +35,6 @@ def withdrawal(summary: Summary, broken: list[Finding], earlier: Withdrawal | No
     return Withdrawal(Behaviour(effects, memory, tuple(arguments)), shares_result)
 
 
-def distrusting(summary: Summary, withdrawn: Mapping[str, Withdrawal]) -> Summary:
-    names = [name for name in dict.fromkeys((summary.header.name, *summary.targets)) if name in withdrawn]
-    return summary.remember(Summary.without, *[(name, withdrawn[name]) for name in names]) if names else summary
+def distrusting(summary: Summary, own: str, withdrawn: Mapping[str, Withdrawal]) -> Summary:
+    names = [name for name in dict.fromkeys((own, *summary.targets)) if name in withdrawn]
+    return summary.remember(Summary.without, own, *[(name, withdrawn[name]) for name in names]) if names else summary

@@ -14,13 +14,14 @@ from irls.analysis.findings.finding import Chain, Link
 from irls.analysis.memory.events import Event
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.spans import Offset, shifted
-from irls.analysis.memory.statics import EXACT_LINKAGES, ODR_LINKAGES
 from irls.analysis.solve.evaluation import Evaluation
+from irls.analysis.solve.linkage import EXACT_LINKAGES, ODR_LINKAGES
 from irls.analysis.solve.rules import Rule
 from irls.analysis.solve.solver import Solution
 from irls.analysis.solve.summary import Summary
+from irls.analysis.solve.vertex import Vertex
 from irls.ir.definitions import Variable
-from irls.ir.scope import Scope, View
+from irls.ir.scope import Question, Scope, View
 from irls.ir.types import Type
 from irls.ir.values import Value, is_global, is_local
 from irls.lazy import cached_property
@@ -35,28 +36,31 @@ OPTIMISED_SHARE = 8
 _COPIES = ("memcpy", "memmove", "memcpy.inline", "@memcpy", "@memmove")
 
 
-def _body(solution: Solution, name: str, trusting: bool) -> Evaluation | None:
-    """A warning is a report, so it may rely on an `_odr` body. One in another file counts only by its transfer."""
-    node = solution.nodes.get(name)
-    if node is None or node.origin.file or node.summary.opaque:
+class _Body(NamedTuple):
+    evaluation: Evaluation
+    scope: Scope
+
+
+def _body(solution: Solution, name: str, trusting: bool) -> _Body | None:
+    """A warning is a report, so it may rely on an `_odr` body. One in another file of the project is loaded."""
+    if (holder := solution.holding(name)) is None or (node := holder.nodes[name]).summary.opaque:
         return None
     if not (node.exact or node.summary.header.linkage in ODR_LINKAGES):
         return None
-    return solution.trusting.of(name) if trusting else node.evaluation
+    return _Body(holder.trusting.of(name) if trusting else node.evaluation, node.origin.scope)
 
 
 class Survey:
-    def __init__(self, solution: Solution, scope: Scope, budget: int) -> None:
-        self.scope, self.optimised, self.budget = View(scope), solution.optimised, budget
-        self.consulted: dict[tuple[str, bool], Evaluation | None] = {}
-        self._solution, self._inspections = solution, dict[tuple[str, bool], "Inspection | None"]()
+    def __init__(self, solution: Solution, budget: int) -> None:
+        self.optimised, self.budget, self._solution = solution.optimised, budget, solution
+        self.inspections: dict[tuple[str, bool], Inspection | None] = {}
 
     def body(self, name: str, trusting: bool = False) -> "Inspection | None":
         key = name, trusting
-        if key not in self._inspections:
-            found = self.consulted[key] = _body(self._solution, name, trusting)
-            self._inspections[key] = Inspection(found, self) if found else None
-        return self._inspections[key]
+        if key not in self.inspections:
+            found = _body(self._solution, name, trusting)
+            self.inspections[key] = Inspection(name, *found, self) if found else None
+        return self.inspections[key]
 
 
 def _size_of_type(scope: Scope, type_: Type) -> int | None:
@@ -81,10 +85,10 @@ class Origin(NamedTuple):
 
 
 class Inspection:
-    def __init__(self, evaluation: Evaluation, survey: Survey) -> None:
-        self.evaluation, self.survey, self.scope = evaluation, survey, survey.scope
+    def __init__(self, name: str, evaluation: Evaluation, scope: Scope, survey: Survey) -> None:
+        self.evaluation, self.survey, self.scope = evaluation, survey, View(scope)
         self.summary, self.flow, self.model = evaluation.summary, evaluation.flow, evaluation.model
-        self.body, self.places, self.name = self.summary.body, self.summary.places, self.summary.header.name
+        self.body, self.places, self.name = self.summary.body, self.summary.places, name
 
     def link(self, role: str, at: int | None, subject: Value = "") -> Link:
         return Link(role, self.name, at, str(subject))
@@ -272,25 +276,42 @@ class Inspection:
         return [each for each in self.body.users.get(self.body.names[at] or "", ()) if self.flow.live[each[0]]]
 
 
+class _Read(NamedTuple):
+    """What was taken from one body and its scope."""
+
+    evaluation: Evaluation
+    asked: dict[Question, object]
+
+
+def _stands(read: _Read | None, body: _Body | None) -> bool:
+    if read is None or body is None:
+        return read is None and body is None
+    return read.evaluation is body.evaluation and body.scope.agrees_with(read.asked)
+
+
 class _Memo(Generic[T]):
     def __init__(self, _: Summary, evaluation: Evaluation, find: Callable[[Inspection], T], __: bool) -> None:
         self._evaluation, self._find = evaluation, find
-        self._last: tuple[T, dict[tuple[str, bool], Evaluation | None], dict[tuple[object, ...], object]] | None = None
+        self._last: tuple[T, _Read, dict[tuple[str, bool], _Read | None]] | None = None
 
-    def get(self, solution: Solution, scope: Scope) -> T:
+    def get(self, name: str, scope: Scope, solution: Solution) -> T:
         if self._last:
-            found, consulted, asked = self._last
-            bodies = (_body(solution, *key) is then for key, then in consulted.items())
-            if all(bodies) and scope.agrees_with(asked):
+            found, own, others = self._last
+            if scope.agrees_with(own.asked) and all(
+                _stands(read, _body(solution, *key)) for key, read in others.items()
+            ):
                 return found
         budget = FEWEST_STEPS + len(self._evaluation.summary.body.instructions)
-        survey = Survey(solution, scope, budget // OPTIMISED_SHARE if solution.optimised else budget)
-        found = self._find(Inspection(self._evaluation, survey))
-        self._last = found, survey.consulted, survey.scope.asked
+        survey = Survey(solution, budget // OPTIMISED_SHARE if solution.optimised else budget)
+        found = self._find(inspection := Inspection(name, self._evaluation, scope, survey))
+        others = {
+            key: _Read(each.evaluation, each.scope.asked) if each else None for key, each in survey.inspections.items()
+        }
+        self._last = found, _Read(self._evaluation, inspection.scope.asked), others
         return found
 
 
-def inspect(evaluation: Evaluation, solution: Solution, scope: Scope, find: Callable[[Inspection], T]) -> T:
+def inspect(node: Vertex, solution: Solution, find: Callable[[Inspection], T]) -> T:
     """`find` of the function, computed again only once something that it read has changed."""
-    memo: _Memo[T] = evaluation.summary.remember(_Memo, evaluation, find, solution.optimised)
-    return memo.get(solution, scope)
+    memo: _Memo[T] = node.summary.remember(_Memo, node.evaluation, find, solution.optimised)
+    return memo.get(node.name, node.origin.scope, solution)

@@ -17,7 +17,7 @@ from irls.analysis.solve.facts import ADDRESS, ARGUMENT, OTHER, PROVENANCE, READ
 from irls.analysis.solve.rules import Rule
 from irls.analysis.solve.sites import OLD_MEMORY
 from irls.ir.instructions import Attributes
-from irls.ir.values import bare
+from irls.ir.values import bare, written_name
 
 _THROWERS = frozenset({"__cxa_throw", "__cxa_rethrow", "_CxxThrowException", "_Unwind_Resume", "__cxa_bad_cast"})
 _OUTPUT = frozenset(
@@ -170,7 +170,7 @@ def _memory(inspection: Inspection) -> Iterator[Finding]:
             return None
         found: dict[int, Chain] = {at: (callee.link("prints", at),) for at in _prints(callee) * silent}
         for at, (name, deed) in _elsewhere(callee, allowed | READ * bool(allowed)).items():
-            if name in callee.summary.statics and deed.use:
+            if written_name(name) in callee.summary.statics and deed.use:
                 found[at] = (
                     (callee.link("calls", at), *deed.chain)
                     if deed.chain

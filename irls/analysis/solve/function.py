@@ -161,12 +161,12 @@ class Function:
 
     @property
     def broken_promises(self) -> list[Finding]:
-        return inspect(self.evaluation, self.solution, self.scope, broken_promises)
+        return inspect(self.node, self.solution, broken_promises)
 
     @property
     def findings(self) -> list[Finding]:
         """All its warnings, in the order of the text."""
-        found = [*self.broken_promises, *inspect(self.evaluation, self.solution, self.scope, mistakes)]
+        found = [*self.broken_promises, *inspect(self.node, self.solution, mistakes)]
         return sorted(found, key=lambda finding: finding.at)
 
     @property

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from irls.analysis.attributes.known import Known
 from irls.analysis.memory.transfer import Callee
+from irls.analysis.solve.summary import Withdrawal
+from irls.text import Spot
 
 if TYPE_CHECKING:
     from irls.analysis.solve.reach import Promises
@@ -26,6 +28,7 @@ class Stub(NamedTuple):
     parameters: tuple[Known, ...]
     result: Known
     returns_fresh: bool
+    withdrawn: Withdrawal | None
 
     @property
     def exact(self) -> bool:
@@ -41,6 +44,9 @@ class Outside(Protocol):
 
     def solution_of(self, name: str) -> "Solution | None":
         """One that has the body of a function, loaded if need be."""
+
+    def spot_of(self, name: str) -> Spot | None:
+        """Where another file defines a global."""
 
     def reach_of(self, name: str) -> "tuple[bool, Promises] | None":
         """As `Reach` says for the whole project. None for a body that is not the one that the program gets."""

@@ -20,6 +20,7 @@ from irls.analysis.solve.reach import Outgoing, Promises, Reach, outgoing
 from irls.analysis.solve.sites import settle
 from irls.analysis.solve.vertex import Vertex
 from irls.lazy import cached_property
+from irls.text import Spot
 
 
 class Solution:
@@ -58,8 +59,9 @@ class Solution:
 
     @cached_property
     def optimised(self) -> bool:
-        """Whether LLVM's passes have been at the module."""
-        return any(node.origin.module.is_dump or node.summary.shows_passes for node in self.nodes.values())
+        """Whether LLVM's passes have been at the module. Other files of a project have no say in that."""
+        own = (node for node in self.nodes.values() if not node.origin.file)
+        return any(node.origin.module.is_dump or node.summary.shows_passes for node in own)
 
     def _layer(self, counts: Callable[[Vertex], bool], trusting: bool, checkpoint: Callable[[], None]) -> Behaviours:
         def elsewhere(name: str) -> Behaviours | None:
@@ -74,11 +76,15 @@ class Solution:
         """The solution that has a function's body: this one, or one of another file's."""
         return self if name in self.nodes else self._outside.solution_of(name) if self._outside else None
 
+    def spot_of(self, name: str) -> Spot | None:
+        """Where another file of the project defines a global."""
+        return self._outside.spot_of(name) if self._outside else None
+
     def stub(self, name: str) -> Stub:
         node = self.nodes[name]
         strict = node.evaluation.callee if node.exact else None
         trusting = self.trusting.of(name).callee if self.trusting.counts(name) else None
-        positions = node.needed, node.parameters, node.result, node.returns_fresh
+        positions = node.needed, node.parameters, node.result, node.returns_fresh, node.withdrawn
         return Stub(name, strict, None if trusting == strict else trusting, *positions)
 
     def reach_of(self, name: str) -> tuple[bool, Promises]:

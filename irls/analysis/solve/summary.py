@@ -22,7 +22,7 @@ from irls.ir.definitions import GlobalValue, Header, Variable
 from irls.ir.instructions import ADDRESS_SLOT, Attributes, Form, Instruction, accessed_type
 from irls.ir.scope import Lookup, Scope
 from irls.ir.types import Type
-from irls.ir.values import Const, Value, bare, integer_value, is_global, leaves, unquote
+from irls.ir.values import FILE_MARK, Const, Value, bare, integer_value, is_global, leaves, unquote, written_name
 from irls.lazy import cached_property
 
 T = TypeVar("T")
@@ -217,6 +217,15 @@ class Summary:
         words, inferred = self.header.words, self.header.convention == "fastcc" or "nosync" in self.attributes
         return "local_unnamed_addr" in words or ("unnamed_addr" in words and inferred)
 
+    def known_as(self, written: Value) -> str:
+        """The name by which other functions know a global. In a project, two files may spell different ones alike."""
+        return static.name if (static := self.statics.get(written)) else str(written)
+
+    def written_as(self, known: str) -> str:
+        """The inverse. For a global that the function does not mention, a name that is none of its own."""
+        written = written_name(known)
+        return written if self.known_as(written) == known else known if known != written else known + FILE_MARK
+
     def format_of(self, index: int) -> bytes | None:
         """The text of the format of a call of `printf` or its kin, where it is a constant."""
         site = self.sites[index]
@@ -289,12 +298,12 @@ class Summary:
     def counted(self) -> frozenset[int]:
         return counted_loops(self.places)
 
-    def without(self, *withdrawn: tuple[str, Withdrawal]) -> "Summary":
-        """A copy in which these functions, itself or its callees, no longer make the promises that they break."""
+    def without(self, own: str, *withdrawn: tuple[str, Withdrawal]) -> "Summary":
+        """A copy in which these functions, itself (`own`) or its callees, no longer make the promises they break."""
         other, lost = copy(self), dict(withdrawn)
         other._remembered, other.sites = {}, dict(self.sites)
-        if self.header.name in lost:
-            other.written = facts.join(self.written, lost[self.header.name].behaviour)
+        if own in lost:
+            other.written = facts.join(self.written, lost[own].behaviour)
         for index, site in self.sites.items():
             if site.target in lost:
                 behaviour, shares_result = lost[site.target]

@@ -13,7 +13,7 @@ from irls.analysis.control.constants import Constants
 from irls.analysis.solve.evaluation import Evaluation
 from irls.analysis.solve.facts import Behaviour
 from irls.analysis.solve.outside import Stub
-from irls.analysis.solve.summary import Summary
+from irls.analysis.solve.summary import Summary, Withdrawal
 from irls.document import Document, Module
 from irls.grammar.entity import Entity
 from irls.ir.scope import Scope
@@ -51,6 +51,8 @@ class Vertex:
     """Whether `callers` holds every use."""
     passed: tuple[tuple[str, int], ...] | None = None
     """The parameters for which every call passes one constant."""
+    withdrawn: Withdrawal | None = None
+    """What its summary no longer promises, since its body breaks that."""
     callers: list[tuple["Vertex", int]] = field(default_factory=list, repr=False)
     callees: list["Vertex | Stub | None"] = field(default_factory=list, repr=False)
     """For each of `summary.targets`, where its body may be relied on."""

@@ -456,7 +456,7 @@ declare void @free(ptr)
 ; LACKS @f %m: can move
 define void @f() {
   %m = call ptr @malloc(i64 4)
-  call void @free(ptr %m)
+  call void @free(ptr %m) ; WARNS free-of-global b.ll
   ret void
 }
 ;; b

@@ -44,7 +44,7 @@ def _freed_by(summary: Summary, evaluation: Evaluation) -> tuple[list[Subject], 
             flagged.append(Subject(position))
         elif (load := summary.places.defining(root)) and load[1].op == "load":
             holder, offset, stride, _ = summary.places.place(load[1].args[0])
-            sure += [Subject(str(holder), offset)] * (is_global(holder) and not stride)
+            sure += [Subject(summary.known_as(holder), offset)] * (is_global(holder) and not stride)
             # `releases` does not overlook the path on which the holder is null.
             position = None if stride else summary.body.parameter_index.get(str(holder))
             parameter = None if position is None else evaluation.model.parameters[position]
@@ -65,7 +65,8 @@ def frees(inspection: Inspection) -> list[Free]:
             sure, flagged = callee.summary.remember(_freed_by, callee.evaluation)
             has_flag = flagged and any(each is not None for each in constants_at(inspection, at))
             for root, cell in sure + flagged if has_flag else sure:
-                found.append(Free(at, root if isinstance(root, str) else args[root], cell, Subject(root, cell)))
+                pointer = inspection.summary.written_as(root) if isinstance(root, str) else args[root]
+                found.append(Free(at, pointer, cell, Subject(root, cell)))
     return found
 
 

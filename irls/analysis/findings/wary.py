@@ -1,0 +1,48 @@
+"""A solve in which no fact rests on a promise that a body breaks, in this file or in one that a stub comes from."""
+
+from collections.abc import Callable, Collection, Mapping
+
+from irls.analysis.findings.distrust import distrusting, withdrawal
+from irls.analysis.findings.inspection import inspect
+from irls.analysis.findings.promises import broken_promises
+from irls.analysis.solve.outside import NO_STUBS, Outside, Stub
+from irls.analysis.solve.solver import Solution
+from irls.analysis.solve.summary import Withdrawal
+from irls.analysis.solve.vertex import StepError, Vertex
+
+
+def withdrawals(stubs: Mapping[str, Stub]) -> dict[str, Withdrawal]:
+    return {name: stub.withdrawn for name, stub in stubs.items() if stub.withdrawn}
+
+
+def without(nodes: Mapping[str, Vertex], withdrawn: Mapping[str, Withdrawal]) -> dict[str, Vertex]:
+    """Unsolved copies of the vertices, which no longer make or hear these promises."""
+    copies = {}
+    for name, node in nodes.items():
+        summary = distrusting(node.summary, name, withdrawn) if withdrawn else node.summary
+        copies[name] = Vertex(name, node.entity, node.origin, summary, node.exact, node.closed, node.passed)
+        copies[name].withdrawn = withdrawn.get(name)
+    return copies
+
+
+def solve(
+    nodes: Mapping[str, Vertex],
+    mentioned: Collection[str],
+    checkpoint: Callable[[], None],
+    stubs: Mapping[str, Stub] = NO_STUBS,
+    outside: Outside | None = None,
+) -> Solution:
+    """As `Solution`, again and again until no broken promise is new."""
+    withdrawn = {name: each for name, each in withdrawals(stubs).items() if name not in nodes}
+    while True:
+        solution, before = Solution(without(nodes, withdrawn), mentioned, checkpoint, stubs, outside), dict(withdrawn)
+        for name, node in solution.nodes.items():
+            checkpoint()
+            try:
+                broken = inspect(node, solution, broken_promises)
+            except Exception as error:
+                raise StepError(node.entity) from error
+            if broken:
+                withdrawn[name] = withdrawal(node.summary, broken, withdrawn.get(name))
+        if withdrawn == before:
+            return solution
