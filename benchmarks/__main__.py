@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import growth, latency, soak
+from benchmarks import growth, latency, project, soak
 
 
 @click.group()
@@ -33,6 +33,15 @@ def growth_command(cases: tuple[str, ...]) -> None:
     """What ten times the size costs, on extreme shapes of input."""
     met = [growth.report(name) for name in cases or growth.CASES]
     sys.exit(not all(met))
+
+
+@main.command("project")
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("opened")
+@click.argument("changed", required=False)
+def project_command(folder: Path, opened: str, changed: str | None) -> None:
+    """The cost of a project, for the file OPENED in FOLDER. CHANGED is rewritten behind the editor's back."""
+    sys.exit(not project.report(folder, opened, changed))
 
 
 @main.command("soak")

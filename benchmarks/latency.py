@@ -40,7 +40,7 @@ def _opt(file: Path, llvm: str) -> tuple[float, float]:
     return time.perf_counter() - began, usage.ru_maxrss / 1024
 
 
-def _busiest_line(text: str) -> int:
+def busiest_line(text: str) -> int:
     """That of a terminator half-way through the longest function: any instruction can stand before it."""
     longest = max(re.finditer(r"^define .*\n(?:.+\n|\n)*?^}", text, re.M), key=lambda found: found[0].count("\n"))
     ends = [end.start() for end in re.finditer(r"^  (?:br|ret|switch|unreachable)\b", longest[0], re.M)]
@@ -60,7 +60,7 @@ def _shows_error(wire: Wire, version: int, line: int) -> bool:
 
 
 def measure(text: str) -> dict[str, float]:
-    line, document = _busiest_line(text), {"textDocument": {"uri": URI}}
+    line, document = busiest_line(text), {"textDocument": {"uri": URI}}
     versions = iter(range(2, 1000))
     with Wire() as wire:
 
