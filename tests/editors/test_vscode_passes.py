@@ -130,6 +130,7 @@ def test_a_dump_is_made_stepped_through_and_folded(show):
     window.run("irls: Show This Pass's Diff")
     expect(window.page.locator(".tab", has_text="DSEPass on @overwrite")).to_be_visible()
     expect(window.page.locator(".monaco-diff-editor.side-by-side")).to_contain_text(words("store i32 41"))
+    expect(window.page.locator(".editor-instance .monaco-editor.focused")).to_contain_text(words("IR Dump After"))
     window.press("Alt+.")
     expect(window.page.locator(".tab", has_text="InstCombinePass on @overwrite")).to_be_visible()
     expect(window.page.locator(".tab", has_text="DSEPass")).to_have_count(0)

@@ -116,7 +116,7 @@ class History implements vscode.TextDocumentContentProvider {
     });
     await vscode.window.tabGroups.close(diffTabs(after), true);
     if (column === undefined && active && !isInDiff) {
-      await vscode.window.showTextDocument(active.document, active.viewColumn);
+      goToLine(await vscode.window.showTextDocument(active.document, active.viewColumn), place.line);
     }
   }
 
@@ -181,8 +181,8 @@ export function registerHistory(server: Server, memory: vscode.Memento): vscode.
   }
 
   // Under a held key, each step must start from the place that the last one left.
-  const step = (direction: "next" | "previous") => () =>
-    (queue = queue.then(() => run((place) => history.step(place, direction))));
+  const inTurn = (action: (place: DumpPlace) => Promise<void>) => () => (queue = queue.then(() => run(action)));
+  const step = (direction: "next" | "previous") => inTurn((place) => history.step(place, direction));
   const list = (topic: Topic) => () => run((place) => history.list(place, topic));
   const commands = {
     "irls.runPasses": () => run((place) => history.makeDump(place)),
@@ -191,7 +191,7 @@ export function registerHistory(server: Server, memory: vscode.Memento): vscode.
     "irls.traceFacts": list("facts"),
     "irls.nextChange": step("next"),
     "irls.previousChange": step("previous"),
-    "irls.showChange": () => run((place) => history.diff(place)),
+    "irls.showChange": inTurn((place) => history.diff(place)),
     "irls.foldQuietPasses": () => run((place) => history.fold(place)),
   };
   tellWhetherInDump(vscode.window.activeTextEditor);
