@@ -4,16 +4,18 @@ A transfer says what a callee may do, which rules a deed out at no cost. Only th
 most `MOST_CALLS` long, which bounds the recursion.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from irls.analysis.findings.finding import Chain
 from irls.analysis.findings.inspection import MOST_CALLS, Inspection
 from irls.analysis.findings.paths.knowledge import width
+from irls.analysis.findings.paths.plain import is_avoidable
 from irls.analysis.findings.paths.terms import Cell, Step, Term
 from irls.analysis.findings.paths.walk import Walk
 from irls.analysis.findings.uses import Use, role, uses
-from irls.analysis.memory.objects import Object
+from irls.analysis.memory.objects import Kind, Object
 from irls.ir.types import PTR
 from irls.ir.values import Value
 
@@ -130,15 +132,32 @@ def _objects(callee: Inspection, subject: Subject) -> list[Object]:
     return [*holders, *(child for each in holders for child in each.children.values()), *escaped]
 
 
-def _marks(callee: Inspection, subject: Subject, wanted: Wanted) -> Iterator[int]:
-    """The instructions that may make a wanted use of the subject, by the model."""
+def _marks(
+    callee: Inspection, subject: Subject, wanted: Wanted, below: dict[Hashable, bool], depth: int
+) -> Iterator[int]:
+    """The instructions that may make a wanted use of the subject, by the model. `below` has the parameters of further
+    callees that have been looked at, and whether any such use is in view there."""
+    is_held = subject.cell is not None
     for target in _objects(callee, subject):
         for event in target.events:
-            if event.fate.access or event.fate.freed:
-                start, stride, _ = event.offset(target)
-                own = any(stride or subject.cell is not None or wanted(use, start) for use in uses(callee, event.at))
-                if own or (event.at in callee.summary.sites and callee.callee(event.at)):
-                    yield event.at
+            at, slot, (start, stride, _) = event.at, event.slot, event.offset(target)
+            is_shared = sum(each.kind is not Kind.NULL for each in event.targets.places) > 1
+            if not (event.fate.access or event.fate.freed) or (not is_held and (is_shared or slot is None)):
+                continue
+            offset = None if stride else start
+            if any(is_held or (use.slot == slot and wanted(use, offset)) for use in uses(callee, at)):
+                yield at
+            elif depth < MOST_CALLS and at in callee.summary.sites and (inner := callee.callee(at)):
+                if not is_held and (key := (inner.name, slot, offset)) not in below:
+                    below[key] = False
+                    deeper = _marks(inner, Subject(slot or 0), partial(_further, wanted, offset), below, depth + 1)
+                    below[key] = next(deeper, None) is not None
+                if is_held or below[inner.name, slot, offset]:
+                    yield at
+
+
+def _further(wanted: Wanted, shift: int | None, use: Use, offset: int | None) -> bool:
+    return wanted(use, _sum(shift, offset))
 
 
 def touching(
@@ -152,8 +171,8 @@ def touching(
 ) -> Deed | None:
     """A wanted use of the subject that the callee must make where that is not null, or else where it is."""
     callee = caller.callee(call) if depth <= MOST_CALLS and caller.survey.budget > 0 else None
-    marks = list(_marks(callee, subject, wanted)) if callee else []
-    if callee is None or not marks:
+    marks = list(_marks(callee, subject, wanted, {}, depth)) if callee else []
+    if callee is None or not marks or is_avoidable(callee, marks):
         return None
     given = given or constants_at(caller, call)
     walk = _walk(callee, marks, given)
@@ -173,10 +192,7 @@ def touching(
                 if wanted(use, offset):
                     return Deed((callee.link(role(use.access), at, callee.spelled(use.pointer)),), use, offset)
         for inner, shift in passed_on(walk, step, at, start, [] if subject.cell is None else [(name, subject.cell)]):
-
-            def further(use: Use, offset: int | None, shift: int | None = shift) -> bool:
-                return wanted(use, _sum(shift, offset))
-
+            further = partial(_further, wanted, shift)
             if deed := touching(callee, at, inner, further, constants_at(callee, at, walk, step), depth + 1, null):
                 return _behind(callee, at, deed._replace(offset=_sum(shift, deed.offset)))
         return None

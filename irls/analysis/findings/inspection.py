@@ -29,9 +29,9 @@ from irls.lazy import cached_property
 T = TypeVar("T")
 MOST_CALLS = 4
 """How deep a chain goes into callees."""
-FEWEST_STEPS = 2_000
+FEWEST_STEPS = 1_200
 """With one more for each instruction, the budget of a function for following paths. Past it, irls says no more."""
-OPTIMISED_SHARE = 8
+OPTIMISED_SHARE = 6
 """Optimised code has many more paths that look wrong and cannot run, and gets only this fraction of the budget."""
 _COPIES = ("memcpy", "memmove", "memcpy.inline", "@memcpy", "@memmove")
 

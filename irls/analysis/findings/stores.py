@@ -7,6 +7,7 @@ from typing import NamedTuple
 from irls.analysis.findings.deeds import only_in, surely
 from irls.analysis.findings.finding import Chain
 from irls.analysis.findings.inspection import Inspection
+from irls.analysis.findings.paths.plain import plainly_reaches
 from irls.analysis.findings.paths.terms import Cell
 from irls.analysis.findings.paths.walk import Walk
 from irls.analysis.findings.paths.writes import Writes
@@ -86,6 +87,10 @@ def left_behind(inspection: Inspection, target: Object) -> Iterator[Left]:
     for at, cell, inside in (*own, *_stores_of_callees(inspection, target)):
         ends = _overwriting(inspection, at, cell)
         if any(each > at and inspection.body.block_of[each] == inspection.body.block_of[at] for each in ends):
+            continue
+        home = inspection.body.block_of[at]
+        blocks = (inspection.body.block_of[each] for each in exits)
+        if not any(block == home or plainly_reaches(inspection, home, block) for block in blocks):
             continue
         walk = Walk(inspection, [at, *ends, *exits], [at], exits, ends)
         for step, here in walk:

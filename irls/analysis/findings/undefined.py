@@ -11,7 +11,7 @@ from irls.analysis.attributes.noundef import NOUNDEF
 from irls.analysis.control.constants import FOLDED, fold, signed
 from irls.analysis.findings.finding import Chain, Finding, Link
 from irls.analysis.findings.inspection import Inspection
-from irls.analysis.findings.paths.terms import PARAMETER, Symbol
+from irls.analysis.findings.paths.terms import PARAMETER
 from irls.analysis.findings.paths.walk import Walk
 from irls.analysis.memory import spans
 from irls.analysis.memory.events import Event
@@ -94,20 +94,20 @@ class _Spread:
         finding = Finding("undefined-value", at, name, unsure.chain, unsure.why, words, slot)
         if unsure.source is None:
             return finding
-        walk, source = Walk(self.inspection, [at], [at]), self.body.instructions[unsure.source].form
+        walk, source = Walk(self.inspection, [at], [at], sources=PARAMETER), self.body.instructions[unsure.source].form
         for step, _ in walk:
             if self.body.block_of[unsure.source] not in step.latest or not source.result:
                 continue
             symbol = walk.terms.of(self.body.names[unsure.source] or "", source.result, step).symbol
-            guesses = [(each.guess, each.parent) for each in step.back() if each.guess and each.parent]
-            if symbol and symbol.undefined and all(self._is_a_flag(guess, parent.block) for guess, parent in guesses):
+            guessed = [each.parent.block for each in step.back() if each.guess and each.parent]
+            if symbol and symbol.undefined and all(map(self._is_a_flag, guessed)):
                 return finding._replace(chain=unsure.chain + walk.route(step, None), words={**words, "path": 1})
         return None
 
-    def _is_a_flag(self, guess: Symbol, block: int) -> bool:
+    def _is_a_flag(self, block: int) -> bool:
         """A `switch` without a default, and a loop that may have no turns, tend to rest on what callers pass."""
         is_branch = self.body.instructions[self.body.blocks[block].stop - 1].op == "br"
-        return guess.sources == PARAMETER and is_branch and self.body.cfg.cycle[block] < 0
+        return is_branch and self.body.cfg.cycle[block] < 0
 
     def _pass_on(self, at: int, slot: int, unsure: _Unsure) -> None:
         instruction = self.body.instructions[at]

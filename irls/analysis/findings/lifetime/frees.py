@@ -6,6 +6,7 @@ from typing import NamedTuple
 from irls.analysis.findings.deeds import Deed, Given, Subject, constants_at, touching
 from irls.analysis.findings.finding import Chain, Finding
 from irls.analysis.findings.inspection import Inspection
+from irls.analysis.findings.paths.terms import ALLOCATION, PARAMETER
 from irls.analysis.findings.paths.walk import Walk
 from irls.analysis.findings.uses import FREE
 from irls.analysis.memory.objects import Kind, Object
@@ -13,7 +14,7 @@ from irls.analysis.memory.ownership import Ownership
 from irls.analysis.memory.spans import is_start
 from irls.analysis.solve import libcalls
 from irls.analysis.solve.evaluation import Evaluation
-from irls.analysis.solve.facts import FREES
+from irls.analysis.solve.facts import FREES, RETURNS
 from irls.analysis.solve.rules import Rule
 from irls.analysis.solve.summary import Summary
 from irls.ir.values import Value, is_global
@@ -32,7 +33,10 @@ class Free(NamedTuple):
 def _freed_by(summary: Summary, evaluation: Evaluation) -> tuple[list[Subject], list[Subject]]:
     """What a function surely frees, and the parameters that it frees on some path, which a flag may decide."""
     own = [(at, site.frees) for at, site in summary.sites.items() if site.frees is not None]
-    if not own and not any(each.transfer and each.transfer.releases for each in evaluation.callees.direct.values()):
+    if not own and not any(
+        each.transfer and each.transfer.releases and each.behaviour.effects & RETURNS
+        for each in evaluation.callees.direct.values()
+    ):
         return [], []
     # Of a body that callers rely on, the solver has them already.
     transfer = evaluation.callee.transfer if summary.final else None
@@ -61,7 +65,7 @@ def frees(inspection: Inspection) -> list[Free]:
         args = inspection.body.instructions[at].args
         if site.frees is not None:
             found.append(Free(at, args[site.frees]))
-        elif (callee := inspection.callee(at)) and callee.evaluation.freeing:
+        elif (callee := inspection.callee(at)) and callee.evaluation.freeing and flow.calls[at].effects & RETURNS:
             sure, flagged = callee.summary.remember(_freed_by, callee.evaluation)
             has_flag = flagged and any(each is not None for each in constants_at(inspection, at))
             for root, cell in sure + flagged if has_flag else sure:
@@ -122,9 +126,9 @@ def _wrong(inspection: Inspection, free: Free, targets: list[Object]) -> Finding
 
 def _moved(inspection: Inspection, free: Free, target: Object, chain: Chain) -> Finding | None:
     """For a variable that holds the start at one time and an offset at another, which the model cannot tell apart."""
-    for step, _ in (walk := Walk(inspection, [free.at], [free.at])):
+    for step, _ in (walk := Walk(inspection, [free.at], [free.at], sources=PARAMETER | ALLOCATION)):
         symbol, offset = walk.pointer(free.pointer, step)
-        if symbol and symbol.fresh and symbol.at == target.at and offset > 0 and walk.guesses_only(step):
+        if symbol and symbol.fresh and symbol.at == target.at and offset > 0:
             return Finding(
                 "free-of-interior", free.at, target.name, chain + walk.route(step, None), "", {"offset": offset}
             )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from irls.analysis.findings.deeds import constants_at, passed_on, possibly, touching
 from irls.analysis.findings.finding import Chain, Finding
 from irls.analysis.findings.inspection import Inspection
+from irls.analysis.findings.paths.terms import ALLOCATION, PARAMETER
 from irls.analysis.findings.paths.walk import Walk
 from irls.analysis.findings.stores import left_behind
 from irls.analysis.findings.turns import Turns
@@ -35,10 +36,10 @@ def _returned_on_a_path(inspection: Inspection, at: int, value: Value, held: lis
     targets = inspection.model.objects(value)
     if targets and all(each in held for each in targets):
         return Finding("returns-alloca", at, targets[0].name, inspection.made(targets[0]))
-    walk, by_index = Walk(inspection, [at], [at]), {each.at: each for each in held}
+    walk, by_index = Walk(inspection, [at], [at], sources=PARAMETER | ALLOCATION), {each.at: each for each in held}
     for step, _ in walk if any(each in held for each in targets) else ():
         base = walk.pointer(value, step).base
-        if base and base.at is not None and (target := by_index.get(base.at)) and walk.guesses_only(step):
+        if base and base.at is not None and (target := by_index.get(base.at)):
             return Finding("returns-alloca", at, target.name, inspection.made(target) + walk.route(step, None))
     return None
 

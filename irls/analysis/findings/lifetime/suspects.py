@@ -39,6 +39,7 @@ class Suspects:
         """The calls that are given the base of some spot."""
         self._edges = inspection.flow.successors
         """Those that can be taken once the free in hand has freed something."""
+        self._hasty = False
         self._index()
 
     def _index(self) -> None:
@@ -75,8 +76,9 @@ class Suspects:
     def _root(self, value: Value) -> Value:
         return self._places.place(value).root
 
-    def _holders_at(self, free: Free) -> dict[Holder, Way]:
-        """What may hold the pointer as it is freed."""
+    def _holders_at(self, free: Free, hasty: bool = False) -> dict[Holder, Way]:
+        """What may hold the pointer as it is freed. With `hasty`, as if no cell ever changed."""
+        self._hasty = hasty
         first = self._root(free.pointer) if free.cell is None else self._spot(free.pointer, free.cell)
         found, pending = {first: (free.pointer, free.cell or 0)}, [(first, free.at)]
         for holder, until in pending:
@@ -135,7 +137,17 @@ class Suspects:
 
     def _lasts(self, spot: Spot, cell: Way, since: int, until: int) -> bool:
         """Whether some path from one to the other leaves the spot alone."""
-        return since == until or bool(self._along(spot, cell, since, [until]))
+        return self._hasty or since == until or bool(self._along(spot, cell, since, [until]))
+
+    def _has_later_user(self, holder: Holder, free: int) -> bool:
+        users, precedes = self._users.get(holder, []), self._inspection.flow.order.may_precede
+        if isinstance(holder, Spot):
+            if holder.base in self._inspection.summary.statics:
+                return True
+            calls = (at for at in self._calls.get(holder.base, ()) if not self._inspection.summary.sites[at].library)
+            users = [*(at for at in users if self._body.instructions[at].op == "load"), *calls]
+        in_a_loop = self._body.cfg.cycle[self._body.block_of[free]] >= 0
+        return any(precedes(free, at) and (at != free or in_a_loop) for at in users)
 
     def _follows(self, root: Value, at: int) -> bool:
         defined = self._places.defining(root)
@@ -151,7 +163,9 @@ class Suspects:
         """The instructions, and the cells that a callee among them may find the pointer in."""
         body, inspection = self._body, self._inspection
         self._edges = inspection.flow.successors
-        pending = [(holder, cell, free.at) for holder, cell in self._holders_at(free).items()]
+        # To tell whether a cell still holds the pointer is costly, and mostly nothing comes of it either way.
+        is_used = any(self._has_later_user(holder, free.at) for holder in self._holders_at(free, hasty=True))
+        pending = [(holder, cell, free.at) for holder, cell in self._holders_at(free).items()] if is_used else []
         allocator = inspection.summary.sites[free.at].allocator
         if allocator and allocator.kind == "realloc":
             self._edges = list(self._edges)

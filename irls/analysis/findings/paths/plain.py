@@ -1,4 +1,4 @@
-"""Whether a path with only plain guesses can exist, by the graph alone. It spares most searches that would find none.
+"""What the graph alone shows of the paths that a search could find. It spares most searches that would come to nothing.
 
 A guess is plain if it is of a parameter or of an allocation's success, or if the path's end follows either way.
 """
@@ -49,3 +49,27 @@ def plainly_reaches(inspection: Inspection, start: int, goal: int, allowed: int 
             pending += (fresh := [each for each in successors[block] if each not in seen])
             seen.update(fresh)
     return False
+
+
+def is_avoidable(inspection: Inspection, marks: list[int]) -> bool:
+    """Whether a path leaves the function without passing any of these, whatever its caller passes. A branch that
+    depends on neither memory nor a call may be decided by that, so it counts only if both ways avoid them."""
+    body, successors = inspection.body, inspection.flow.successors
+    closed, avoiding = {body.block_of[at] for at in marks}, {body.block_of[at] for at in inspection.exits}
+    avoiding -= closed
+    pending = sorted(avoiding)
+    for block in pending:
+        for source in body.cfg.predecessors[block]:
+            if source in avoiding or source in closed or block not in successors[source]:
+                continue
+            condition = body.instructions[body.blocks[source].stop - 1].condition
+            if condition is None or avoiding.issuperset(successors[source]) or _is_open(inspection, condition):
+                avoiding.add(source)
+                pending.append(source)
+    return 0 in avoiding
+
+
+def _is_open(inspection: Inspection, condition: Value) -> bool:
+    """A null test of what is loaded may be one of the very pointer that is asked about."""
+    test = inspection.places.defining(condition)
+    return bool(_sources(inspection, condition) & UNKNOWN) and not (test and "null" in test[1].args)

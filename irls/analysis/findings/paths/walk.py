@@ -27,7 +27,8 @@ class Walk:
     """Gives each of `marks` as a path comes to it. The caller then sets `state`, `ended` or `only` of the step.
 
     A path heads for one of `goals`, and once it has a state for one of `then`. `counted` are the instructions whose
-    loops are taken turn by turn. With `exact`, no path is dropped for the hopeful reading of a branch.
+    loops are taken turn by turn. With `exact`, no path is dropped for the hopeful reading of a branch. A path
+    guesses only at what depends on `sources` alone.
     """
 
     def __init__(
@@ -39,8 +40,10 @@ class Walk:
         counted: Iterable[int] = (),
         exact: bool = False,
         turns: int = MOST_TURNS,
+        sources: int = -1,
     ) -> None:
         self.inspection, self._body, self._exact, self._turns = inspection, inspection.body, exact, turns
+        self._sources = sources
         self.terms, self.knowledge = Terms(inspection), Knowledge(inspection)
         self.first = Step(0, None, {}, {})
         self.first.latest[0] = self.first
@@ -117,6 +120,8 @@ class Walk:
             if not both(known, wanted):
                 return None
             if sum(high + 1 - low for low, high in both(known, wanted)) < sum(high + 1 - low for low, high in known):
+                if term.symbol and term.symbol.sources & ~self._sources:
+                    return None
                 step.facts, step.guess = dict(source.facts), term.symbol
                 if not self.knowledge.assume(term, wanted, bits, step.facts):
                     return None
@@ -186,10 +191,6 @@ class Walk:
     def is_plain(self, step: Step, since: Step | None, allowed: int = PARAMETER | ALLOCATION) -> bool:
         """Whether those guesses are only of these sources, which no test elsewhere can be tied to unseen."""
         return all(not symbol.sources & ~allowed for _, symbol in self.guesses(step, since))
-
-    def guesses_only(self, step: Step, allowed: int = PARAMETER | ALLOCATION) -> bool:
-        """The same of all the guesses from the entry on, even those after which the path would have come here too."""
-        return not any(each.guess and each.guess.sources & ~allowed for each in step.back())
 
     def trusts_a_count(self, step: Step) -> bool:
         """Whether the path guesses what a loop had counted to, anywhere but in that loop."""
