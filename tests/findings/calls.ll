@@ -76,6 +76,30 @@ define void @aliases(ptr %p) {
   ret void
 }
 
+define void @copy_each(ptr noalias %to, ptr %from, i64 %n) {
+entry:
+  br label %test
+test:
+  %i = phi i64 [ 0, %entry ], [ %next, %body ]
+  %more = icmp ult i64 %i, %n
+  br i1 %more, label %body, label %out
+body:
+  %source = getelementptr i32, ptr %from, i64 %i
+  %v = load i32, ptr %source
+  %target = getelementptr i32, ptr %to, i64 %i
+  store i32 %v, ptr %target
+  %next = add i64 %i, 1
+  br label %test
+out:
+  ret void
+}
+
+define void @aliases_in_a_loop(ptr %p) {
+  call void @copy_each(ptr %p, ptr %p, i64 0)
+  call void @copy_each(ptr %p, ptr %p, i64 8) ; noalias-contradicted fix: by argument 2
+  ret void
+}
+
 define void @leaf() !dbg !3 {
   ret void
 }

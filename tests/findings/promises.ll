@@ -192,3 +192,9 @@ define void @trusts_it() noreturn {
 }
 
 attributes #0 = { nounwind memory(none) }
+
+define void @as_a_number(ptr captures(none) %p) {
+  %n = ptrtoint ptr %p to i64
+  store i64 %n, ptr @sink ; captures-contradicted fix: is left in `@sink`
+  ret void
+}

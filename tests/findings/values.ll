@@ -167,3 +167,14 @@ define nonnull noundef ptr @nulls() {
   call void @needs_one(ptr %p) ; null-for-nonnull: is promised here
   ret ptr null ; null-for-nonnull: This returns null
 }
+
+define noundef {} @nothing_to_write() {
+  %a = alloca {}
+  %v = load {}, ptr %a
+  ret {} %v
+}
+
+define void @before_the_end() {
+  call void @needs_one(ptr null) noreturn ; null-for-nonnull: is null
+  unreachable
+}

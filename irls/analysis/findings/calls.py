@@ -100,7 +100,8 @@ def _wanted(inspection: Inspection, length: bytes, letter: bytes) -> tuple[str, 
     if letter in b"spn":
         return ("ptr", word) if letter == b"p" else ("ptr",)
     if letter in b"eEfFgGaA":
-        return () if length == b"L" else ("double",)
+        is_extended = inspection.scope.triple.startswith("x86_64") and inspection.scope.triple.endswith("linux-gnu")
+        return ("double",) if length != b"L" else ("x86_fp80", "fp128") * is_extended
     widths = {b"l": "i32" if windows else word, b"ll": "i64", b"j": "i64", b"L": "i64", b"z": word, b"t": word}
     wanted = "i32" if letter == b"c" else widths.get(length, "i32")
     return (wanted, "ptr") if wanted == word and letter != b"*" and length else (wanted,)

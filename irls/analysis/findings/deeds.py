@@ -140,19 +140,18 @@ def _marks(
     is_held = subject.cell is not None
     for target in _objects(callee, subject):
         for event in target.events:
-            at, slot, (start, stride, _) = event.at, event.slot, event.offset(target)
+            at, slot, (start, _, _) = event.at, event.slot, event.offset(target)
             is_shared = sum(each.kind is not Kind.NULL for each in event.targets.places) > 1
             if not (event.fate.access or event.fate.freed) or (not is_held and (is_shared or slot is None)):
                 continue
-            offset = None if stride else start
-            if any(is_held or (use.slot == slot and wanted(use, offset)) for use in uses(callee, at)):
+            if any(is_held or (use.slot == slot and wanted(use, start)) for use in uses(callee, at)):
                 yield at
             elif depth < MOST_CALLS and at in callee.summary.sites and (inner := callee.callee(at)):
-                if not is_held and (key := (inner.name, slot, offset)) not in below:
+                if not is_held and (key := (inner.name, slot, start)) not in below:
                     below[key] = False
-                    deeper = _marks(inner, Subject(slot or 0), partial(_further, wanted, offset), below, depth + 1)
+                    deeper = _marks(inner, Subject(slot or 0), partial(_further, wanted, start), below, depth + 1)
                     below[key] = next(deeper, None) is not None
-                if is_held or below[inner.name, slot, offset]:
+                if is_held or below[inner.name, slot, start]:
                     yield at
 
 

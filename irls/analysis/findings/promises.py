@@ -135,7 +135,7 @@ def _elsewhere(inspection: Inspection, allowed: int) -> dict[int, tuple[str, Dee
     """The instructions that do more than `allowed` to memory that no argument is based on."""
     found: dict[int, tuple[str, Deed]] = {}
     for target in inspection.model.graph.objects:
-        is_variable = target.static is not None and not target.static.constant
+        is_variable = target.static is not None and not target.static.constant and target.name != "@errno"
         if (is_variable or target.kind is Kind.LOADED) and (broken := _forbidden(inspection, target, allowed)):
             at, deed = broken
             assert deed.use

@@ -47,12 +47,19 @@ def _overwriting(inspection: Inspection, at: int, cell: Cell) -> list[int]:
 
 
 def _own_stores(inspection: Inspection, target: Object) -> Iterator[tuple[int, Cell]]:
+    """For a parameter, also those of its address as an integer. That of an alloca is how a program finds its stack."""
+    instructions = inspection.body.instructions
     for event in target.events:
-        op, _, form, args, _ = inspection.body.instructions[event.at]
-        if event.rule not in (Rule.PUBLISHED, Rule.HANDED) or op != "store" or form.types[0].kind != "ptr":
+        op, _, form, args, _ = instructions[event.at]
+        if event.rule in (Rule.PUBLISHED, Rule.HANDED) and op == "store" and form.types[0].kind == "ptr":
+            stores = [event.at]
+        elif op == "ptrtoint" and target.kind is Kind.PARAMETER:
+            stores = [at for at, slot in inspection.users(event.at) if instructions[at].op == "store" and not slot]
+        else:
             continue
-        if list(inspection.pointees(args[0])) == [target] and event.at not in inspection.summary.store_captures:
-            yield event.at, Cell(args[1], 0, inspection.summary.word)
+        for at in stores if list(inspection.pointees(args[0])) == [target] else ():
+            if at not in inspection.summary.store_captures:
+                yield at, Cell(instructions[at].args[1], 0, inspection.summary.word)
 
 
 def _stores_of_callees(inspection: Inspection, target: Object) -> Iterator[tuple[int, Cell, Chain]]:

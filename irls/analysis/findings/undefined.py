@@ -20,7 +20,7 @@ from irls.analysis.memory.places import Slot
 from irls.analysis.solve.facts import PROVENANCE, WRITE
 from irls.analysis.solve.rules import Rule
 from irls.ir.cfg import reach
-from irls.ir.instructions import ADDRESS_SLOT
+from irls.ir.instructions import ADDRESS_SLOT, accessed_type
 from irls.ir.types import Type
 from irls.ir.words import FLOAT_BINARY, INTEGER_BINARY
 
@@ -185,6 +185,8 @@ def _bare_loads(inspection: Inspection, slot: Slot, loads: list[int]) -> Iterato
 
 def _unwritten(spread: _Spread, at: int, made: Link, always: bool) -> None:
     inspection = spread.inspection
+    if not inspection.summary.shapes[accessed_type(inspection.body.instructions[at].form)].size:
+        return
     chain = (made, inspection.link("unwritten" if always else "maybe-unwritten", at, made.subject))
     unsure = _Unsure("unwritten", chain, None, None if always else at, made.subject)
     if "!noundef" in inspection.body.instructions[at].form.attachments and always:

@@ -20,7 +20,7 @@ _SIZED: dict[str, tuple[int, ...]] = {
 _SIZED |= {"memset": (WRITE,), "memset.inline": (WRITE,), "memcmp": (READ, READ), "bcmp": (READ, READ)}
 """These take their length third."""
 _LETTERS = {"r": READ, "w": WRITE, "m": READ_WRITE}
-_TAKES_NULL = frozenset({"perror", "fflush", "snprintf", *libcalls.NUMBER_PARSERS})
+_TAKES_NULL = frozenset({"perror", "fflush", "snprintf", "__kmpc_global_thread_num", *libcalls.NUMBER_PARSERS})
 
 
 class Use(NamedTuple):

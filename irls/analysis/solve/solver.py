@@ -59,9 +59,14 @@ class Solution:
 
     @cached_property
     def optimised(self) -> bool:
-        """Whether LLVM's passes have been at the module. Other files of a project have no say in that."""
-        own = (node for node in self.nodes.values() if not node.origin.file)
-        return any(node.origin.module.is_dump or node.summary.shows_passes for node in own)
+        """Whether LLVM's passes have been at the module. Other files of a project have no say in that.
+
+        A module that is written by hand has no `source_filename`, and may hold a function that is pasted from such.
+        """
+        own = [node for node in self.nodes.values() if not node.origin.file]
+        showing = sum(node.summary.shows_passes for node in own)
+        is_printed = any(node.origin.scope.definition("source_filename") for node in own[:1])
+        return any(node.origin.module.is_dump for node in own[:1]) or showing > (0 if is_printed else len(own) // 2)
 
     def _layer(self, counts: Callable[[Vertex], bool], trusting: bool, checkpoint: Callable[[], None]) -> Behaviours:
         def elsewhere(name: str) -> Behaviours | None:

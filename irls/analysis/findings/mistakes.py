@@ -20,7 +20,7 @@ def _is_meant(inspection: Inspection, finding: Finding) -> bool:
     """Undefined behaviour straight before `unreachable` only says the same again."""
     instructions, at = inspection.body.instructions, finding.at
     stop = inspection.body.blocks[inspection.body.block_of[at]].stop
-    return at + 1 < stop and instructions[at + 1].op == "unreachable"
+    return at + 1 < stop and bool(inspection.flow.live[at + 1]) and instructions[at + 1].op == "unreachable"
 
 
 def _all(inspection: Inspection) -> Iterator[Finding]:
