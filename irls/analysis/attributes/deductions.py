@@ -7,6 +7,7 @@ write a fact about a value.
 
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from irls.analysis.attributes import known
@@ -123,18 +124,23 @@ def _of_value(
     # On a copy, `align` is part of the ABI, and the rest goes without saying.
     if found == written or found.is_vacuous or by_copy(attributes) or "swifterror" in attributes:
         return
-    null_is_address = values.summary.null_is_address_in(type_)
+    new = _unsaid(written, found, type_, values.summary.null_is_address_in(type_))
+    writable = {fact: withheld(values, position, fact, found) is None for fact, _, _ in new}
+    for fact, text, other in new:
+        needed, replaces = writable[fact] and not (other and writable[other]), _present(attributes, fact.name)
+        yield Deduction(position, fact.name, text, replaces, needed, False, other.name if other else "")
+
+
+@lru_cache(maxsize=4096)
+def _unsaid(written: Known, found: Known, type_: Type, null_is_address: bool) -> list[tuple[Fact, str, Fact | None]]:
+    """Each fact that goes beyond the text, with its spelling and with another of them that implies it."""
     said = claims(written, type_, null_is_address)
     new = {
         fact: claim
         for fact, claim in claims(found, type_, null_is_address).items()
         if claim > said[fact] and (fact is not ALIGN or claim < MAX_ALIGN)
     }
-    writable = {fact: withheld(values, position, fact, found) is None for fact in new}
-    for fact, claim in new.items():
-        other, replaces = known.implier(fact, new, null_is_address), _present(attributes, fact.name)
-        needed = writable[fact] and not (other and writable[other])
-        yield Deduction(position, fact.name, fact.spell(claim), replaces, needed, False, other.name if other else "")
+    return [(fact, fact.spell(claim), known.implier(fact, new, null_is_address)) for fact, claim in new.items()]
 
 
 def _arguments(summary: Summary, values: Values, aligned: frozenset[tuple[str, int, int]]) -> Iterator[Deduction]:
@@ -159,7 +165,8 @@ def raisable(summary: Summary, values: Values) -> list[tuple[int, int]]:
     for index, stated in summary.accesses.items() if not summary.opaque else ():
         op, _, _, args, _ = instructions[index]
         wanted = op in ("load", "store") and values.flow.live[index]
-        if wanted and stated < (align := values.alignment(args[ADDRESS_SLOT[op]], index)) < MAX_ALIGN:
+        at = None if index in summary.places.slots else index
+        if wanted and stated < (align := values.alignment(args[ADDRESS_SLOT[op]], at)) < MAX_ALIGN:
             found.append((index, align))
     return found
 

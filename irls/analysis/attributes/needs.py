@@ -65,21 +65,25 @@ class Needs:
             for each, need in zip(parameters, needs, strict=True)
         )
 
+    def _using(self, first: int, stop: int) -> list[int]:
+        """The instructions that may demand something. A private slot has all that its accesses do."""
+        instructions, live, slots = self.summary.body.instructions, self.flow.live, self.summary.places.slots
+        return [at for at in range(first, stop) if instructions[at][0] in _USES and live[at] and at not in slots]
+
     def _demands(self, index: int) -> Iterator[tuple[Value, Known]]:
         summary, instruction = self.summary, self.summary.body.instructions[index]
         op, _, form, args, _ = instruction
         if op in ADDRESS_SLOT:
-            if index not in summary.places.slots:
-                slot = ADDRESS_SLOT[op]
-                # A volatile access may use an address that is no memory, null included.
-                size = None if "volatile" in form.flags else summary.shapes[accessed_type(form)].size
-                yield args[slot], _accessed(size, summary.accesses[index], summary.null_is_address_in(form.types[slot]))
+            slot = ADDRESS_SLOT[op]
+            # A volatile access may use an address that is no memory, null included.
+            size = None if "volatile" in form.flags else summary.shapes[accessed_type(form)].size
+            yield args[slot], _accessed(size, summary.accesses[index], summary.null_is_address_in(form.types[slot]))
         elif form.call:
             yield from self._of_call(summary.sites[index], instruction)
         elif op == "ret":
             if args and (need := written(summary.header.result, summary.null_is_address_in(form.types[0]))).noundef:
                 yield args[0], need
-        elif op != "select" and instruction.condition is not None:
+        elif instruction.condition is not None:
             yield args[0], DEFINED
 
     def _of_call(self, site: Site, call: Instruction) -> Iterator[tuple[Value, Known]]:
@@ -134,8 +138,8 @@ class Needs:
             _, first, stop, _ = body.blocks[block]
             barrier, targets = flow.next_barrier(first, stop), flow.successors[block]
             own: _Demands = {}
-            for index in range(first, stop if barrier is None else barrier + 1):
-                for value, demand in self._demands(index) if flow.live[index] else ():
+            for index in self._using(first, stop if barrier is None else barrier + 1):
+                for value, demand in self._demands(index):
                     if (root := self.shifts.root(value)) in wanted:
                         demand = self._of_base(value, demand)
                         own[root] = join(own.get(root, NOTHING), demand)
@@ -173,11 +177,10 @@ class Needs:
     @cached_property
     def _uses(self) -> dict[Value, list[tuple[Value, Known, int]]]:
         found: dict[Value, list[tuple[Value, Known, int]]] = {}
-        live, root = self.flow.live, self.shifts.root
-        for index, instruction in enumerate(self.summary.body.instructions):
-            if instruction[0] in _USES and live[index]:
-                for value, demand in self._demands(index):
-                    found.setdefault(root(value), []).append((value, demand, index))
+        root = self.shifts.root
+        for index in self._using(0, len(self.summary.body.instructions)):
+            for value, demand in self._demands(index):
+                found.setdefault(root(value), []).append((value, demand, index))
         return found
 
     def demands(self, root: Value) -> tuple[Known, list[tuple[Known, int]]]:

@@ -20,6 +20,7 @@ from irls.analysis.attributes.shifts import SAME
 from irls.analysis.control.ranges import stated
 from irls.analysis.memory.places import NULLS
 from irls.analysis.solve.evaluation import Evaluation
+from irls.analysis.solve.facts import MAX_ALIGN
 from irls.analysis.solve.sites import Site
 from irls.analysis.solve.summary import Summary
 from irls.ir.instructions import Instruction
@@ -88,9 +89,13 @@ class Values:
     def alignment(self, value: Value, at: int | None = None) -> int:
         """The same as `of` gives, without the work on the other facts."""
         root, shift, _ = self.shifts.of(value)
-        if root not in self._roots:
-            self._solve(root)
-        align, step = self._roots[root].align, shift.step
+        if root in self.summary.sizes:
+            align = self.summary.aligned[root]
+        else:
+            if root not in self._roots:
+                self._solve(root)
+            align = self._roots[root].align
+        step = MAX_ALIGN if shift is SAME else shift.step
         if at is not None and align < step and align < self.needs.demands(root)[0].align:
             proof = self.proof(ALIGN, root, at, None, align)
             align = proof.level if proof else align
