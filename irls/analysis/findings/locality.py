@@ -87,9 +87,9 @@ def _lifetime(evaluation: Evaluation, index: int, made: list[Object]) -> Lifetim
             continue
         result = evaluation.model.objects(evaluation.summary.body.names[index] or "")
         is_result = [each for each in result if each.kind is not Kind.NULL] == [start] and len(made) == 1
-        if not is_result or not any(
-            event.fate.freed for event in [*start.events, *evaluation.model.graph.world.events]
-        ):
+        is_freed = any(event.fate.freed for event in [*start.events, *evaluation.model.graph.world.events])
+        # To free the head of a list says nothing of its other nodes.
+        if not is_result or start.several or not is_freed:
             return Lifetime(index, False, evaluation, *way)
         survival = evaluation.ownership.of_allocation(index, Until.EXIT)
         found = Lifetime(index, survival is None, evaluation, *way, survival)

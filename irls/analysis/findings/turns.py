@@ -13,10 +13,11 @@ class Turns:
 
     @cached_property
     def _names(self) -> dict[Object, list[str]]:
-        """The values that may point into each new object."""
+        """The values that may point into each new object, or hold its address."""
         found: dict[Object, list[str]] = {}
-        for name in self._body.defs:
-            for each in self._model.objects(name):
+        for name, index in self._body.defs.items():
+            op, _, _, args, _ = self._body.instructions[index]
+            for each in self._model.objects(args[0] if op == "ptrtoint" else name):
                 if each.is_new:
                     found.setdefault(each, []).append(name)
         return found

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from irls.analysis.memory import spans
-from irls.analysis.memory.events import UNTOUCHED, Event, Inside
+from irls.analysis.memory.events import ESCAPES, UNTOUCHED, Event, Inside
 from irls.analysis.memory.graph import Graph
 from irls.analysis.memory.objects import Kind, Object, Pointer, Targets
 from irls.analysis.memory.spans import ANYWHERE, EVERY_BYTE, ZERO, Offset, Span, shifted
@@ -129,7 +129,7 @@ class Calls:
                     self.pass_argument(call, position, inside=Inside(name, -1, position))
             else:
                 bound[number], positions[number] = argument, position
-        pointers = self._bind(at, name, transfer, bound, cyclic)
+        pointers = self._bind(call, name, transfer, bound, cyclic)
 
         def places(listed: Refs) -> Pointer:
             return graph.union([_at_offset(pointers[number], offset) for number, offset in listed])
@@ -177,9 +177,11 @@ class Calls:
         else:
             self._graph.flow((result, ZERO), to[0])
 
-    def _bind(self, at: int, name: str, transfer: Transfer, bound: list[Pointer | None], cyclic: bool) -> list[Pointer]:
+    def _bind(
+        self, call: Call, name: str, transfer: Transfer, bound: list[Pointer | None], cyclic: bool
+    ) -> list[Pointer]:
         """What each node is here. A node's first parent comes before it."""
-        graph, fresh = self._graph, dict[object, Object]()
+        graph, at, fresh = self._graph, call.at, dict[object, Object]()
         for number, node in enumerate(transfer.nodes):
             if node.static:
                 bound[number] = graph.pointer_to(graph.of_static(node.static))
@@ -187,6 +189,7 @@ class Calls:
                 key = node.kind if cyclic else number
                 made = fresh[key] = fresh.get(key) or graph.make(node.kind, at)
                 made.kept = made.kept or node.kept
+                made.several = node.several or cyclic or not call.own
                 bound[number] = graph.pointer_to(made)
             elif bound[number] is None and (node.kind is not Kind.LOADED or transfer.sources[number] != 1):
                 bound[number] = graph.variable(), ZERO
@@ -216,7 +219,10 @@ class Calls:
             key = target.name
         elif target.is_outside and not target.escaped:
             key = Kind.RESULT
-        if key is Kind.WORLD or len(self.deferred) >= MOST_DEFERRED:
+        if (key is Kind.WORLD or len(self.deferred) >= MOST_DEFERRED) and target.kind < Kind.GLOBAL:
+            if not indirect.call.own:
+                # Only an instruction's own callee operand has such an event already.
+                self._graph.events.append(Event(indirect.call.at, Rule.CALLEE, ESCAPES, Targets({target: offset})))
             self._graph.escape_object(target)
         if key in indirect.done or target.kind is Kind.NULL:
             return

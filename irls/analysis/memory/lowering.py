@@ -17,7 +17,7 @@ from irls.analysis.memory.objects import Kind, Object, Pointer, Targets
 from irls.analysis.memory.places import NULLS, Place
 from irls.analysis.memory.spans import ANYWHERE, EVERY_BYTE, ZERO, Span, shifted
 from irls.analysis.memory.transfer import Callee, Signature
-from irls.analysis.solve import facts
+from irls.analysis.solve import facts, libcalls
 from irls.analysis.solve.facts import ADDRESS, EVERYTHING, READ, READ_WRITE, RET, WRITE, Fate
 from irls.analysis.solve.rules import Rule
 from irls.analysis.solve.sites import HARMLESS_BUNDLES, Site
@@ -94,6 +94,10 @@ class Memory:
     def roots(self) -> dict[Value, Pointer]:
         """The values that are not simply an offset from another."""
         return self._roots
+
+    def is_repeated(self, made: Object) -> bool:
+        """Whether one run of the function may make more than one of a new object."""
+        return made.several or self.body.cfg.cycle[self.body.block_of[made.at]] >= 0
 
     def carries(self, value: Value) -> Value | None:
         """For bytes that are loaded only to be stored again, where they come from."""
@@ -181,7 +185,8 @@ class Memory:
             loaded = graph.load(carried[0], (0, 0, False, carried[1]), self.body.defs[str(args[0])], index)
             self._define(index, graph.union([loaded, graph.anything]))
         elif op == "inttoptr" and args[0] in self._roots:
-            self._define(index, self._roots[args[0]])
+            # It may be any other address too: a far offset, or a number beside the pointer in an aggregate.
+            self._define(index, graph.union([self._roots[args[0]], graph.anything]))
         slots = [slot for slot, type_ in enumerate(form.types) if may_hold_pointers(type_)]
         if not slots:
             return
@@ -276,6 +281,7 @@ class Memory:
             self._store(index, self.pointer(args[0]), pointers)
         elif op == "store" and type_.kind == "int" and args[0] in self._roots:
             self._store(index, self._roots[args[0]], tuple(plain))
+            graph.fill(address, plain, graph.world)
             plain = frozenset()
         elif op == "store" and not volatile and type_.kind == "int" and size == graph.word <= align:
             graph.fill(address, plain, graph.world)
@@ -424,7 +430,10 @@ class Memory:
         graph, allocator, behaviour = self.graph, site.allocator, call.behaviour
         assert allocator
         freed = call.arguments[allocator.frees] if allocator.frees is not None else None
-        self.calls.add_effects(call.at, behaviour.effects & ~(facts.FREES * bool(freed)), behaviour.memory)
+        # A program's own deallocator may also follow the pointers in the block, and free what they lead to.
+        is_own = not site.library and allocator.family != libcalls.RUST_FAMILY
+        frees_only_it = bool(freed) and not (is_own and behaviour.memory & WRITE << facts.OTHER)
+        self.calls.add_effects(call.at, behaviour.effects & ~(facts.FREES * frees_only_it), behaviour.memory)
         for position, argument in enumerate(call.arguments):
             if argument and position != allocator.frees:
                 self.calls.pass_argument(call, position)
@@ -443,7 +452,8 @@ class Memory:
             fate = behaviour.arguments[allocator.frees]
             fate = fate._replace(captures=fate.captures & EVERYTHING)
             rule, into = (Rule.FREE, None) if allocator.kind == "free" else (Rule.RESIZE, made or graph.anything)
-            graph.events.append(Event(call.at, rule, fate, *freed, allocator.frees, other=into))
+            plain = EVERY_BYTE if is_own and fate.access & READ else None
+            graph.record(Event(call.at, rule, fate, *freed, allocator.frees, None, plain, into), escapes=False)
             if into:
                 graph.copy(freed, into, None, call.at, allocator.frees)
 

@@ -190,7 +190,8 @@ class Ownership:
             return size is None or (own.offset < cell.offset + word and cell.offset < own.offset + size)
         if index in self._places.slots:
             return self._places.place(args[1]).root == cell.root
-        targets = memory.pointer(cell.root)[0].places
+        pointed, shift = memory.pointer(cell.root)
+        targets = pointed.places
         private = all(each.is_new and not each.escaped and not each.shared for each in targets)
         if outcome := memory.calls.outcomes.get(index):
             call = self._flow.calls[index]
@@ -204,7 +205,7 @@ class Ownership:
             for target in event.targets.places:
                 if target in targets:
                     written = spans.moved((0, 0, False, event.size) if event.size else spans.ALL, event.offset(target))
-                    held = spans.moved((cell.offset, 0, False, word), targets[target])
+                    held = spans.moved((cell.offset, 0, False, word), spans.shifted(targets[target], shift))
                     if target.kind is not Kind.FRAME or spans.overlap(written, held):
                         return True
                 elif not private and (not target.is_new or target.escaped or target.shared):

@@ -6,6 +6,7 @@ to another with the same contents, so an edit that leaves it as it was costs the
 """
 
 from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
@@ -49,6 +50,7 @@ class Proxy(NamedTuple):
     kept: bool = False
     escaped: bool = False
     """Only a fresh object that is returned keeps its node when it escapes."""
+    several: bool = False
 
 
 class Callee(NamedTuple):
@@ -140,8 +142,14 @@ class Transfer:
 class Export:
     """Numbers the objects that a caller can reach. `members` says which objects each node stands for."""
 
-    def __init__(self, graph: Graph, parameters: list[Object | None], deferred: list[Deferred]) -> None:
-        self._graph = graph
+    def __init__(
+        self,
+        graph: Graph,
+        parameters: list[Object | None],
+        deferred: list[Deferred],
+        is_repeated: Callable[[Object], bool],
+    ) -> None:
+        self._graph, self._is_repeated = graph, is_repeated
         self.members: list[list[Object]] = [[graph.world], []]
         self._number: dict[Object, int] = {graph.null: NULL, graph.world: WORLD}
         self._by_kind: dict[Kind, list[int]] = {Kind.FRAME: [], Kind.HEAP: [], Kind.GLOBAL: []}
@@ -202,6 +210,17 @@ class Export:
         """The nodes that exist already. None for an object that dies with the function."""
         return [self._number.get(each, WORLD if each.escaped else None) for each in pointer[0].places]
 
+    def _successors(self, result: Pointer) -> Iterator[int]:
+        """The nodes that `realloc` makes of an object, through any resizes in between that have none."""
+        pending = list(result[0].places)
+        for each in pending:
+            if each in self._number or each.escaped:
+                yield self._number.get(each, WORLD)
+                continue
+            for event in each.events:
+                if event.rule is Rule.RESIZE and event.other:
+                    pending += [further for further in event.other[0].places if further not in pending]
+
     def transfer(self, effects: int, memory: int, releases: tuple[Release, ...]) -> Transfer | None:
         if len(self.members) > MOST_NODES:
             return None
@@ -234,7 +253,7 @@ class Export:
                 if event.rule not in IN_THE_GRAPH:
                     stated.append(event)
                     if event.rule is Rule.RESIZE and event.other:
-                        resized.update(number for number in self._known(event.other) if number is not None)
+                        resized.update(self._successors(event.other))
                 elif event.other and event.rule in RELATIONS and not each.static:
                     peers = self._known(event.other)
                     if event.rule is Rule.COMPARE and not all(peers):
@@ -272,4 +291,5 @@ class Export:
             shared,
             any(each.kept for each in members),
             any(each.escaped for each in members),
+            members[0].kind is Kind.HEAP and (len(members) > 1 or self._is_repeated(members[0])),
         )

@@ -93,7 +93,7 @@ class Evaluation:
 
     @cached_property
     def export(self) -> Export:
-        return Export(self.model.graph, self.model.parameters, self.model.calls.deferred)
+        return Export(self.model.graph, self.model.parameters, self.model.calls.deferred, self.model.is_repeated)
 
     @cached_property
     def callee(self) -> Callee:

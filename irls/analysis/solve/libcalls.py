@@ -187,7 +187,8 @@ for _new, _delete in (("_Znw", "_ZdlPv"), ("_Zna", "_ZdaPv")):
     _allocators(_REPLACEABLE, "readwrite", f"p:in {_new}mRKSt9nothrow_t", Allocator("alloc", _family, (0,)))
     _deletes = f"v:p {_delete}  v:pi {_delete}m {_delete}j {_delete}{_aligned}  v:pii {_delete}m{_aligned}"
     _allocators(_REPLACEABLE, "readwrite", _deletes, Allocator("free", _family, frees=0))
-_RUST = Allocator("alloc", "__rust_alloc", (0,), 1)
+RUST_FAMILY = "__rust_alloc"
+_RUST = Allocator("alloc", RUST_FAMILY, (0,), 1)
 _allocators(_REPLACEABLE, "readwrite", "p:ii __rust_alloc", _RUST)
 _allocators(_REPLACEABLE, "readwrite", "p:ii __rust_alloc_zeroed", _RUST._replace(contents="zeroed"))
 _allocators(_REPLACEABLE, "readwrite", "p:piii __rust_realloc", Allocator("realloc", _RUST.family, (3,), 2, 0))

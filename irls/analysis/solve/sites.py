@@ -149,8 +149,11 @@ def through_pointer(scope: Scope, header: Header) -> Behaviour | None:
     )
     meaning = meanings.read([*words, ("convention", header.convention)])
     special = meaning.facts.keys() & {REFUSE, "returns-twice", "by-copy"} or REFUSE in meaning.heap
+    known = libcalls.library_function(bare(header.name), header.type)
+    allocator = _allocator(attributes, positions) or (known.allocator if known else None)
     if (
         special
+        or (allocator and allocator.kind == "realloc")
         or header.type.flag
         or intrinsics.is_intrinsic(header.name)
         or bare(header.name) in libcalls.RETURNING_TWICE
