@@ -24,6 +24,7 @@ MOST = 15
 NOISE_SECONDS, NOISE_MEGABYTES = 0.05, 5
 """A smaller cost counts as this much: a ratio of two figures near zero means nothing."""
 HEAP = "declare noalias ptr @malloc(i64)\ndeclare void @free(ptr)\n"
+SINK = "@sink = global ptr null\n"
 
 
 def _function(signature: str, lines: Iterable[str]) -> str:
@@ -37,7 +38,7 @@ def _cycle(size: int) -> str:
             f"void @f{number}(ptr %p)", [*store, f"  call void @f{(number + 1) % size}(ptr %p)", "  ret void"]
         )
 
-    return "@sink = global ptr null\n" + "".join(map(link, range(size)))
+    return SINK + "".join(map(link, range(size)))
 
 
 def _loops(size: int) -> str:
@@ -100,6 +101,76 @@ def _diamonds(size: int) -> str:
     )
 
 
+def _hand_down(size: int) -> str:
+    def link(n: int) -> str:
+        lines = ["  %m = call ptr @malloc(i64 8)", "  store ptr %p, ptr %m", f"  call void @f{n + 1}(ptr %m)"]
+        return _function(f"void @f{n}(ptr %p)", [*lines, "  ret void"])
+
+    last = _function(f"void @f{size}(ptr %p)", ["  store ptr %p, ptr @sink", "  ret void"])
+    return HEAP + SINK + "".join(map(link, range(size))) + last
+
+
+def _published(size: int) -> str:
+    made = (
+        f"b{n}:\n  %m{n} = call ptr @malloc(i64 8)\n  store ptr %m{n}, ptr @sink\n  br label %b{n + 1}"
+        for n in range(size)
+    )
+    frees = (f"  call void @free(ptr %m{n})" for n in range(size))
+    return HEAP + SINK + _function("void @f()", [*made, f"b{size}:", *frees, "  ret void"])
+
+
+def _selects(size: int) -> str:
+    merged = (
+        f"  %m{n} = call ptr @malloc(i64 8)\n  %s{n + 1} = select i1 %c, ptr %s{n}, ptr %m{n}" for n in range(size)
+    )
+    return HEAP + _function("void @f(ptr %s0, i1 %c)", [*merged, f"  call void @free(ptr %s{size})", "  ret void"])
+
+
+def _fields(size: int) -> str:
+    def each(use: str) -> list[str]:
+        return [f"  %f{n} = getelementptr %S, ptr %s, i64 0, i32 {n}\n  {use.format(n=n)}" for n in range(size)]
+
+    reader = _function("void @g(ptr %s)", [*each("%x{n} = load ptr, ptr %f{n}\n  store i8 0, ptr %x{n}"), "  ret void"])
+    stores = ["  %s = alloca %S", *each("store ptr %p, ptr %f{n}"), "  call void @g(ptr %s)", "  ret void"]
+    return f"%S = type {{ {', '.join(['ptr'] * size)} }}\n" + reader + _function("void @f(ptr %p)", stores)
+
+
+def _targets(size: int) -> str:
+    targets = (_function(f"void @t{n}(ptr %p)", [f"  store i32 {n}, ptr %p", "  ret void"]) for n in range(size))
+    table = f"@table = constant [{size} x ptr] [{', '.join(f'ptr @t{n}' for n in range(size))}]\n"
+    chosen = (f"  %s{n + 1} = select i1 %c, ptr %s{n}, ptr @t{n}" for n in range(size))
+    calls = ["  %at = getelementptr ptr, ptr @table, i64 %i", "  %s0 = load ptr, ptr %at", "  call void %s0(ptr %p)"]
+    lines = [*calls, *chosen, f"  call void %s{size}(ptr %p)", "  ret void"]
+    return table + "".join(targets) + _function("void @f(ptr %p, i64 %i, i1 %c)", lines)
+
+
+def _wrappers(size: int) -> str:
+    def link(n: int) -> str:
+        lines = [f"  %m = call ptr @f{n + 1}(ptr %p)", "  %own = call ptr @malloc(i64 8)", "  store ptr %m, ptr %own"]
+        return _function(f"ptr @f{n}(ptr %p)", [*lines, "  call void @free(ptr %p)", "  ret ptr %own"])
+
+    return HEAP + "".join(map(link, range(size))) + _function(f"ptr @f{size}(ptr %p)", ["  ret ptr null"])
+
+
+def _integers(size: int) -> str:
+    def step(n: int) -> str:
+        return f"  %a{n} = ptrtoint ptr %p to i64\n  %d{n} = sub i64 %a{n}, %b\n  %t{n + 1} = add i64 %t{n}, %d{n}"
+
+    lines = ["  %b = ptrtoint ptr %q to i64", *map(step, range(size)), f"  ret i64 %t{size}"]
+    return _function("i64 @f(ptr %p, ptr %q, i64 %t0)", lines)
+
+
+def _checks(size: int) -> str:
+    def block(n: int) -> str:
+        made = f"b{n}:\n  %m{n} = call ptr @malloc(i64 8)\n  %z{n} = icmp eq ptr %m{n}, null"
+        used = f"u{n}:\n  call void @use(ptr %m{n})\n  call void @free(ptr %m{n})\n  br label %b{n + 1}"
+        return f"{made}\n  br i1 %z{n}, label %b{n + 1}, label %u{n}\n{used}"
+
+    return (
+        HEAP + "declare void @use(ptr)\n" + _function("void @f()", [*map(block, range(size)), f"b{size}:\n  ret void"])
+    )
+
+
 def _list_destinations(analysis: Analysis) -> None:
     assert destinations(analysis, analysis.document.modules[0].functions[0], range(1)).legal
 
@@ -120,6 +191,14 @@ CASES = {
     "switch": Case("cases of a switch", 10_000, _switch),
     "constant": Case("bytes of an array on one line", 10_000_000, _constant),
     "string": Case("bytes of a string on one line", 10_000_000, _string),
+    "hand-down": Case("functions that hand their allocations down", 2_000, _hand_down),
+    "wrappers": Case("functions that hand their allocations up", 2_000, _wrappers),
+    "published": Case("published allocations, freed at the end", 2_500, _published),
+    "checked": Case("allocations that are tested, used and freed", 2_500, _checks),
+    "selects": Case("allocations merged by selects", 2_500, _selects),
+    "fields": Case("pointer fields of a struct", 10_000, _fields),
+    "targets": Case("targets of an indirect call", 5_000, _targets),
+    "integers": Case("differences from one pointer", 10_000, _integers),
     "dump": Case("lines of a pass dump", 1_000_000, _dump),
     "destinations": Case("blocks to list a move's destinations in", 50_000, _diamonds, _list_destinations),
 }

@@ -45,6 +45,8 @@ class Module:
         self.section, self.heading, self.title = section, section.heading, title_of(section.heading)
         self.checked, self.partial, self.closed = section.checked, section.partial, section.closed
         self.release = section.release
+        self.has_sound_debug_info = False
+        """Whether another process has checked that already."""
         self.entities = entities = section.entities
         self.functions = [entity for entity in entities if entity.kind == "function"]
         self.symbols = {entity.name: entity for entity in reversed(entities) if entity.name}

@@ -5,13 +5,15 @@ unknown caller of all that it names.
 """
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
+from itertools import groupby
 from typing import Protocol
 
 from irls.analysis.findings import wary
+from irls.analysis.memory.statics import EXACT_LINKAGES
 from irls.analysis.motion.legality import LastMotion
-from irls.analysis.solve.callgraph import vertices_of
+from irls.analysis.solve.callgraph import vertices_among, vertices_of
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.solver import Solution
 from irls.analysis.solve.summary import Summary
@@ -24,6 +26,9 @@ from irls.lazy import cached_property
 from irls.settings import Settings
 from irls.text import Problem
 from irls.verify import check_entity
+
+MOST_CALLEE_TEXT = 150_000
+"""Characters of the callees that an early answer reads."""
 
 log = logging.getLogger(__name__)
 
@@ -83,18 +88,17 @@ class Analysis:
         problem = Problem(*entity.name_span, "internal-error", f"irls could not analyse this: {error!r}", "warning")
         self.faults += self.document.place(entity, [problem])
 
-    def _add(self, module: Module, checkpoint: Callable[[], None]) -> None:
-        # With a project, it is the project that is said to be whole.
-        linked, whole_program = self.linked, self.settings.whole_program and not self.settings.project_files
-        summaries = summarise(module, linked.scope if linked else module.scope, checkpoint, self._fault)
+    def _add(self, module: Module, checkpoint: Callable[[], None], among: Sequence[Entity] | None = None) -> None:
+        linked, whole_program, origin = self.linked, _is_whole(self.settings), Origin(module, module.scope)
+        summaries = summarise(module, linked.scope if linked else module.scope, checkpoint, self._fault, among)
         while True:
             try:
                 if linked:
                     solution = linked.solve(summaries, checkpoint)
+                elif among is None:
+                    solution = wary.solve(*vertices_of(origin, summaries, whole_program), checkpoint)
                 else:
-                    solution = wary.solve(
-                        *vertices_of(Origin(module, module.scope), summaries, whole_program), checkpoint
-                    )
+                    solution = wary.solve(vertices_among(origin, summaries, whole_program), (), checkpoint)
                 break
             except StepError as failed:
                 self._fault(failed.entity, failed.__cause__ or failed)
@@ -104,15 +108,21 @@ class Analysis:
             self._functions[entity] = Function(solution.nodes[entity.name], solution, self.settings, self._dialect)
 
 
+def _is_whole(settings: Settings) -> bool:
+    """With a project, it is the project that is said to be whole."""
+    return settings.whole_program and not settings.project_files
+
+
 def summarise(
     module: Module,
     scope: Scope,
     checkpoint: Callable[[], None],
     fault: Callable[[Entity, Exception], None] = lambda *_: None,
+    among: Sequence[Entity] | None = None,
 ) -> dict[Entity, Summary]:
     """Of each function that has no errors. `scope` is the module's own, or that which its project gives it."""
     summaries: dict[Entity, Summary] = {}
-    for entity in module.functions:
+    for entity in module.functions if among is None else among:
         checkpoint()
         if module.symbols.get(entity.name) is not entity or entity.header is None or entity.body.broken:
             continue
@@ -150,3 +160,46 @@ def analyse(
         if module.checked:
             analysis._add(module, checkpoint)
     return analysis
+
+
+def _counting(module: Module, settings: Settings, name: str) -> Entity | None:
+    """The definition of a callee whose body its callers' facts may rest on."""
+    entity = module.symbols.get(name)
+    header = entity.header if entity and entity.kind == "function" else None
+    return entity if header and (_is_whole(settings) or header.linkage in EXACT_LINKAGES) else None
+
+
+def analyse_early(document: Document, settings: Settings, wanted: Iterable[Entity]) -> Analysis:
+    """Of these functions and their nearest callees alone. It is sound, and the whole analysis may tell more."""
+    analysis = Analysis(document, settings)
+    for module, entities in groupby(wanted, document.module_of):
+        among, room = dict.fromkeys(entities), MOST_CALLEE_TEXT
+        level = list(among)
+        while level:
+            named = (
+                name
+                for each in summarise(module, module.scope, lambda: None, among=level).values()
+                for name in each.named
+            )
+            level = []
+            for callee in filter(None, [_counting(module, settings, name) for name in named]):
+                if callee not in among and len(callee.text) <= room:
+                    among[callee], room = None, room - len(callee.text)
+                    level.append(callee)
+        analysis._add(module, lambda: None, list(among))
+    return analysis
+
+
+def prepare(
+    document: Document, settings: Settings, module: Module, entities: Sequence[Entity], checkpoint: Callable[[], None]
+) -> None:
+    """Does for these entities the steps that the whole analysis will find remembered, since they rest on no other."""
+    summaries = summarise(
+        module, module.scope, checkpoint, among=[each for each in entities if each.kind == "function"]
+    )
+    alone = [
+        entity
+        for entity, summary in summaries.items()
+        if not summary.header.is_local and not any(_counting(module, settings, name) for name in summary.named)
+    ]
+    Analysis(document, settings)._add(module, checkpoint, alone)

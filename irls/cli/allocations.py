@@ -30,10 +30,10 @@ class _Found(NamedTuple):
 
 def _read(path: str, settings: Settings) -> tuple[list[_Found], list[Diagnostic]]:
     from irls import api
-    from irls.document import Document
+    from irls.cli import documents
     from irls.explain.allocations.report import entries
 
-    document = Document.parse(files.read(path, settings.llvm_bin), settings)
+    document = documents.read(path, settings)
     analysis = projects.analysis(path, document, settings)
     found = [_Found(path, document.position(entry.offset)[0] + 1, entry) for entry in entries(analysis)]
     return found, api.errors_in(document) + api.diagnose(document, analysis.faults)

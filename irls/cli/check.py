@@ -42,10 +42,10 @@ def _codes(_: click.Context, __: click.Parameter, given: Sequence[str]) -> Seque
 
 def _check_file(path: str, settings: Settings, analysed: bool, remarks: bool) -> Outcome:
     from irls import api
-    from irls.document import Document
+    from irls.cli import documents
 
     try:
-        document = Document.parse(files.read(path, settings.llvm_bin), settings)
+        document = documents.read(path, settings, analyses=analysed)
         found = api.check_document(document, settings, analysed, projects.linker(path, settings))
         diagnostics = [each for each in found if remarks or each.severity != "remark"]
         return diagnostics, sources_of(document, diagnostics, path)

@@ -22,13 +22,13 @@ def explain(
     Each step of a chain of causes is shown with its source line.
     """
     from irls import api
-    from irls.document import Document
+    from irls.cli import documents
     from irls.explain import report
     from irls.text import Problem
 
     if at and not value:
         raise click.UsageError("--at needs a value to explain.")
-    document = Document.parse(files.read(file, settings.llvm_bin), settings)
+    document = documents.read(file, settings)
     entity = find_function(document, function_name, section)
     analysis = projects.analysis(file, document, settings)
     if (function := analysis.function(entity)) is None:

@@ -60,10 +60,10 @@ def facts(file: str, form: str, settings: Settings) -> None:
     Written and deduced facts are given together. A function with errors is left out, and the exit status is then 1.
     """
     from irls import api
-    from irls.document import Document
+    from irls.cli import documents
     from irls.explain.summary import summarise
 
-    document = Document.parse(files.read(file, settings.llvm_bin), settings)
+    document = documents.read(file, settings)
     analysis = projects.analysis(file, document, settings)
     functions = summarise(analysis)
     if form == "json":

@@ -60,7 +60,7 @@ def unlock(chain: list[Step]) -> str:
 def notes(home: Function, chain: list[Step]) -> tuple[Note, ...]:
     """A very long chain loses its middle."""
     head, tail = (chain, []) if len(chain) <= MOST_STEPS else (chain[: MOST_STEPS // 2], chain[-MOST_STEPS // 2 :])
-    found, left_out = [], len(chain) - MOST_STEPS
+    found, left_out = [], len(chain) + sum(step.hop.omitted for step in chain) - MOST_STEPS
     for number, step in enumerate(head + tail):
         skipped = f"after {left_out} more step{'s' * (left_out > 1)}, " * (number == len(head))
         found.append(note_at(home, step.function, step.at, sentence(skipped + _placed(home, step))))

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from irls.explain.sketches import sketch
 from irls.ir.values import bare, written_name
 
 # The library also knows schemes with no prefix, which would misread plain C names such as `open__file`.
@@ -45,6 +46,12 @@ def short_name(name: str) -> str:
     while found and len(plain) > _LONGEST:
         plain, found = _INNERMOST_ARGUMENTS.subn(_ELIDED, plain)
     return plain.replace(_ELIDED, "<…>")
+
+
+@lru_cache(maxsize=1 << 16)
+def quick_name(name: str) -> str:
+    """For a list of thousands, which would take seconds to demangle: a C++ name leaves out all its arguments."""
+    return (name[0] == "@" and sketch(bare(name))) or short_name(name)
 
 
 @lru_cache(maxsize=1 << 15)

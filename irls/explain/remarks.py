@@ -1,6 +1,6 @@
 """A function's optimization remarks, and its warnings."""
 
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
 
 from irls.analysis.attributes.deductions import Deduction
 from irls.analysis.solve.function import Function
@@ -27,19 +27,42 @@ def _deduced(function: Function, deductions: list[Deduction]) -> Problem:
     return Problem(*function.entity.name_span, "deduced-attributes", message, "remark")
 
 
-def remarks(function: Function, settings: Settings) -> list[Problem]:
-    """Spans are relative to the function's entity."""
-    span = function.body.span
-    found = [warning(function, finding) for finding in function.findings]
+def warnings(function: Function, _: Settings) -> Iterator[Problem]:
+    return (warning(function, finding) for finding in function.findings)
+
+
+def _on_allocations(function: Function, missed: bool) -> Iterator[Problem]:
     for allocation in function.allocations:
-        missed = allocation.obstacle is not None
-        if settings.remark_heap_to_stack_missed if missed else settings.remark_heap_to_stack:
+        if missed == (allocation.obstacle is not None):
             text, notes = heap.judge(function, allocation.index).paragraph
-            remark = Problem(*span(allocation.index), "heap-to-stack", without_stop(text), "remark", notes)
-            found.append(replace(remark, code="heap-to-stack-missed") if missed else remark)
-    if settings.remark_deduced_attributes and (writable := [each for each in function.deductions() if each.writable]):
-        found.append(_deduced(function, writable))
+            rule = "heap-to-stack-missed" if missed else "heap-to-stack"
+            yield Problem(*function.body.span(allocation.index), rule, without_stop(text), "remark", notes)
+
+
+def _movable(function: Function, settings: Settings) -> Iterable[Problem]:
+    return _on_allocations(function, False) if settings.remark_heap_to_stack else ()
+
+
+def _missed(function: Function, settings: Settings) -> Iterable[Problem]:
+    return _on_allocations(function, True) if settings.remark_heap_to_stack_missed else ()
+
+
+def _raisable(function: Function, settings: Settings) -> Iterator[Problem]:
     for index, align in function.raisable if settings.remark_raise_alignment else ():
         message = say("This access is {}-aligned, but states `align {}`", align, function.summary.accesses[index])
-        found.append(Problem(*span(index), "raise-alignment", message, "remark", trails.of_access(function, index)))
-    return found
+        notes = trails.of_access(function, index)
+        yield Problem(*function.body.span(index), "raise-alignment", message, "remark", notes)
+
+
+def _writable(function: Function, settings: Settings) -> Iterator[Problem]:
+    if settings.remark_deduced_attributes and (writable := [each for each in function.deductions() if each.writable]):
+        yield _deduced(function, writable)
+
+
+KINDS: tuple[Callable[[Function, Settings], Iterable[Problem]], ...] = _movable, _missed, _raisable, _writable
+"""Those most worth showing first. Each words a remark only when it is asked for the next."""
+
+
+def remarks(function: Function, settings: Settings) -> list[Problem]:
+    """Spans are relative to the function's entity."""
+    return [problem for kind in (warnings, *KINDS) for problem in kind(function, settings)]

@@ -44,6 +44,8 @@ class Entity:
         self._original: Entity | None = None
         self._variants: dict[Hashable, list[tuple[dict[Question, Any], Any]]] | None = None
         """The results of all the entities that share an original, the newest first."""
+        self.sound_in: int | None = None
+        """The serial of the scope in which another process has verified it."""
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.name}>"
@@ -55,6 +57,22 @@ class Entity:
             if original._variants is None:
                 original._variants = {key: [known[1:]] for key, known in original._results.copy().items()}
             self._original, self._variants = original, original._variants
+
+    @property
+    def is_unread(self) -> bool:
+        """Whether neither it nor an equal entity stands to be parsed by now."""
+        return self._parsed is None and self._original is None and self.sound_in is None
+
+    @property
+    def lone_body(self) -> Body | None:
+        """A function's body, unless more statements follow it."""
+        return self.body if self.kind == "function" and len(self._whole.statements) == 1 else None
+
+    def vouch(self, scope: Scope, lone_body: Body | None) -> None:
+        """Takes what another process found for the same text in an equal scope: no problem, and this body."""
+        if lone_body and self._parsed is None:
+            self._parsed = Parsed(list(self._head.statements), lone_body, [])
+        self.sound_in = scope.serial
 
     @property
     def _whole(self) -> Parsed:

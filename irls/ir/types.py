@@ -30,6 +30,10 @@ class Type:
     def __repr__(self) -> str:
         return self.text
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process interns it again."""
+        return make, (self.kind, self.text, self.size, self.parts, self.flag)
+
     @property
     def scalar(self) -> "Type":
         """A vector's element type, or the type itself."""
@@ -59,6 +63,8 @@ _lock = Lock()
 
 
 def make(kind: Kind, text: str, size: int = 0, parts: tuple[Type, ...] = (), flag: bool = False) -> Type:
+    if (known := _interned.get(text)) is not None:
+        return known
     with _lock:
         return _interned.setdefault(text, Type(kind, text, size, parts, flag))
 

@@ -11,14 +11,14 @@ from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import unquote
 
 from lsprotocol import types as lsp
 
-from irls import verify
+from irls import ahead, verify
 from irls.document import Document
-from irls.engine import Analysis, analyse
+from irls.engine import Analysis, analyse, prepare
 from irls.features.context import Context, Picked
 from irls.features.show import diagnostics
 from irls.features.show.diagnostics import Errors
@@ -41,6 +41,13 @@ DISK_PULSE = 1
 
 T = TypeVar("T")
 _revisions = count(1)
+
+
+class _Reading(NamedTuple):
+    """Each is set once the workers are through with that part of the text."""
+
+    code: asyncio.Event
+    metadata: asyncio.Event
 
 
 def _stands(analysis: Analysis, view: View | None) -> bool:
@@ -86,6 +93,7 @@ class Buffer:
         self._is_linked = False
         """Whether the project has had a turn. The first analysis is of the file alone, and so waits for nothing."""
         self._awaits_project = True
+        self._reading: _Reading | None = None
         self._start("check", self._check(None))
         self._analyse_soon()
 
@@ -238,12 +246,34 @@ class Buffer:
         if document.size >= SMALL:
             if cursor is not None:
                 self._found(await run(Lane.EDIT, lambda _: diagnostics.errors_near(document, cursor, self._errors)))
+            # Later edits leave most entities alone, so they do not cancel the reading.
+            if not self._reading and ahead.is_repaid(document):
+                self._reading = _Reading(asyncio.Event(), asyncio.Event())
+                self._start("ahead", self._read_ahead(self.context, self._reading))
+            if reading := self._reading:
+                await reading.code.wait()
             self._found(await run(Lane.CHECK, partial(diagnostics.errors_but_metadata, document, self._errors)))
+            if reading:
+                await reading.metadata.wait()
             lane = Lane.METADATA
         self._found(Errors(document, await run(lane, partial(verify.check, document))))
         self._checked = document
         self._tell_state()
         self._log_faults(self._current_errors or ())
+
+    async def _read_ahead(self, context: Context, reading: _Reading) -> None:
+        document, settings = context.document, context.settings
+        reader, analyses = ahead.ReadAhead(document, settings), settings.analyse_when != "off"
+        meanwhile = partial(prepare, document, settings) if analyses else None
+        try:
+            await self._scheduler.run(Lane.CHECK, partial(reader.code, meanwhile=meanwhile))
+            reading.code.set()
+            await self._scheduler.run(Lane.METADATA, reader.metadata)
+        finally:
+            self._reading = None
+            for event in reading:
+                event.set()
+            await asyncio.to_thread(reader.close)
 
     def _found(self, errors: Errors) -> None:
         known, self._errors = self._current_errors, errors
@@ -289,6 +319,8 @@ class Buffer:
             return analysis, collect_remarks(analysis, context.settings, checkpoint)
 
         await asyncio.sleep(delay)
+        if self._reading:
+            await self._reading.code.wait()
         name = unquote(context.uri.rpartition("/")[2])
         try:
             with nullcontext() if delay else self._client.progress(f"Analysing {name}"):

@@ -11,6 +11,7 @@ from irls.verify.bodies import check_body
 from irls.verify.faults import Report, first_line
 from irls.verify.globals import definition_faults
 from irls.verify.nodes import check_references, check_run
+from irls.verify.releases.forms import disputed_floats
 from irls.verify.releases.verdicts import settle
 
 _log = logging.getLogger(__name__)
@@ -36,7 +37,7 @@ def internal_error(entity: Entity, fault: Exception) -> Problem:
 
 def check_entity(module: Module, entity: Entity) -> Sequence[Problem]:
     """Syntax errors and broken rules, relative to the entity. A fault in irls is a problem too, not an exception."""
-    if not module.checked:
+    if not module.checked or (entity.sound_in is not None and entity.sound_in == module.scope.serial):
         return ()
     try:
         problems = settle(module, entity, entity.cached(module.scope, _check))
@@ -46,3 +47,10 @@ def check_entity(module: Module, entity: Entity) -> Sequence[Problem]:
     except Exception as fault:
         return [internal_error(entity, fault)]
     return [*problems, *missing] if missing else problems
+
+
+def is_sound(module: Module, entity: Entity) -> bool:
+    """Whether it has no problem, and could get none by an edit to another function's body, as evidence can."""
+    if check_entity(module, entity):
+        return False
+    return not entity.cached(module.scope, _check) and not entity.cached(module.scope, disputed_floats)

@@ -14,8 +14,8 @@ from benchmarks.wire import Wire, at
 TOUR = Path(__file__).parents[2].joinpath("examples", "tour.ll").read_text(encoding="utf-8")
 FAULTY = """
 import irls.explain.remarks as remarks, irls.features.navigate.symbols as symbols
-sound = remarks.remarks
-remarks.remarks = lambda function, settings: 1 / 0 if function.entity.name == "@fill" else sound(function, settings)
+sound = remarks.warnings
+remarks.warnings = lambda function, settings: 1 / 0 if function.entity.name == "@fill" else sound(function, settings)
 symbols.outline = lambda *_: 1 / 0
 from irls.server import serve
 serve()
@@ -138,7 +138,7 @@ def test_a_short_soak():
 @pytest.mark.parametrize("name", growth.CASES)
 def test_extreme_shapes_need_no_recursion(name):
     case = growth.CASES[name]
-    analysis = growth.open_text(case.make(2400))
+    analysis = growth.open_text(case.make(min(2400, case.size // 2)))
     if case.then:
         case.then(analysis)
     assert len(list(analysis.functions())) == sum(len(module.functions) for module in analysis.document.modules)

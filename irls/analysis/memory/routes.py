@@ -46,6 +46,8 @@ class Hop(NamedTuple):
     callee: str | None = None
     node: int = trails.NO_NODE
     """What the pointer's object is in the transfer of `callee`."""
+    omitted: int = 0
+    """How many steps before this one a long chain does not keep."""
 
 
 class _Store(NamedTuple):

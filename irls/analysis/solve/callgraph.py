@@ -44,6 +44,15 @@ def vertices_of(
     return nodes, mentioned
 
 
+def vertices_among(origin: Origin, summaries: Mapping[Entity, Summary], whole_program: bool) -> dict[str, Vertex]:
+    """Of some functions of a module. To them the others are only declared, and may be their callers."""
+    whole = whole_program and origin.module.closed
+    return {
+        entity.name: Vertex(entity.name, entity, origin, summary, summary.is_exact(whole))
+        for entity, summary in summaries.items()
+    }
+
+
 def arrange(named: Mapping[str, Vertex], stubs: Mapping[str, Stub]) -> list[list[Vertex]]:
     """Joins callers and callees, passes constants down, and gives the cycles of the call graph, callees first."""
     nodes = list(named.values())

@@ -19,11 +19,11 @@ from irls.analysis.solve import facts, steps
 from irls.analysis.solve.behaviours import Behaviours
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.rules import Rule
-from irls.analysis.solve.steps import Question, Sighting, Step
+from irls.analysis.solve.steps import Question, Sighting, Step, Tail
 
 __all__ = ["ESCAPE", "Question", "Step", "capture_of", "resizes", "why", "why_events"]
 
-MOST_GOALS = 5000
+MOST_GOALS, _MOST_DEPTH = 5000, 8
 _LEFT_TO_THE_CALLER = (Rule.HANDED, Rule.RETURN, Rule.PENDING)
 ESCAPE = Question("captured", facts.PROVENANCE | facts.PROVENANCE << facts.RET)
 
@@ -51,6 +51,10 @@ class _Goal(NamedTuple):
     depth: int = 0
     """The loads that lie between `target` and the pointer."""
 
+    def deeper(self, loads: int) -> int:
+        """A depth that is too great to count stays so."""
+        return self.depth + loads * (self.depth < _MOST_DEPTH)
+
     def sees(self, target: Object, event: Event) -> Sighting:
         return Sighting(self.function, self.model, self.question, target, event, self.depth)
 
@@ -68,29 +72,43 @@ class _Search:
         self._layer = layer
 
     def chain(self, causes: Iterator[_Cause]) -> list[Step]:
-        """Breadth first. Chains are linked lists that share their beginnings, and only the last one gets its routes."""
-        queue: deque[tuple[Iterator[_Cause], int]] = deque([(causes, -1)])
-        links: list[tuple[_Cause, int]] = []
+        """Breadth first, and only the links that are taken get their routes.
+
+        Where one goal alone is left, the rest of the search does not depend on how it came there. The chain from
+        there on is then kept, so the chains of a thousand callers share the tail of their callee.
+        """
+        queue: deque[tuple[Iterator[_Cause], int, _Goal | None]] = deque([(causes, -1, None)])
+        links: list[tuple[_Cause, int, _Goal | None]] = []
         seen: set[tuple[object, ...]] = set()
-        while queue and len(seen) < MOST_GOALS:
-            causes, parent = queue.popleft()
+        tail, link, tails = Tail(), None, self._layer.tails
+        while queue and link is None and len(seen) < MOST_GOALS:
+            causes, parent, sole = queue.popleft()
+            sole = None if queue else sole
+            if sole and (known := tails.get(sole[1:])):
+                tail, link = known, parent
+                break
             for cause in causes:
-                links.append((cause, parent))
+                links.append((cause, parent, sole))
                 if not cause.following:
-                    queue.clear()
+                    link = len(links) - 1
                     break
                 for goal in cause.following:
                     if goal[1:-1] not in seen:
                         seen.add(goal[1:-1])
-                        queue.append((self.causes(goal), len(links) - 1))
-        chain: list[Step] = []
-        # Round a call cycle a cause may lead only back to itself.
-        is_circular = bool(links and links[-1][0].following)
-        link = 0 if is_circular else len(links) - 1
+                        queue.append((self.causes(goal), len(links) - 1, goal))
+        if link is None:
+            return self._unfinished(links[0][0]) if links else []
         while link >= 0:
-            cause, link = links[link]
-            chain = self._steps(cause) + chain
-        if is_circular and chain and chain[-1].rule in (Rule.INSIDE, Rule.CALL):
+            cause, link, sole = links[link]
+            tail = tail.after(self._steps(cause))
+            if sole:
+                tails[sole[1:]] = tail
+        return steps.detailed(self._layer, tail.steps())
+
+    def _unfinished(self, first: _Cause) -> list[Step]:
+        """Round a call cycle a cause may lead only back to itself."""
+        chain = self._steps(first)
+        if chain and chain[-1].rule in (Rule.INSIDE, Rule.CALL):
             chain[-1] = chain[-1].but(Rule.UNFOLLOWED)
         return steps.detailed(self._layer, chain)
 
@@ -205,7 +223,7 @@ class _Search:
             for holder, offset in holders.places.items():
                 span = spans.moved((*shift, store.size or 1), offset)
                 exposed = span if exposes(holder, span) else None
-                yield goal._replace(question=ESCAPE, target=holder, span=exposed, depth=goal.depth + 1)
+                yield goal._replace(question=ESCAPE, target=holder, span=exposed, depth=goal.deeper(1))
 
     def _inside(
         self, goal: _Goal, target: Object, event: Event, question: Question, span: Span | None = None
@@ -233,7 +251,7 @@ class _Search:
     def _of_bytes(self, goal: _Goal, holder: Object, span: Span) -> Iterator[_Cause]:
         for loaded, child in holder.children.items():
             if child.escaped and not holder.escaped and spans.overlap(loaded, span):
-                yield from self._of_object(goal._replace(span=None, depth=goal.depth - 1), child)
+                yield from self._of_object(goal._replace(span=None, depth=goal.deeper(-1)), child)
         if holder.escaped:
             yield from self._of_object(goal._replace(span=None), holder)
             return

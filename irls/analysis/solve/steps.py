@@ -59,6 +59,28 @@ class Step(NamedTuple):
         return self._replace(hop=self.hop._replace(rule=rule, certain=certain))
 
 
+class Tail(NamedTuple):
+    """The end of a chain, in bounded space: its first and last steps, and of those between only the first doubt."""
+
+    first: tuple[Step, ...] = ()
+    doubt: tuple[Step, ...] = ()
+    last: tuple[Step, ...] = ()
+    length: int = 0
+
+    def after(self, earlier: list[Step]) -> "Tail":
+        front, length = (*earlier, *self.first), self.length + len(earlier)
+        cut = max(len(front) + len(self.last) - MOST_STEPS, 0)
+        front, last = front[:cut], (*front[cut:], *self.last)
+        doubts = [step for step in front[MOST_STEPS:] if not step.certain or step.hop.depth]
+        return Tail(front[:MOST_STEPS], tuple(doubts[:1]) or self.doubt, last, length)
+
+    def steps(self) -> list[Step]:
+        kept = [*self.first, *self.doubt, *self.last]
+        if omitted := self.length - len(kept):
+            kept[-len(self.last)] = self.last[0]._replace(hop=self.last[0].hop._replace(omitted=omitted))
+        return kept
+
+
 class Sighting(NamedTuple):
     """An event on an object that is the pointer's own, or that leads to the pointer by `depth` loads."""
 

@@ -8,9 +8,9 @@ from heapq import nsmallest
 from lsprotocol import types as lsp
 
 from irls.document import Module
-from irls.explain.demangling import demangled, short_name
+from irls.explain.demangling import demangled, quick_name, short_name
 from irls.features import kinds
-from irls.features.context import Context
+from irls.features.context import Context, Json
 from irls.features.cursor import code_span
 from irls.features.workspace import Workspace, uri_of
 from irls.grammar.entity import Entity
@@ -28,6 +28,8 @@ KINDS = {
 """Comdats only repeat the names of functions, and numbered metadata would drown the rest."""
 
 _MOST_FOUND = 500
+_MOST_DEMANGLED = 30_000
+"""Characters of all names, past which the outline does not wait for their arguments."""
 
 
 def _listed(module: Module) -> Iterator[Entity]:
@@ -41,37 +43,51 @@ def ranges(context: Context, entity: Entity) -> tuple[lsp.Range, lsp.Range]:
     return context.range(base + start, base + end), context.range(base + name_start, base + name_end)
 
 
-def _symbol(context: Context, entity: Entity) -> lsp.DocumentSymbol:
-    name, (whole, selection) = short_name(entity.name), ranges(context, entity)
-    kind = kinds.known(context, kinds.OUTLINE, KINDS[entity.kind])
-    return lsp.DocumentSymbol(name, kind, whole, selection, entity.name if name != entity.name else None)
+def _span(context: Context, start: int, end: int) -> Json:
+    return {"start": context.point(start), "end": context.point(end)}
 
 
-def _section(context: Context, module: Module, children: list[lsp.DocumentSymbol]) -> lsp.DocumentSymbol:
+def _symbol(context: Context, entity: Entity, name: str, kind: int) -> Json:
+    base, (start, end), (name_start, name_end) = context.document.start_of(entity), code_span(entity), entity.name_span
+    whole, selection = _span(context, base + start, base + end), _span(context, base + name_start, base + name_end)
+    symbol = {"name": name, "kind": kind, "range": whole, "selectionRange": selection}
+    return symbol if name == entity.name else symbol | {"detail": entity.name}
+
+
+def _flat(context: Context, module: Module, entity: Entity, name: str, kind: int) -> Json:
+    base, (start, end) = context.document.start_of(entity), code_span(entity)
+    symbol = {
+        "name": name,
+        "kind": kind,
+        "location": {"uri": context.uri, "range": _span(context, base + start, base + end)},
+    }
+    return symbol | {"containerName": module.title} if module.title else symbol
+
+
+def _section(context: Context, module: Module, children: list[Json]) -> Json:
     start = context.document.start_of(module.entities[0])
-    heading = context.range(start - len(module.heading), start)
-    whole = lsp.Range(heading.start, children[-1].range.end if children else heading.end)
-    return lsp.DocumentSymbol(module.title or module.heading, lsp.SymbolKind.Module, whole, heading, children=children)
+    heading = _span(context, start - len(module.heading), start)
+    whole = {"start": heading["start"], "end": (children[-1]["range"] if children else heading)["end"]}
+    name, kind = module.title or module.heading, lsp.SymbolKind.Module.value
+    return {"name": name, "kind": kind, "range": whole, "selectionRange": heading, "children": children}
 
 
-def outline(
-    context: Context, _: lsp.DocumentSymbolParams, __: Sequence[Context]
-) -> list[lsp.DocumentSymbol] | list[lsp.SymbolInformation]:
-    modules = context.document.modules
-    if not context.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
-        return [
-            _information(kinds.OUTLINE, context, module, entity) for module in modules for entity in _listed(module)
-        ]
-    symbols = []
+def outline(context: Context, _: lsp.DocumentSymbolParams, __: Sequence[Context]) -> list[Json]:
+    modules, symbols = context.document.modules, list[Json]()
+    names = {entity.name for module in modules for entity in _listed(module)}
+    shown = short_name if sum(map(len, names)) <= _MOST_DEMANGLED else quick_name
+    nested = context.supports("text_document.document_symbol.hierarchical_document_symbol_support")
+    number = {own: kinds.known(context, kinds.OUTLINE, kind).value for own, kind in KINDS.items()}
     for module in modules:
-        children = [_symbol(context, entity) for entity in _listed(module)]
-        symbols += [_section(context, module, children)] if module.heading and module.entities else children
+        listed = ((entity, shown(entity.name), number[entity.kind]) for entity in _listed(module))
+        children = [_symbol(context, *each) if nested else _flat(context, module, *each) for each in listed]
+        symbols += [_section(context, module, children)] if nested and module.heading and module.entities else children
     return symbols
 
 
-def _information(value_set: str, context: Context, module: Module, entity: Entity) -> lsp.SymbolInformation:
+def _information(context: Context, module: Module, entity: Entity) -> lsp.SymbolInformation:
     location = lsp.Location(context.uri, ranges(context, entity)[0])
-    kind = kinds.known(context, value_set, KINDS[entity.kind])
+    kind = kinds.known(context, kinds.SEARCH, KINDS[entity.kind])
     return lsp.SymbolInformation(
         location=location, name=short_name(entity.name), kind=kind, container_name=module.title or None
     )
@@ -109,7 +125,7 @@ def search(_: None, params: lsp.WorkspaceSymbolParams, workspace: Workspace) -> 
     """In all open documents, and among the functions and variables that the project defines. The best first."""
     query = params.query.lower()
     found: list[tuple[tuple[int, int], Callable[[], lsp.SymbolInformation]]] = [
-        ((distance, len(short_name(entity.name))), partial(_information, kinds.SEARCH, context, module, entity))
+        ((distance, len(short_name(entity.name))), partial(_information, context, module, entity))
         for context in workspace
         for module in context.document.modules
         for entity in _listed(module)

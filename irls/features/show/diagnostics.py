@@ -130,11 +130,8 @@ def render(context: Context, errors: Sequence[Problem], remarks: Remarks) -> lis
     if len(errors) > MOST_ERRORS:
         message = f"Only the first {MOST_ERRORS} of {len(errors)} errors and warnings are shown."
         problems.append(Problem(0, 0, "error-limit", message, "remark"))
-    if remarks.hidden and (limit := context.settings.remark_limit):
-        message = (
-            f"Only {limit} of {limit + remarks.hidden} remarks are shown, those on heap-to-stack first. "
-            "Raise irls.remarks.limit to see more."
-        )
+    if remarks.has_more and (limit := context.settings.remark_limit):
+        message = f"Only {limit} remarks are shown, those on heap-to-stack first. Raise irls.remarks.limit to see more."
         problems.append(Problem(0, 0, "remark-limit", message, "remark"))
     links = context.supports("text_document.publish_diagnostics.related_information")
     severities = _severities(context.document, problems)

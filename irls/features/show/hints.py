@@ -4,6 +4,7 @@ A function that was edited since the analysis shows none of its old attributes, 
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import repeat
 
@@ -11,6 +12,7 @@ from lsprotocol import types as lsp
 
 from irls.analysis.solve.function import Function
 from irls.document import Document
+from irls.engine import analyse_early
 from irls.explain.hint_reasons import Explain, meaning, reasons
 from irls.explain.hints import Hint, hints
 from irls.explain.report import explain
@@ -23,6 +25,8 @@ from irls.grammar.entity import Entity
 _Placed = tuple[int, Json]
 _MOST_EXPLAINED = 100
 """For a client that cannot ask for a tooltip later, this many hints of one request also say why they hold."""
+MOST_EARLY_TEXT = 1_000_000
+"""A client that asks for the hints of more characters at once gets them with the whole analysis."""
 _WAITING = {
     "label": "edited: save to analyse again",
     "tooltip": 'The old hints may no longer hold. To analyse while typing, set irls.analysis.when to "type".',
@@ -42,6 +46,13 @@ def _tooltip(context: Context, function: Function, hint: Hint, explain: Explain 
     assert context.analysis
     paragraphs = [*meaning(hint), *(reasons(function, hint, explain) if explain else ())]
     return markup.content(context, markup.HOVER, sections(context, context.analysis, function.entity, paragraphs))
+
+
+def _with_facts(context: Context, shown: list[Entity]) -> Context:
+    """What is on screen does not wait for the first analysis of the whole text."""
+    if context.analysis or context.settings.analyse_when == "off":
+        return context
+    return replace(context, analysis=analyse_early(context.document, context.settings, shown))
 
 
 def _analysed(context: Context, entity: Entity) -> Function | None:
@@ -88,7 +99,10 @@ def _destinations(picked: Picked) -> Iterator[_Placed]:
 def inlay_hints(context: Context, params: lsp.InlayHintParams, _: Sequence[Context]) -> list[Json]:
     start, end = context.offset(params.range.start), context.offset(params.range.end)
     found, explains = [], repeat(cache(explain), _MOST_EXPLAINED)
-    for entity, at in _functions(context.document, start, end):
+    shown = list(_functions(context.document, start, end))
+    if sum(len(entity.text) for entity, _ in shown) <= MOST_EARLY_TEXT:
+        context = _with_facts(context, [entity for entity, _ in shown])
+    for entity, at in shown:
         placed = list(_attributes(context, entity, range(start - at, end - at + 1), explains))
         if context.picked and context.picked.entity is entity:
             placed += _destinations(context.picked)
@@ -104,6 +118,7 @@ def resolve(_: None, shown: lsp.InlayHint, contexts: Sequence[Context]) -> lsp.I
     for context in (each for each in contexts if each.uri == shown.data):
         offset = context.offset(shown.position)
         entity, at = context.document.entity_at(offset) or (None, 0)
+        context = _with_facts(context, [entity] if entity and entity.kind == "function" else [])
         if entity and (function := _analysed(context, entity)):
             for hint in hints(function, context.settings):
                 if (at + hint.offset, hint.label) == (offset, shown.label):

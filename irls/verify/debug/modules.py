@@ -203,7 +203,7 @@ def _problems(module: Module, runs: list[Entity], checkpoint: Callable[[], None]
 def check_debug_info(module: Module, checkpoint: Callable[[], None]) -> list[tuple[Entity, Problem]]:
     """Each problem is relative to its entity. There are none while some node has an error, which may be their cause."""
     runs = [entity for entity in module.entities if entity.kind == "metadata"]
-    if module.partial or not any("!DI" in run.text for run in runs):
+    if module.partial or module.has_sound_debug_info or not any("!DI" in run.text for run in runs):
         return []
     if any(problem.severity == "error" for run in runs for problem in check_entity(module, run)):
         return []
@@ -211,3 +211,7 @@ def check_debug_info(module: Module, checkpoint: Callable[[], None]) -> list[tup
         return list(_problems(module, runs, checkpoint))
     except Exception as fault:
         return [(runs[0], internal_error(runs[0], fault))]
+
+
+def has_sound_debug_info(module: Module) -> bool:
+    return not check_debug_info(module, lambda: None)

@@ -14,6 +14,8 @@ from irls.ir.instructions import ADDRESS_SLOT
 from irls.ir.values import Value, is_local
 
 MOST_HOLDERS, MOST_NESTING = 24, 3
+FEWEST_STEPS, STEPS_AN_INSTRUCTION = 50_000, 30
+"""The budget of one function, for all its frees. Past it, no more is listed."""
 
 
 class Spot(NamedTuple):
@@ -40,7 +42,16 @@ class Suspects:
         self._edges = inspection.flow.successors
         """Those that can be taken once the free in hand has freed something."""
         self._hasty = False
+        self._budget = FEWEST_STEPS + STEPS_AN_INSTRUCTION * len(self._body.instructions)
         self._index()
+
+    def _affords(self, steps: int) -> bool:
+        self._budget -= steps
+        return self._budget >= 0
+
+    def _users_of(self, holder: Holder) -> list[int]:
+        users = self._users.get(holder, [])
+        return users if self._affords(len(users)) else []
 
     def _index(self) -> None:
         body, place, users, live = self._body, self._places.place, self._users, self._inspection.flow.live
@@ -106,7 +117,7 @@ class Suspects:
         elif defined and defined[1].op == "phi" and not self._inspection.survey.optimised:
             yield from ((self._root(entry.value), _NO_WAY, defined[0]) for entry in defined[1].entries)
         yield from self._copies(holder, free) if isinstance(holder, Spot) else ()
-        for at in self._users.get(holder, ()):
+        for at in self._users_of(holder):
             op, _, _, args, _ = body.instructions[at]
             if op == "store" and precedes(at, free):
                 if not isinstance(holder, Spot):
@@ -140,7 +151,7 @@ class Suspects:
         return self._hasty or since == until or bool(self._along(spot, cell, since, [until]))
 
     def _has_later_user(self, holder: Holder, free: int) -> bool:
-        users, precedes = self._users.get(holder, []), self._inspection.flow.order.may_precede
+        users, precedes = self._users_of(holder), self._inspection.flow.order.may_precede
         if isinstance(holder, Spot):
             if holder.base in self._inspection.summary.statics:
                 return True
@@ -206,7 +217,7 @@ class Suspects:
     def _after_name(self, root: Value, since: int) -> list[int]:
         """A phi takes it only at the end of a block that it comes from."""
         body, users = self._body, dict[int, list[int]]()
-        for at in self._users.get(root, ()):
+        for at in self._users_of(root):
             if body.instructions[at].op != "phi":
                 users.setdefault(at, []).append(at)
             for value, label, _ in body.instructions[at].entries:
@@ -229,19 +240,19 @@ class Suspects:
     def _after_spot(self, spot: Spot, cell: Way, since: int) -> list[int]:
         inspection, instructions = self._inspection, self._body.instructions
         calls = inspection.summary.sites if spot.base in inspection.summary.statics else self._calls.get(spot.base, ())
-        wanted = [at for at in self._users.get(spot, ()) if instructions[at].op == "load"]
+        wanted = [at for at in self._users_of(spot) if instructions[at].op == "load"]
         wanted += [at for at in calls if inspection.flow.order.may_precede(since, at) and inspection.callee(at)]
         return self._along(spot, cell, since, wanted)
 
     def _along(self, spot: Spot, cell: Way, since: int, wanted: list[int]) -> list[int]:
-        body, instructions, accesses = self._body, self._body.instructions, self._users.get(spot, [])
+        body, instructions, accesses = self._body, self._body.instructions, self._users_of(spot)
         if not (wanted := [at for at in wanted if self._inspection.flow.order.may_precede(since, at)]):
             return []
         ends: list[int] = []
         inner: Holder = spot
         while isinstance(inner, Spot):
             if inner.offset is not None:
-                ends += [at for at in self._users.get(inner, ()) if instructions[at].op == "store"]
+                ends += [at for at in self._users_of(inner) if instructions[at].op == "store"]
             elif (header := body.cfg.loops.header[body.block_of[since]]) >= 0:
                 # The next turn has another index.
                 ends += [body.blocks[latch].stop - 1 for latch in body.cfg.loops.latches[header]]
@@ -270,6 +281,8 @@ class Suspects:
         home, seen = body.block_of[since], set[int]()
         pending = [(home, since + 1)]
         for block, first in pending:
+            if not self._affords(1 + len(ends)):
+                break
             stop = body.blocks[block].stop
             last = min([at for at in ends if first <= at < stop], default=stop)
             if changes:
