@@ -11,10 +11,10 @@ from itertools import groupby
 from typing import Protocol
 
 from irls.analysis.findings import wary
-from irls.analysis.memory.statics import EXACT_LINKAGES
 from irls.analysis.motion.legality import LastMotion
 from irls.analysis.solve.callgraph import vertices_among, vertices_of
 from irls.analysis.solve.function import Function
+from irls.analysis.solve.linkage import EXACT_LINKAGES
 from irls.analysis.solve.solver import Solution
 from irls.analysis.solve.summary import Summary
 from irls.analysis.solve.vertex import Origin, StepError

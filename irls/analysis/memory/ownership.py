@@ -90,6 +90,8 @@ class Ownership:
         if self._memory.summary.returns_twice is not None:
             return Survival(self._memory.summary.returns_twice)
         while pending:
+            if self._budget < 0:
+                return Survival(None)
             first, holders = pending.pop()
             block = body.block_of[first]
             for index in range(first, body.blocks[block].stop):
@@ -114,8 +116,6 @@ class Ownership:
                             known[:] = [entering] * (MOST_STATES - 1)
                         known.append(entering)
                         pending.append((start, entering))
-            if self._budget < 0:
-                return Survival(None)
         return None
 
     @cached_property
