@@ -74,7 +74,7 @@ class Aliases:
         return found
 
     def behind(self, call: int, behaviour: Behaviour) -> tuple[Behaviour, list[tuple[Location, int]]]:
-        """The objects that a callee gets at through memory, with its access to each, and what else it may do.
+        """The objects that a call gets at through memory or a bundle, with its access to each, and what else it does.
 
         Where every target's body was followed, the globals that they name are listed too, and are no longer "other".
         """
@@ -83,7 +83,7 @@ class Aliases:
         listed, other = [], 0
         for number, event in enumerate(events):
             mode = READ_WRITE if event.fate.freed else event.fate.access
-            if event.slot is None:
+            if event.slot is None or event.slot >= len(behaviour.arguments):
                 known = [each for each in event.targets.places if self._is_local(each) or (followed and each.static)]
                 if known:
                     address = Address(f"#{call}.{number}", 0, {}, 64)
@@ -117,10 +117,10 @@ class Aliases:
         return set() if position is None else set(self._body.parameters[position].attributes)
 
     def _is_local(self, target: Object) -> bool:
-        """Whether only the copies of one pointer reach it."""
+        """Whether only the copies of one pointer reach it. Without `noalias`, an allocation may lie in a global."""
         if target.kind is Kind.PARAMETER:
             return target.at >= 0 or not self._attributes(target).isdisjoint(("noalias", "byval"))
-        return target.is_new
+        return target.is_new and not target.kept
 
     def overlap(self, one: Location, other: Location) -> bool | None:
         """True where they surely share a byte, False where they cannot, and None where they may."""
@@ -134,7 +134,8 @@ class Aliases:
     def _may_meet(self, one: Location, mine: Object, other: Location, theirs: Object) -> bool:
         if mine is theirs:
             # What is loaded from outside may point anywhere into its object, and elsewhere each time.
-            if one.size is None or other.size is None or not (mine.name and (mine.is_new or mine.at < 0)):
+            whole = mine.name and not mine.kept and (mine.is_new or mine.at < 0)
+            if one.size is None or other.size is None or not whole:
                 return True
             return spans.overlap(
                 spans.moved((*spans.ZERO, one.size), one.objects[mine]),
@@ -188,7 +189,7 @@ class Aliases:
                         (body.block_of[event.at], granted, bool(form.orderings), bool(form.call)), event.at
                     )
             found = [(index, granted) for (_, granted, _, _), index in first.items()]
-            if local.kept or (local.escaped and not found):
+            if local.escaped and not found:
                 found.insert(0, (max(local.at, 0), READ_WRITE))
             self._escapes[local] = found
         return self._escapes[local]

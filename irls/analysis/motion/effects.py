@@ -235,7 +235,8 @@ def _any_call(function: Function, aliases: Aliases, index: int, rules: Rules) ->
         hidden |= READ
     # Through a lock or a barrier, a call stands for all that other threads do. An allocator's guards only the heap.
     syncs = bool(behaviour.effects & facts.SYNCS) and not site.allocator
-    if syncs and (memory & facts.WRITES_ALL or convergent):
+    # A lock in a global that the callee names is among the accesses, and no longer in `memory`.
+    if syncs and ((memory | function.call(index).memory) & facts.WRITES_ALL or convergent):
         other = hidden = READ_WRITE
     changes = bool((other | errno | hidden) & WRITE) or any(access.mode & WRITE for access in accesses)
     frees = changes and bool(syncs or behaviour.effects & facts.FREES)

@@ -10,6 +10,7 @@ from irls.analysis import meanings
 from irls.analysis.attributes import noundef
 from irls.analysis.attributes.dereferenceable import DEREFERENCEABLE
 from irls.analysis.attributes.effects import memory_of
+from irls.analysis.attributes.shifts import SAME
 from irls.analysis.control.ranges import Ranges
 from irls.analysis.meanings import REFUSE
 from irls.analysis.memory.alias import Aliases
@@ -119,7 +120,12 @@ class Speculation:
             step = operation(self._body, divisor)
             sets_a_bit = step is not None and step.op == "or" and all(_lanes(step.args[1], bits))
             return sets_a_bit and not may_overflow and self._is_defined(divisor, at)
-        bounds = (self._ranges.of if self._is_defined(divisor, at) else self._ranges.tested)(divisor, type_, at)
+        bounds = None
+        if self._is_defined(divisor, at):
+            bounds = self._ranges.of(divisor, type_, at)
+        elif self._function.node.values.shifts.of(divisor).shift is SAME:
+            # A test of a value says nothing of a copy that may be poison, or whose slot began a new life.
+            bounds = self._ranges.tested(divisor, type_, at)
         low, high = bounds or (0, 0)
         return low > 0 and not (may_overflow and high == (1 << bits) - 1)
 
