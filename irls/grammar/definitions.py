@@ -22,7 +22,7 @@ from irls.ir.definitions import (
     Variable,
 )
 from irls.ir.instructions import Attributes
-from irls.ir.values import Node, canonical, integer_value, unquote
+from irls.ir.values import EMPTY_LOCAL, Node, canonical, integer_value, unquote
 from irls.text import Problem
 
 _Fields = dict[str, Any]
@@ -61,7 +61,8 @@ def _parameters(builder: Builder, tree: Tree) -> tuple[Parameter, ...]:
         if type(child) is Tree and child.rule == "parameter":
             named = type(child.children[-1]) is not Tree
             token = int(child.children[-1] if named else tree.children[position + 1])
-            name = canonical(builder.tokens[token].text) if named else f"%{number}"
+            name = canonical(builder.tokens[token].text) if named else EMPTY_LOCAL
+            name = f"%{number}" if name == EMPTY_LOCAL else name
             if name[1].isdigit():
                 number = (integer_value(name[1:]) or 0) + 1
             attributes = builder.modifiers(child.all("modifier"), modifiers.PARAMETER)

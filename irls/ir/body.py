@@ -10,7 +10,7 @@ from irls.ir.cfg import Graph
 from irls.ir.definitions import Parameter
 from irls.ir.instructions import Instruction
 from irls.ir.types import VOID
-from irls.ir.values import integer_value
+from irls.ir.values import EMPTY_LOCAL, integer_value
 from irls.ir.words import TERMINATORS
 from irls.lazy import cached_property
 from irls.text import Span
@@ -125,8 +125,9 @@ def assemble(body: Body, items: list[tuple[Instruction | str, int, int]]) -> Non
         if isinstance(item, str):
             if block:
                 body.blocks.append(Block(*block, len(instructions), label))
-            block, label = (item, len(instructions)), (start, end)
-            last = item if item[1].isdigit() else last
+            written = f"%{_number_after(last)}" if item == EMPTY_LOCAL else item
+            block, label = (written, len(instructions)), (start, end)
+            last = written if written[1].isdigit() else last
             continue
         op, name = item.op, item.name
         if op[0] == "#" or op == "uselistorder":
@@ -135,7 +136,7 @@ def assemble(body: Body, items: list[tuple[Instruction | str, int, int]]) -> Non
         if block is None:
             last = f"%{_number_after(last)}"
             block, label = (last, len(instructions)), None
-        if name is None:
+        if name is None or name == EMPTY_LOCAL:
             if item.form.result is not VOID and op != "?":
                 name = last = f"%{_number_after(last)}"
         elif name[1].isdigit():

@@ -87,6 +87,10 @@ def spell_name(sigil: str, name: str) -> str:
     return f'{sigil}"{_NEEDS_ESCAPE.sub(lambda bad: f"{chr(92)}{ord(bad[0]) & 0xFF:02X}", name)}"'
 
 
+EMPTY_LOCAL = '%""'
+"""No name at all: LLVM gives a parameter, block or result that is written so the next number."""
+
+
 @lru_cache(maxsize=1 << 14)
 def canonical(spelling: str) -> str:
     """One spelling for each name: `%"a"` is `%a` and `%01` is `%1`, while `%"1"` is not a number."""

@@ -22,6 +22,7 @@ _PREFIX = r"(?:__imp_|__real_|__wrap_|__emutls_[vt]\.)?(?:\.L|L\.\.|L#|[Ll$])?[_
 _SUFFIX = r"(?:@.*|\$(?:local|stub|non_lazy_ptr))?"
 _DECORATED = re.compile(r"\x01|#|__imp_|__real_|__wrap_|__emutls_|\.L|.+@")
 _MACRO, _PASTING = re.compile(r"\.(?:macro|irpc?)\b"), re.compile(r"\w\\\w|\\\(\)|\\\w+\\|\.altmacro")
+_PASTED_OPERAND = re.compile(r"(?<!\$)\$(?:[0-9]+|\{[0-9]+(?::[cPpX])?\})[A-Za-z_]|\w\$\{[0-9]+:[cPpX]\}")
 _FOLLOWING_ATTRIBUTES = ('"alloc-variant-zeroed"',)
 _NAMELESS_ATTRIBUTES = re.compile(
     r'"(?:target-.*|tune-cpu|frame-pointer|alloc-family|denormal-fp-math.*|sign-return-address.*|memprof|hlsl\..*)"'
@@ -134,13 +135,26 @@ def _is_assembly(tokens: list[Token], string: int) -> bool:
     return tokens[at].text == "asm"
 
 
+def _takes_a_global(tokens: list[Token], string: int) -> bool:
+    """Whether a global is among the operands of inline assembly."""
+    depth = 0
+    for token in tokens[string:]:
+        depth += (token.text == "(") - (token.text == ")")
+        if token.kind == "global" or (token.text == ")" and not depth):
+            return token.kind == "global"
+    return False
+
+
 def _unread_assembly(module: Module) -> Iterator[Mention]:
-    """Assembly that includes a file, or whose macros paste words together, may name anything."""
+    """Assembly that includes a file, or pastes words together in a macro or onto a symbol, may name anything."""
     found = []
     for entity in module.entities:
         tokens = list(lexer.scan(entity.text, runs=True)) if "asm" in entity.text and '"' in entity.text else []
-        strings = (token for at, token in enumerate(tokens) if token.kind == "string" and _is_assembly(tokens, at))
-        found += [(entity, token, unquote(token.text)) for token in strings]
+        for at, token in enumerate(tokens):
+            if token.kind == "string" and _is_assembly(tokens, at):
+                found.append((entity, token, text := unquote(token.text)))
+                if _PASTED_OPERAND.search(text) and _takes_a_global(tokens, at):
+                    yield Mention("assembly that builds a name from an operand", entity, token.start, token.end)
     has_macros = any(_MACRO.search(text) for _, _, text in found)
     for entity, token, text in found:
         if ".include" in text or (has_macros and _PASTING.search(text)):

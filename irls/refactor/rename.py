@@ -140,8 +140,19 @@ def _quoted(name: str) -> str:
     return spelled if spelled[0] == '"' else f'"{spelled}"'
 
 
+def _section_holder(module: Module, old: str, new: str) -> str | None:
+    """A global in the section whose name `old` would take. A private symbol gets a prefix."""
+    if getattr(module.scope.definition(old), "linkage", "") == "private":
+        return None
+    found = (entity.definition for entity in module.entities if "section" in entity.text)
+    named = (each for each in found if isinstance(each, GlobalValue) and each.words.get("section") == bare(new))
+    return next((each.name for each in named), None)
+
+
 def _global(document: Document, module: Module, old: str, new: str) -> Iterator[Edit | Refusal]:
     yield from _hidden(document, module, old, new)
+    if holder := _section_holder(module, old, new):
+        yield Refusal(f"`{holder}` is in a section named `{bare(new)}`, and on ELF a section's name is a symbol too.")
     if is_numbered(old):
         if _mixes_addresses(module, old, {owner for owner, _ in block_addresses(module)}):
             yield Refusal("Older LLVMs mix up named and numbered functions in `blockaddress`.")

@@ -45,8 +45,13 @@ _RUNTIME = re.compile(
 )
 _VECTOR_MATH = re.compile(rf"_ZGV[a-z][MN]|Sleef_|_simd_|amd_vr[ds]|armpl_s?v|v(?:{'|'.join(_MATH)})f$")
 """A vectorizer that is given such a library calls these. It knows nothing of the calls that are there already."""
-_LABELS = re.compile(r"\.L|(?:CPI|JTI)[0-9]+_[0-9]+$")
-"""What an assembler keeps to itself, and the labels of constant pools and jump tables, less the private prefix."""
+_LABELS = re.compile(
+    r"\.L|(?:CPI|JTI)[0-9]+_[0-9]+$|.+\$local$|GCC_except_table[0-9]+$|DW\.ref\."
+    r"|\.(?:l?(?:data|bss|rodata)|l?text|[st](?:data|bss)|(?:init|fini)_array|[cd]tors|gcc_except_table|eh_frame)(?:\.|$)"
+    r"|\.(?:note\.|debug_|llvm[._]|comment$|stack_sizes$)"
+)
+"""What an assembler keeps to itself, the labels that a code generator makes, less the private prefix, and its sections,
+each of which is a symbol on ELF."""
 _STREAMS = ("stdin", "stdout", "stderr", "errno", "environ")
 _ENTRIES = ("main", "wmain", "WinMain", "wWinMain", "DllMain", "_start", "_init", "_fini")
 _LINKER = re.compile(r"__|section\$|segment\$|(?:_GLOBAL_OFFSET_TABLE_|_DYNAMIC|_etext|_edata|_end)$")

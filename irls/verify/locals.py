@@ -95,7 +95,7 @@ def check_definitions(report: Report, body: Body) -> set[str]:
                 message = f"Expected a number above {quote(last[0])}, found {quote(name)}"
                 report.add(Fault("numbering", message, name), span, notes=(Note(f"{quote(last[0])} {how}", *last[1]),))
             last, in_order = (name, place, written), rises
-        elif name in seen and name != '%""':
+        elif name in seen:
             fault = Fault("redefinition", f"{quote(name)} is already defined", name)
             report.add(fault, span, notes=(Note("The first definition", *seen[name]),))
         if name in seen:

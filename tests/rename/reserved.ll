@@ -8,6 +8,14 @@
 ; RENAME @helper _ZGVN1a1bE GIVES @_ZGVN1a1bE()
 ; RENAME @__const.main.a CPI0_0 REFUSED belong to the assembler
 ; RENAME @__const.main.a CPI GIVES @CPI = private
+; RENAME @times GCC_except_table0 REFUSED belong to the assembler
+; RENAME @times DW.ref.__gxx_personality_v0 REFUSED belong to the assembler
+; RENAME @__const.main.a main$local REFUSED belong to the assembler
+; RENAME @times .gcc_except_table REFUSED belong to the assembler
+; RENAME @times .rodata.cst8 REFUSED belong to the assembler
+; RENAME @times .database GIVES @.database = internal
+; RENAME @times items REFUSED `@item` is in a section named `items`
+; RENAME @__const.main.a items GIVES @items = private
 ; RENAME @helper .Lhelper REFUSED belong to the assembler
 ; RENAME @__gxx_personality_v0 p REFUSED has a meaning
 ; RENAME @main start REFUSED the C runtime
@@ -24,6 +32,7 @@
 %opencl.event_t = type opaque
 @times = internal global i32 0
 @__const.main.a = private constant i8 0
+@item = global i8 0, section "items"
 @__start_items = external global i8
 declare ptr @malloc(i64)
 declare void @"\01_free"(ptr)
