@@ -19,7 +19,7 @@ from irls.analysis.memory.offsets import operation
 from irls.analysis.motion.effects import Effects, objects_move, size_of
 from irls.analysis.solve.facts import READS_ALL
 from irls.analysis.solve.function import Function
-from irls.analysis.solve.sites import Site
+from irls.analysis.solve.sites import Site, read_behaviour
 from irls.ir.definitions import GlobalValue
 from irls.ir.instructions import ADDRESS_SLOT, Attributes, Instruction, accessed_type
 from irls.ir.values import Const, Value, integer_value
@@ -217,7 +217,9 @@ class Speculation:
         if size is None or not shift.is_exact or not self._is_available(root, at):
             return False
         objects = self._aliases.location(index, slot, size).objects
-        if memory_of(objects) & READS_ALL & ~function.written.memory or not all(map(self._may_be_read, objects)):
+        # The attribute stays in the text, and binds, even where the solver distrusts it.
+        allowed = read_behaviour(function.attributes, (), ()).memory
+        if memory_of(objects) & READS_ALL & ~allowed or not all(map(self._may_be_read, objects)):
             return False
         found = values.of(args[slot], at)
         there = DEREFERENCEABLE.claim(found, function.summary.null_is_address_in(form.types[slot]))
