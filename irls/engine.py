@@ -5,6 +5,7 @@ unknown caller of all that it names.
 """
 
 import logging
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import groupby
@@ -15,7 +16,7 @@ from irls.analysis.motion.legality import LastMotion
 from irls.analysis.solve.callgraph import vertices_among, vertices_of
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.linkage import EXACT_LINKAGES
-from irls.analysis.solve.solver import Solution
+from irls.analysis.solve.solver import Solution, Tails
 from irls.analysis.solve.summary import Summary
 from irls.analysis.solve.vertex import Origin, StepError
 from irls.document import Document, Module
@@ -58,6 +59,7 @@ class Analysis:
         self.faults: list[Problem] = []
         self.last_motion = LastMotion()
         self._functions: dict[Entity, Function] = {}
+        self._tails: list[Tails] = []
         self._solution: Solution | None = None
         self._dialect: Callable[[], Dialect]
         """Both of the last module. A file of a project has only one."""
@@ -103,6 +105,8 @@ class Analysis:
             except StepError as failed:
                 self._fault(failed.entity, failed.__cause__ or failed)
                 del summaries[failed.entity]
+        self._tails.append(Tails())
+        solution.tails = weakref.ref(self._tails[-1])
         self._solution, self._dialect = solution, cache(partial(_dialect, module))
         for entity in summaries:
             self._functions[entity] = Function(solution.nodes[entity.name], solution, self.settings, self._dialect)

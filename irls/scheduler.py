@@ -21,6 +21,9 @@ SWITCH_INTERVAL = 0.0005
 """A request changes threads about six times, and waits this long each time. Python's default is ten times longer."""
 QUIET, LONGEST_WAIT = 1.5, 20.0
 """Garbage is collected after this many seconds without work, or at the latest after that many with it."""
+MOST_COLLECTED = 100_000
+"""Objects that one collection looks at, which takes about 30 ms."""
+_DISCARD_DELAY = 0.5
 
 
 class Lane(IntEnum):
@@ -52,20 +55,18 @@ async def run_outside(job: Callable[[Checkpoint], T]) -> T:
 
 
 class _Collector:
-    """Python's own collector would stop every thread again and again while a large file is read.
+    """Python's own collector would stop every thread for a second, again and again, while a large file is open.
 
-    Only old analyses need it, since snapshots have no cycles. So it runs in a pause, and only if the heap has grown.
+    So snapshots and analyses are built to be freed by their reference counts alone. In a pause, the collector looks at
+    the objects that are new since the last one, if they are few, and then never again.
     """
 
     def __init__(self, busy: Callable[[], bool]) -> None:
-        self._busy, self._blocks = busy, 0
+        self._busy, self._deadline = busy, 0.0
         self._timer: asyncio.TimerHandle | None = None
-        self._deadline = 0.0
 
-    def postpone(self, *, released: bool = False) -> None:
+    def postpone(self) -> None:
         loop = asyncio.get_running_loop()
-        if released:
-            self._blocks = 0
         if self._timer:
             self._timer.cancel()
         else:
@@ -76,9 +77,9 @@ class _Collector:
         self._timer = None
         if self._busy() and asyncio.get_running_loop().time() < self._deadline:
             return  # The job's end sets the timer again.
-        if sys.getallocatedblocks() > self._blocks * 1.25:
+        if len(gc.get_objects()) <= MOST_COLLECTED:
             gc.collect()
-            self._blocks = sys.getallocatedblocks()
+        gc.freeze()
 
 
 class Scheduler:
@@ -126,6 +127,6 @@ class Scheduler:
         """Work that the user is waiting for."""
         return await self.run(Lane.REQUEST, lambda _: job())
 
-    def release(self) -> None:
-        """Says that much memory may have become garbage."""
-        self._collector.postpone(released=True)
+    def discard(self, *large: object) -> None:
+        """Lets go of these a little later, on a thread, since freeing millions of objects takes a while."""
+        asyncio.get_running_loop().call_later(_DISCARD_DELAY, self._pools[Lane.METADATA].submit, [*large].clear)

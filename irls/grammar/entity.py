@@ -30,6 +30,12 @@ _MOST_VARIANTS = 8
 """How many results of one computation equal entities keep, for surroundings that give different answers."""
 
 
+def _let_go(result: object) -> None:
+    """A result whose own caches refer back to it has `forget`, so that it is freed without the garbage collector."""
+    if forget := getattr(result, "forget", None):
+        forget()
+
+
 class Entity:
     """The text runs up to the next entity, comments included.
 
@@ -46,6 +52,10 @@ class Entity:
         """The results of all the entities that share an original, the newest first."""
         self.sound_in: int | None = None
         """The serial of the scope in which another process has verified it."""
+
+    def __del__(self) -> None:
+        for _, _, result in self._results.values():
+            _let_go(result)
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.name}>"
@@ -178,5 +188,7 @@ class Entity:
                 result, asked = compute(view, self, *arguments), view.asked
                 if self._variants is not None:
                     self._variants[key] = [(asked, result), *variants[: _MOST_VARIANTS - 1]]
+            if known and not aside:
+                _let_go(known[2])
         self._results[key] = scope.serial, asked, result
         return result

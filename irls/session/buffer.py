@@ -197,7 +197,7 @@ class Buffer:
         self.context = replace(self.context, revision=next(_revisions))
         self._client.publish(self.context.uri, self.context.version, [])
         self._projects.closed(self.path)
-        self._scheduler.release()
+        self._scheduler.discard(self)
 
     @property
     def _current_errors(self) -> list[Problem] | None:
@@ -338,6 +338,7 @@ class Buffer:
             self._log_faults(problem for problems in remarks.by_entity.values() for problem in problems)
 
     def _show(self, analysis: Analysis | None, remarks: Remarks) -> None:
+        self._scheduler.discard(self.context, self._remarks)
         self.context, self._remarks = replace(self.context, analysis=analysis), remarks
         self._publish()
         self._client.refresh_hints()

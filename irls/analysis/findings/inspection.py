@@ -303,10 +303,12 @@ class _Memo(Generic[T]):
                 return found
         budget = FEWEST_STEPS + len(self._evaluation.summary.body.instructions)
         survey = Survey(solution, budget // OPTIMISED_SHARE if solution.optimised else budget)
-        found = self._find(inspection := Inspection(name, self._evaluation, scope, survey))
-        others = {
-            key: _Read(each.evaluation, each.scope.asked) if each else None for key, each in survey.inspections.items()
-        }
+        try:
+            found = self._find(inspection := Inspection(name, self._evaluation, scope, survey))
+        finally:
+            # They refer back to the survey, and would keep the whole solution alive.
+            consulted, survey.inspections = survey.inspections, {}
+        others = {key: _Read(each.evaluation, each.scope.asked) if each else None for key, each in consulted.items()}
         self._last = found, _Read(self._evaluation, inspection.scope.asked), others
         return found
 

@@ -47,6 +47,11 @@ class Graph:
         self._growing: list[Targets] = [self.returned]
         self._work: deque[tuple[Reader, Object, Offset, Any]] = deque()
 
+    def __del__(self) -> None:
+        """Objects, events and cells refer to each other. Whoever reads an object holds its model."""
+        for each in self.objects:
+            del each.events, each.cells, each.loads, each.children
+
     def make(self, kind: Kind, at: int = -1, name: str = "") -> Object:
         self.objects.append(made := Object(kind, at, name))
         return made

@@ -3,6 +3,8 @@
 The question is always put in the order of execution, whichever of the two is the one that moves.
 """
 
+from collections.abc import Callable
+from functools import cache, partial
 from itertools import product
 from typing import Literal
 
@@ -52,17 +54,12 @@ class Dependences:
     def __init__(self, function: Function) -> None:
         self.function, self._body = function, function.body
         self._aliases, self._metadata = Aliases(function), AliasMetadata(function.scope)
-        self._effects: dict[int, Effects] = {}
+        self.effects: Callable[[int], Effects] = cache(partial(effects_of, function, self._aliases))
         ranges = Ranges(function.flow)
         self._windows = Windows(function.body, function.scope, ranges)
         self._atomic_callees: dict[str | None, bool] = {}
         self.places = Places(function)
         self.speculation = Speculation(function, self._aliases, ranges, self.effects)
-
-    def effects(self, index: int) -> Effects:
-        if index not in self._effects:
-            self._effects[index] = effects_of(self.function, self._aliases, index)
-        return self._effects[index]
 
     def _has(self, rule: str, *indices: int) -> bool:
         return any(rule in self.function.meaning(index).move for index in indices)

@@ -4,8 +4,7 @@ A function also comes after those whose address it names, itself or in a table, 
 a cycle, such a call goes by the attributes of its target.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
 
 from irls.analysis.memory.statics import Static
 from irls.analysis.memory.transfer import WORLD, Callee, Transfer
@@ -40,8 +39,6 @@ class Behaviours:
         self._vertices, self._trusts_odr, self._checkpoint = vertices, trusts_odr, checkpoint
         self._counting = {name: vertex for name, vertex in vertices.items() if counts(vertex)}
         self._evaluations: dict[str, Evaluation] = {}
-        self.tails: dict[Hashable, Any] = {}
-        """For `evidence`: the chains that it has found in this layer, by where they start."""
 
     def counts(self, name: str | None) -> bool:
         if name is None or name in self._vertices:

@@ -16,9 +16,9 @@ from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.routes import Hop
 from irls.analysis.memory.spans import Span
 from irls.analysis.solve import facts, steps
-from irls.analysis.solve.behaviours import Behaviours
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.rules import Rule
+from irls.analysis.solve.solver import Solution
 from irls.analysis.solve.steps import Question, Sighting, Step, Tail
 
 __all__ = ["ESCAPE", "Question", "Step", "capture_of", "resizes", "why", "why_events"]
@@ -68,8 +68,9 @@ class _Cause(NamedTuple):
 
 
 class _Search:
-    def __init__(self, layer: Behaviours) -> None:
-        self._layer = layer
+    def __init__(self, solution: Solution, trusting: bool = False) -> None:
+        self._layer, tails = solution.trusting if trusting else solution.strict, solution.tails()
+        self._tails: dict[tuple[object, ...], Tail] = {} if tails is None else tails.setdefault(trusting, {})
 
     def chain(self, causes: Iterator[_Cause]) -> list[Step]:
         """Breadth first, and only the links that are taken get their routes.
@@ -80,7 +81,7 @@ class _Search:
         queue: deque[tuple[Iterator[_Cause], int, _Goal | None]] = deque([(causes, -1, None)])
         links: list[tuple[_Cause, int, _Goal | None]] = []
         seen: set[tuple[object, ...]] = set()
-        tail, link, tails = Tail(), None, self._layer.tails
+        tail, link, tails = Tail(), None, self._tails
         while queue and link is None and len(seen) < MOST_GOALS:
             causes, parent, sole = queue.popleft()
             sole = None if queue else sole
@@ -285,7 +286,7 @@ def _at_its_load(model: Memory, copy: Event) -> Event:
 def why(function: Function, question: Question, name: str | None = None) -> list[Step]:
     """For the function, or for its pointer `name`. Empty where the fact holds."""
     model, target = function.follow(name) if name else (function.evaluation.model, None)
-    search = _Search(function.solution.strict)
+    search = _Search(function.solution)
     return search.chain(search.causes(_Goal(function, model, question, target))) if target or not name else []
 
 
@@ -298,7 +299,7 @@ def why_events(
     trusting: bool = False,
 ) -> list[Step]:
     """The shortest chain that starts at one of these. With `trusting`, the model relies on `_odr` bodies."""
-    search = _Search(function.solution.trusting if trusting else function.solution.strict)
+    search = _Search(function.solution, trusting)
     goal = _Goal(function, model, question, target)
     return search.chain(search.of_event(goal, target, event) for event in events)
 

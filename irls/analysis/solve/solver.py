@@ -8,7 +8,8 @@ summary; so an incremental result equals a fresh one by construction. There is n
 3. Optimistic, in both directions: what is known of parameters and results (`positions.py`).
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
+from typing import Any
 
 from irls.analysis.solve import facts
 from irls.analysis.solve.behaviours import Behaviours
@@ -23,6 +24,10 @@ from irls.lazy import cached_property
 from irls.text import Spot
 
 
+class Tails(dict[Hashable, Any]):
+    """The chains that `evidence` has found in one solution, by where they start."""
+
+
 class Solution:
     def __init__(
         self,
@@ -35,6 +40,8 @@ class Solution:
         """`nodes` and `mentioned` are as `callgraph.vertices_of` gives them. `stubs` are the callees without a node."""
         self.nodes, self._mentioned, self._checkpoint = nodes, mentioned, checkpoint
         self._stubs, self._outside = stubs, outside
+        self.tails: Callable[[], Tails | None] = lambda: None
+        """A weak reference, since a chain refers to its solution."""
         cycles = arrange(nodes, stubs)
         self.strict = self._layer(lambda node: node.exact, False, checkpoint)
         self.strict.solve(self.nodes.values())
@@ -47,6 +54,11 @@ class Solution:
                     caller.called_once or not caller.behaviour.effects & facts.RECURSES
                     for caller, _ in cycle[0].callers
                 )
+
+    def __del__(self) -> None:
+        """Callers and callees refer to each other, and the server does not look for cycles among old objects."""
+        for node in self.nodes.values():
+            node.callers, node.callees = [], []
 
     @cached_property
     def trusting(self) -> Behaviours:
@@ -69,8 +81,10 @@ class Solution:
         return any(node.origin.module.is_dump for node in own[:1]) or showing > (0 if is_printed else len(own) // 2)
 
     def _layer(self, counts: Callable[[Vertex], bool], trusting: bool, checkpoint: Callable[[], None]) -> Behaviours:
+        outside = self._outside
+
         def elsewhere(name: str) -> Behaviours | None:
-            other = self.holding(name)
+            other = outside.solution_of(name) if outside else None
             return None if other is None else other.trusting if trusting else other.strict
 
         given = ((name, (trusting and stub.trusting) or stub.strict) for name, stub in self._stubs.items())
@@ -98,8 +112,10 @@ class Solution:
 
     @cached_property
     def _reach(self) -> Reach:
+        nodes = self.nodes
+
         def calls(name: str) -> Outgoing | None:
-            return node.summary.remember(outgoing) if (node := self.nodes.get(name)) else None
+            return node.summary.remember(outgoing) if (node := nodes.get(name)) else None
 
         taken: dict[str, list[str]] = {}
         for name, node in self.nodes.items():

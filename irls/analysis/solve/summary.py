@@ -313,6 +313,13 @@ class Summary:
                 other.sites[index] = site._replace(written=written, result=result)
         return other
 
+    def forget(self) -> None:
+        """Its steps refer back to it, so its entity calls this when it lets go."""
+        remembered, self._remembered = self._remembered, {}
+        for result in list(remembered.values()):
+            if isinstance(result, Summary):
+                result.forget()
+
     def remember(self, step: Callable[..., T], *inputs: Hashable) -> T:
         """`step(self, *inputs)`, computed once for recent inputs."""
         key = (step, *inputs)
@@ -320,6 +327,7 @@ class Summary:
         if result is None:
             result = step(self, *inputs)
         self._remembered[key] = result
-        for old in list(self._remembered)[:-_MOST_REMEMBERED]:
-            self._remembered.pop(old, None)
+        for old in list(self._remembered)[:-_MOST_REMEMBERED] if len(self._remembered) > _MOST_REMEMBERED else ():
+            if isinstance(dropped := self._remembered.pop(old, None), Summary):
+                dropped.forget()
         return result

@@ -1,0 +1,49 @@
+"""The server never looks for cycles among old objects, so an analysis must be freed by its reference counts alone."""
+
+import gc
+import weakref
+from pathlib import Path
+
+import pytest
+
+from irls import verify
+from irls.document import Document
+from irls.engine import analyse
+from irls.explain.hints import hints
+from irls.explain.report import explain
+from irls.features.show.remarks import collect_remarks
+from irls.refactor.move import destinations
+from irls.settings import Settings
+from irls.text import Edit
+
+TESTS = Path(__file__).parents[1]
+FILES = [TESTS / "analysis" / "claims" / f"{name}.ll" for name in ("fields", "lifetimes", "effects-rules")]
+
+
+def used(document):
+    """Weak references to the largest parts."""
+    verify.check(document)
+    analysis = analyse(document, Settings())
+    collect_remarks(analysis, Settings(), lambda: None)
+    parts = []
+    for function in analysis.functions():
+        hints(function, Settings())
+        for name in (None, *function.body.defs):
+            explain(function, name, None)
+        destinations(analysis, function.entity, range(1))
+        parts += [function.entity, function.summary, function.solution, *function.evaluation.model.graph.objects]
+    return list(map(weakref.ref, parts))
+
+
+@pytest.mark.parametrize("file", [*FILES, *sorted(TESTS.glob("findings/**/*.ll"))[:8]], ids=lambda file: file.stem)
+def test_nothing_of_a_closed_document_is_left(file):
+    gc.disable()
+    try:
+        document = Document.parse(file.read_text())
+        parts = used(document)
+        parts += used(document.edit(Edit(document.size, document.size, "\n@one.more = global i8 0\n")))
+        del document
+        left = {type(each()).__name__ for each in parts if each() is not None}
+        assert parts and not left
+    finally:
+        gc.enable()
