@@ -69,6 +69,11 @@ def words(column: Column, rule: str, kind: str | None = None) -> frozenset[str]:
 
 
 def read(found: Iterable[Word]) -> Meaning:
+    return _read(tuple(found))
+
+
+@lru_cache(maxsize=1 << 14)
+def _read(found: tuple[Word, ...]) -> Meaning:
     columns: tuple[dict[str, str], ...] = ({}, {}, {})
     for kind, word in found:
         for column, rules in zip(columns, row(kind, word) or _REFUSED, strict=True):

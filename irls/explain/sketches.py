@@ -1,7 +1,7 @@
 """A C++ symbol's qualified name without its template arguments and parameters, ten times as fast as demangling it.
 
 It follows the "External Names" section of the Itanium C++ ABI, and passes over what it leaves out by counting the
-letters that open and close. At anything else, such as an expression among the arguments, it gives up.
+letters that open and close. At anything else, such as an expression among the arguments, it stops.
 """
 
 import re
@@ -21,11 +21,12 @@ _TABLES = {None: "", "TV": "vtable for ", "TI": "typeinfo for ", "TS": "typeinfo
 _OPERATORS = """aS = pl + mi - ml * dv / rm % an & or | eo ^ pL += mI -= mL *= dV /= ls << rs >> eq == ne != lt < gt >
     le <= ge >= nt ! aa && oo || pp ++ mm -- pt -> cl () ix [] de * ad & ng - co ~ aN &= oR |=""".split()
 _CODES = {code: f"operator{sign}" for code, sign in zip(_OPERATORS[::2], _OPERATORS[1::2], strict=True)}
-_CODES |= {"St": "std", "Sa": "std::allocator"}
+_CODES |= {"St": "std", "Sa": "std::allocator", "So": "std::ostream", "Si": "std::istream"}
+_CODES |= {"nw": "operator new", "na": "operator new[]", "dl": "operator delete", "da": "operator delete[]"}
 
 
 class _GiveUp(Exception):
-    pass
+    """With the name so far, where only a template's arguments could not be passed."""
 
 
 def _match(pattern: re.Pattern[str], mangled: str, at: int) -> re.Match[str]:
@@ -74,7 +75,11 @@ def _name(mangled: str, at: int) -> tuple[list[str], int]:
         elif part["group"] == "Ul":
             parts, at = [*parts, "{lambda}"], _match(_LAMBDA_NUMBER, mangled, _close(mangled, at)).end()
         elif part["group"] and parts:
-            parts[-1], at = parts[-1] + "<…>", _close(mangled, at)
+            parts[-1] += "<…>"
+            try:
+                at = _close(mangled, at)
+            except _GiveUp:
+                raise _GiveUp("::".join(parts) + "…") from None
         elif part["member"] and parts:
             parts.append("~" * (part["member"][0] == "D") + parts[-1].removesuffix("<…>"))
         else:
@@ -92,7 +97,9 @@ def sketch(mangled: str) -> str | None:
             parts[-1] += "(…)"
             inner, at = _name(mangled, _close(mangled, at))
             parts += inner
-    except (_GiveUp, IndexError):
+    except _GiveUp as stop:
+        return _TABLES[start["table"]] + str(stop) if stop.args and not start["local"] else None
+    except IndexError:
         return None
     rest = mangled[at:].partition(".")[0]
     parameters = "" if start["table"] or rest[:1] in ("", "_") else "()" if rest == "v" else "(…)"

@@ -21,7 +21,7 @@ NAMES = {
     "_ZSt4moveIRA3_KcEOT_S3_": "std::move<…>(…)",
     "_ZZ4mainENKUlcE_clEc": "main(…)::{lambda}::operator()(…)",
     "_ZTV4Rect": "vtable for Rect",
-    "_ZN1aIXadL_Z1fvEEE1gEv": None,
+    "_ZN1aIXadL_Z1fvEEE1gEv": "a<…>…",
     "_ZN4core3fmt5write17h0123456789abcdefE": None,
     "_ZN1a99b": None,
     "main": None,
@@ -45,7 +45,7 @@ def test_clangs_names_read_as_the_demangler_has_them(tool):
     source = Path(__file__).parents[1] / "allocations" / "sample.cpp"
     command = [tool("clang++-22"), "-S", "-emit-llvm", "-o", "-", source]
     names = set(re.findall(r"@(_Z[NS]\w+)\(", subprocess.check_output(command, text=True)))
-    read = {name: found for name in names if (found := sketch(name)) and "operator" not in found}
+    read = {name: found for name in names if (found := sketch(name)) and not re.search("operator|…$", found)}
     assert len(read) > len(names) * 0.7
     for name, found in read.items():
         assert re.sub(r"<…>|\(…?\)|(?<=std::)__cxx11::", "", found) == plain_name(f"@{name}")

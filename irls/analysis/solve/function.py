@@ -28,6 +28,9 @@ from irls.lazy import cached_property
 from irls.settings import Settings
 from irls.text import Note, Span
 
+MOST_TRUSTED_CALLS = 300
+"""In a function with more, lifetimes do not rely on `_odr` bodies: replaying them all would hold up every save."""
+
 
 class Function:
     def __init__(self, node: Vertex, solution: Solution, settings: Settings, dialect: Callable[[], Dialect]) -> None:
@@ -141,6 +144,7 @@ class Function:
         return self._allocation_at.get(index)
 
     def _lifetimes(self, trusting: bool) -> dict[int, Lifetime]:
+        trusting = trusting and sum(not site.intrinsic for site in self.summary.sites.values()) <= MOST_TRUSTED_CALLS
         evaluation = self.solution.trusting.of(self.name) if trusting else self.evaluation
         return self.summary.remember(lifetimes, evaluation)
 

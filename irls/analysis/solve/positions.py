@@ -28,6 +28,11 @@ def solve_needs(node: Vertex) -> None:
         node.freshness = node.step(freshness, node.evaluation, fresh)
 
 
+def _written(summary: Summary, needs: Needs) -> tuple[tuple[Known, ...], Known]:
+    """What holds of the parameters and of the result, whatever callers and callees turn out to do."""
+    return tuple(map(join, written_parameters(summary), needs.parameters)), written_result(summary)
+
+
 def _result(_: Summary, values: Values) -> Known:
     return reduce(meet, (values.returned(at, value) for at, value in values.evaluation.returns), EVERYTHING)
 
@@ -47,18 +52,20 @@ class _Solver:
     def __init__(self, nodes: Mapping[str, Vertex], checkpoint: Callable[[], None]) -> None:
         self._nodes, self._checkpoint = nodes, checkpoint
         self._floors: dict[Vertex, tuple[Known, ...]] = {}
+        self._results: dict[Vertex, Known] = {}
+        """The floor of each result."""
         self._changes = Counter[tuple[Vertex, int]]()
 
     def start(self, node: Vertex) -> None:
         summary, result = node.summary, node.summary.header.type.parts[0]
-        node.parameters = floors = tuple(map(join, written_parameters(summary), node.needs.parameters))
+        floors, node.result = node.step(_written, node.needs)
+        node.parameters, self._results[node] = floors, node.result
         if node.closed:
             self._floors[node] = floors
             node.parameters = tuple(
                 floor if by_copy(each.attributes) else EVERYTHING if each.type.kind == "ptr" else DEFINED
                 for each, floor in zip(summary.header.parameters, floors, strict=True)
             )
-        node.result = written_result(summary)
         if facts_of(result) and not summary.opaque:
             node.result = EVERYTHING if result.kind == "ptr" else DEFINED
 
@@ -73,7 +80,7 @@ class _Solver:
         readers = []
         results = tuple([callee.result if callee else NOTHING for callee in node.callees])
         node.values = values = node.step(Values, node.needs, node.evaluation, node.parameters, results)
-        if (before := node.result) != (floor := written_result(node.summary)):
+        if (before := node.result) != (floor := self._results[node]):
             node.result = self._lowered((node, -1), floor, before, node.step(_result, values))
             readers += [caller for caller, _ in node.callers] if node.result != before else []
         closed = tuple([callee.name for callee in node.callees if callee and callee.closed])
