@@ -15,6 +15,7 @@ _NOISE = re.compile(
     r"\(anonymous namespace\)::|(?<=std::)__(cxx11|1|ndk1)::|\[abi:\w+\]|::h[0-9a-f]{16}\b| \(?\[?\.\w.*"
     r"|(?<=\))( const| volatile| &&?)+|(?<=\w)\[[0-9a-f]+\]|(?<= )-> "
 )
+_WORD = re.compile(r"(?:`[^`']*+'|\S)++")
 _BLANKET = re.compile(r"^<[A-Z] as ([\w:]+)(<[^<>]*>)?>")
 """Rust's `<T as ToString>::to_string` is known by its trait."""
 _OPERATOR = re.compile(r"\(\)|\[\]| (new|delete)(\[\])?|<=>|<<=?(?!\w)|->\*?|([-+&|>])\3=?|[-+*/%^&|~!=<>,]=?")
@@ -63,14 +64,19 @@ def plain_name(name: str) -> str:
     head, marker, operator = plain.rpartition("operator")
     sign = _OPERATOR.match(operator) if marker and head[-1:] in ("", ":", " ") else None
     if sign and not set(scope := _without_brackets(head)) & set("(<"):
-        return scope.rpartition(" ")[2] + marker + sign[0]
-    return _without_brackets(plain).strip().rpartition(" ")[2] or bare(written_name(name))
+        return _last_word(scope) + marker + sign[0]
+    return _last_word(_without_brackets(plain).strip()) or bare(written_name(name))
 
 
 def brief_name(name: str) -> str:
     """For a sentence, whose link tells overloads apart: the plain name, where the whole one is long."""
     whole = short_name(name)
     return whole if whole == written_name(name) or len(whole) <= _LONGEST_IN_A_SENTENCE else plain_name(name)
+
+
+def _last_word(text: str) -> str:
+    """MSVC quotes a phrase as one word, as in `scalar deleting dtor'."""
+    return _WORD.findall(text)[-1] if text[-1:].strip() else ""
 
 
 def _without_brackets(plain: str) -> str:

@@ -35,8 +35,8 @@ def _on_allocations(function: Function, missed: bool) -> Iterator[Problem]:
     for allocation in function.allocations:
         if missed == (allocation.obstacle is not None):
             text, notes = heap.judge(function, allocation.index).paragraph
-            rule = "heap-to-stack-missed" if missed else "heap-to-stack"
-            yield Problem(*function.body.span(allocation.index), rule, without_stop(text), "remark", notes)
+            span, message = function.body.span(allocation.index), without_stop(text)
+            yield Problem(*span, "heap-to-stack-missed" if missed else "heap-to-stack", message, "remark", notes)
 
 
 def _movable(function: Function, settings: Settings) -> Iterable[Problem]:

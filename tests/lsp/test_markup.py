@@ -120,7 +120,7 @@ async def test_a_demangled_name_is_one_piece_of_code(editor):
     buffer = editor.open(CHAIN.replace("NAME", MANGLED[0]))
     await buffer.analysed()
     found = tokens((await buffer.ask("hover", position=buffer.at('@f(ptr |%"'))).contents.value)
-    assert any("foo::`scalar deleting dtor'(" in token.content for token in found if token.type == "code_inline")
+    assert any("foo::`scalar deleting dtor'" in token.content for token in found if token.type == "code_inline")
 
 
 @pytest.mark.parametrize("formats", [None, ["plaintext"], ["plaintext", "markdown"]])

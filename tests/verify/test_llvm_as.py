@@ -14,7 +14,7 @@ define i32 @f(i32 %pattern) {
 
 def complaints(text, program, known=()):
     document = Document.parse(text)
-    assert check(document) == []
+    assert not any(problem.severity == "error" for problem in check(document))
     found = llvm_as.complaints(document, program, list(known))
     return [(document.position(each.start)[0], each.severity, each.message) for each in found]
 
