@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import KW_ONLY, dataclass, field, fields
 from typing import Any
 
 OLDEST_LLVM, NEWEST_LLVM = 13, 23
@@ -42,14 +42,9 @@ class Settings:
         lambda value: value in (None, "none") or _is_count(value),
         'a number of bytes, or "none"',
     )
-    project_files: tuple[str, ...] = _setting("project.files", (), _is_patterns, "a list of paths and globs")
     hint_captures: bool = _switch("hints.captures")
     hint_nofree: bool = _switch("hints.nofree")
     hint_align: bool = _switch("hints.align")
-    hint_nonnull: bool = _switch("hints.nonnull")
-    hint_dereferenceable: bool = _switch("hints.dereferenceable")
-    hint_noundef: bool = _switch("hints.noundef")
-    hint_noalias: bool = _switch("hints.noalias")
     hint_memory: bool = _switch("hints.memory")
     hint_function: bool = _switch("hints.functionAttributes")
     hint_replaceable: bool = _switch("hints.replaceableBodies")
@@ -58,9 +53,15 @@ class Settings:
     remark_deduced_attributes: bool = _switch("remarks.deducedAttributes")
     remark_raise_alignment: bool = _switch("remarks.raiseAlignment")
     remark_limit: int = _setting("remarks.limit", 500, _is_count, "a number")
-    warnings_off: tuple[str, ...] = _setting("warnings.off", (), _is_patterns, "a list of codes")
     llvm_as: str = _setting("llvmAs", "", lambda value: isinstance(value, str), "the path of an llvm-as")
+    _: KW_ONLY
     llvm_bin: str = _setting("llvmBin", "", lambda value: isinstance(value, str), "the path of a folder")
+    project_files: tuple[str, ...] = _setting("project.files", (), _is_patterns, "a list of paths and globs")
+    hint_nonnull: bool = _switch("hints.nonnull")
+    hint_dereferenceable: bool = _switch("hints.dereferenceable")
+    hint_noundef: bool = _switch("hints.noundef")
+    hint_noalias: bool = _switch("hints.noalias")
+    warnings_off: tuple[str, ...] = _setting("warnings.off", (), _is_patterns, "a list of codes")
     test_enable: bool = _switch("test.enable")
     test_timeout: float = _setting(
         "test.timeout", 60, lambda value: type(value) in (int, float) and value > 0, "a number of seconds"
