@@ -2,7 +2,7 @@
 
 import inspect
 
-import irls
+from irls import api
 
 POSITIONAL = {
     "Settings": """analyse_when whole_program heap_limit hint_captures hint_nofree hint_align hint_memory hint_function
@@ -15,5 +15,5 @@ POSITIONAL = {
 
 def test_no_positional_argument_or_field_has_moved():
     for name, wanted in POSITIONAL.items():
-        parameters = inspect.signature(getattr(irls, name)).parameters.values()
+        parameters = inspect.signature(getattr(api, name)).parameters.values()
         assert [each.name for each in parameters if each.kind is not each.KEYWORD_ONLY] == wanted.split()
