@@ -16,6 +16,7 @@ from statistics import median
 
 from benchmarks.latency import busiest_line
 from benchmarks.wire import CAPABILITIES, Wire, at, resident
+from irls.project.jobs import MOST_WORKERS
 from irls.workers import cores
 
 MOST_MEGABYTES, REOPENING, SAVING, BUSY_CORES = 1000, 0.1, 2.0, 0.8
@@ -143,7 +144,7 @@ def report(original: Path, name: str, changed: str | None) -> bool:
                 print(f"  a changed file   {_rebuild(wire, folder / changed).cpu:7.2f} s of CPU")
     checks = {
         "memory": max(first.megabytes, save.megabytes, again.megabytes) <= MOST_MEGABYTES,
-        "every core": first.busy >= BUSY_CORES * cores(),
+        "every core": first.busy >= BUSY_CORES * min(cores(), MOST_WORKERS),
         "reopening": again.cpu <= REOPENING * first.cpu,
         "saving": save.cpu <= SAVING * alone_save.cpu,
     }

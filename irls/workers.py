@@ -9,6 +9,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import traceback
 from collections import deque
@@ -23,6 +24,8 @@ T = TypeVar("T")
 ATTEMPTS = 3
 IDLE_SECONDS = 20.0
 _POLL_SECONDS = 0.05
+_GROWTH = 1.4
+"""A worker collects its garbage once its heap has grown by this factor."""
 _starting = threading.Lock()
 
 
@@ -58,8 +61,9 @@ def _work(connection: Connection) -> None:
     # The parent's standard output may carry the protocol.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    # The IR is millions of small objects, which the collector would walk again and again.
-    gc.set_threshold(300_000, 2, 2)
+    # The IR is millions of small objects, which the collector would walk again and again. It runs between jobs.
+    gc.disable()
+    blocks = 0
     with suppress(EOFError, OSError):
         while True:
             job, arguments = connection.recv()
@@ -67,6 +71,10 @@ def _work(connection: Connection) -> None:
                 connection.send((True, job(*arguments)))
             except Exception:
                 connection.send((False, traceback.format_exc()))
+            del job, arguments
+            if sys.getallocatedblocks() > blocks * _GROWTH:
+                gc.collect()
+                blocks = sys.getallocatedblocks()
 
 
 class _Worker:

@@ -29,12 +29,12 @@ def _progress(doing: str, done: int, total: int) -> None:
 
 def _project(settings: Settings) -> tuple[Project, set[str]]:
     """The one of this command, and what has been said of it."""
+    from irls.project import jobs
     from irls.project.project import Project
-    from irls.workers import Pool
 
     context = click.get_current_context()
     if __name__ not in context.meta:
-        context.meta[__name__] = Project(settings, "", context.with_resource(Pool())), set()
+        context.meta[__name__] = Project(settings, "", context.with_resource(jobs.pool())), set()
     found: tuple[Project, set[str]] = context.meta[__name__]
     return found
 

@@ -19,10 +19,16 @@ from irls.project.link import Link
 from irls.project.scope import Naming, Target, linked_scope
 from irls.project.sources import Changed, Shelf, Source
 from irls.project.units import Solved
-from irls.workers import cores
+from irls.workers import Pool, cores
 
-_TEXT_ROOM = 16_000_000
+MOST_WORKERS = 8
+"""Each takes about 100 MB."""
+_TEXT_ROOM = 6_000_000
 """Characters of other files that all workers together keep, for the next batch from the same file."""
+
+
+def pool() -> Pool:
+    return Pool(min(cores(), MOST_WORKERS))
 
 
 class Body(NamedTuple):
@@ -92,7 +98,7 @@ def _solved(stub: Stub) -> Solved:
 
 @cache
 def _documents() -> Shelf[Document]:
-    return Shelf(_TEXT_ROOM // cores())
+    return Shelf(_TEXT_ROOM // min(cores(), MOST_WORKERS))
 
 
 class Wanting(NamedTuple):

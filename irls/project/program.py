@@ -6,6 +6,7 @@ so whatever is not dropped is as true of the new link as of the old.
 
 import logging
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
@@ -25,7 +26,9 @@ from irls.workers import JobFailed, Pool, finished
 
 WORTH_A_WORKER = 300_000
 """Characters. Less work than this is done in the time that it takes to start a process."""
-LARGEST_BATCH = 500_000
+LARGEST_BATCH = 300_000
+_SAVE_SECONDS = 30
+"""How much of a long pass is lost if the editor is closed."""
 
 log = logging.getLogger(__name__)
 Progress = Callable[[str, int, int], None]
@@ -122,6 +125,7 @@ class Pass:
 
     def run(self, pool: Pool, checkpoint: Callable[[], None], progress: Progress) -> None:
         """Raises `Changed` where a file is no longer what was indexed."""
+        saved = time.monotonic()
         try:
             while self._ready or self._to_solve or self._running:
                 while self._ready:
@@ -132,6 +136,9 @@ class Pass:
                 for future in finished(self._running, checkpoint) if self._running else ():
                     self._receive(pool, future, *self._running.pop(future))
                     progress("Summarising functions", self._done, self._total)
+                if time.monotonic() > saved + _SAVE_SECONDS:
+                    self._results.save()
+                    saved = time.monotonic()
         finally:
             for future in self._running:
                 future.cancel()

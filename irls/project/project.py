@@ -107,6 +107,7 @@ class Project:
         unread, missing, llvm_bin = self._unread(), [], self._settings.llvm_bin
         for done, (path, when) in enumerate(unread.items()):
             checkpoint()
+            self._failed.discard(path)
             try:
                 source = sources.read(path, llvm_bin)[0]
             except Unreadable as cause:

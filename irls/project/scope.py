@@ -12,6 +12,7 @@ from irls.ir.values import FILE_MARK, Const, Typed, Value, is_global, is_numbere
 from irls.project.interfaces import Interface, agree, definition_of, is_firm, signature
 from irls.project.link import Link, Verdict
 
+_LARGE = 10_000
 _NO_CALL_FITS = types.function(types.OPAQUE, (), variadic=True)
 """Variadic, so that it passes for a function without a prototype, whose calls get no further warning."""
 
@@ -55,8 +56,9 @@ def _defines(value: GlobalValue) -> bool:
 
 
 class _Definitions:
-    def __init__(self, own: Scope, tag: str, targets: Mapping[str, Target], naming: Naming, is_whole: bool) -> None:
-        self._own, self._tag, self._targets, self._naming, self._is_whole = own, tag, targets, naming, is_whole
+    def __init__(self, module: Module, tag: str, targets: Mapping[str, Target], naming: Naming, is_whole: bool) -> None:
+        self._module, self._own, self._tag = module, module.scope, tag
+        self._targets, self._naming, self._is_whole = targets, naming, is_whole
 
     def find(self, name: str) -> Definition | None:
         """A name with a mark comes from another file's table, and is never one of this file's by chance."""
@@ -65,6 +67,8 @@ class _Definitions:
         if FILE_MARK in name:
             target = self._targets.get(name.removesuffix(FILE_MARK))
             return self._foreign(written_name(name), target) if target else None
+        if large := self._large(name):
+            return self._foreign(name, self._targets[large])
         own, target = self._own.definition(name) if name[0] == "@" else None, self._targets.get(name)
         if not isinstance(own, GlobalValue) or target is None or self._stands(own, target):
             if isinstance(own, Variable) and own.kind == "alias" and not is_firm(self._own, own):
@@ -78,6 +82,15 @@ class _Definitions:
         if isinstance(foreign, Header) and isinstance(own, Header):
             return replace(foreign, text=foreign.text + own.type.text, type=own.type)
         return foreign or Definition(name=name, text=own.text)
+
+    def _large(self, name: str) -> str | None:
+        """The link name of a table of this file that is quicker to take from the index than to parse for each batch."""
+        entity = self._module.symbols.get(name) if self._tag != self._naming.home else None
+        if entity is None or entity.kind != "variable" or len(entity.text) < _LARGE:
+            return None
+        linked = local if (local := name + FILE_MARK + self._tag) in self._targets else name
+        target = self._targets.get(linked)
+        return linked if target and target.tag == self._tag and target.verdict.prevails else None
 
     def _stands(self, own: GlobalValue, target: Target) -> bool:
         """Whether the file's own words for the name are those that count."""
@@ -109,6 +122,8 @@ class _Definitions:
         return value
 
     def link_name(self, name: str) -> str:
+        if large := self._large(name):
+            return self._naming.shown(large)
         own = None if FILE_MARK in name else self._own.definition(name)
         if isinstance(own, GlobalValue) and (own.is_local or is_numbered(name)):
             return self._naming.shown(name + FILE_MARK + self._tag)
@@ -128,7 +143,7 @@ def _declared(value: GlobalValue) -> GlobalValue:
 
 def linked_scope(module: Module, tag: str, targets: Mapping[str, Target], naming: Naming, is_whole: bool) -> Scope:
     own = module.scope
-    definitions = _Definitions(own, tag, targets, naming, is_whole)
+    definitions = _Definitions(module, tag, targets, naming, is_whole)
     scope = Scope(definitions.find, own.nodes, own.may_lack, own.has_aliases)
     scope.link_name = definitions.link_name
     return scope

@@ -17,7 +17,7 @@ from typing import Any, Protocol
 from irls import reading
 from irls.document import Document
 from irls.features.context import Context, Json
-from irls.project import sources
+from irls.project import jobs, sources
 from irls.project.neighbours import Neighbours
 from irls.project.project import Project
 from irls.project.view import View
@@ -25,7 +25,6 @@ from irls.scheduler import Checkpoint, run_outside
 from irls.session import disk
 from irls.session.client import Client
 from irls.settings import Settings
-from irls.workers import Pool
 
 DISK_PULSE = 1.0
 """Seconds between two looks at the files, or twenty times what a look takes, if that is more."""
@@ -51,7 +50,7 @@ def _basis(settings: Settings) -> object:
 
 class Projects:
     def __init__(self, client: Client, buffers: Mapping[str, Member]) -> None:
-        self._client, self._buffers, self._pool, self._settings = client, buffers, Pool(), Settings()
+        self._client, self._buffers, self._pool, self._settings = client, buffers, jobs.pool(), Settings()
         self._project: Project | None = None
         self._task: asyncio.Task[None] | None = None
         self._is_started = self._is_watching = self._is_paused = False

@@ -35,7 +35,7 @@ def rows(output):
 
 @pytest.mark.parametrize("project", PROJECTS, ids=lambda text: text.split()[0])
 def test_case(write, monkeypatch, project):
-    heading, *files = re.split(r"(?m)^;; (\w+)\n", project)
+    heading, *files = re.split(r"(?m)^;; (\w+)\n", project.replace("PADDING", " " * 10_000))
     texts, flags = (
         dict(zip(files[::2], files[1::2], strict=True)),
         ["--project", ".", *heading.split("\n")[0].split()[1:]],

@@ -288,3 +288,23 @@ define void @g() {
 ;; c
 declare void @f()
 @taken = global ptr @f
+
+;;; large-table
+; A worker takes its own file's large table from the index. PADDING stands for ten thousand spaces.
+;; a
+declare void @g(ptr)
+; HOLDS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+@table = internal constant [1 x ptr] [PADDING ptr @h]
+define internal void @h(ptr %p) {
+  ret void
+}
+define void @g(ptr %p) {
+  %h = load ptr, ptr @table
+  call void %h(ptr %p)
+  ret void
+}
