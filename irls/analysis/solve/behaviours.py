@@ -15,6 +15,8 @@ from irls.ir.cfg import components
 
 MOST_CHANGES = 8
 """A transfer that has not settled after so many rounds is given up, and the function's attributes serve instead."""
+MOST_CYCLIC_NODES = 24
+"""So is one that grows past this, since each round replays it at every call."""
 LARGEST_CYCLE = 48
 """Within a larger call cycle, only attributes are passed round."""
 MOST_REACHABLE = 200
@@ -111,8 +113,8 @@ class Behaviours:
                 return []
             transfer = found.callee.transfer if changes[name] < MOST_CHANGES else None
             changes[name] += transfer != before.transfer
-            if transfer is None:
-                changes[name] = MOST_CHANGES
+            if transfer is None or len(transfer.nodes) > MOST_CYCLIC_NODES:
+                transfer, changes[name] = None, MOST_CHANGES
             assumed[name] = Callee(join(before.behaviour, found.behaviour), transfer)
             return [] if assumed[name] == before else callers[name]
 
