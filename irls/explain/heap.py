@@ -63,6 +63,8 @@ _BARS = {
 }
 _UNSEEN_GROUP = "the function has `{word}`, whose attributes are not in this text"
 _WAYS_OUT = (Rule.RETURN, Rule.HANDED, Rule.PUBLISHED)
+_REMADE = "This call may resize it, and irls cannot follow what that makes of it."
+_STRAYS = "This call may leave an object that its result does not point to, which a free of the result misses."
 _NOESCAPE = say("If the callee keeps the pointer to itself, `__attribute__((noescape))` on its parameter says so.")
 _Reason = tuple[str, tuple[Note, ...]]
 
@@ -134,7 +136,9 @@ def _movable(function: Function, allocation: Allocation) -> Judgement:
 
 def _way_out(function: Function, lifetime: Lifetime) -> list[Step]:
     events, model = [lifetime.event] if lifetime.event else [], lifetime.evaluation.model
-    chain = why_events(function, ESCAPE, model, lifetime.object, events, lifetime.evaluation is not function.evaluation)
+    question = Question("freed") if lifetime.is_remade else ESCAPE
+    trusting = lifetime.evaluation is not function.evaluation
+    chain = why_events(function, question, model, lifetime.object, events, trusting)
     return chain and resizes(function, model, lifetime.at, lifetime.object) + chain
 
 
@@ -189,7 +193,11 @@ def judge(function: Function, index: int) -> Judgement:
         clause, notes = "irls cannot follow it to the end of the function", ()
     returned = bool(chain) and chain[-1].rule is Rule.RETURN
     has_free = any(event.fate.freed and event.rule is not Rule.ARGUMENT for event in lifetime.object.events)
-    if lifetime.survival and has_free and not (returned and chain[-1].at == lifetime.survival.at):
+    if lifetime.event and lifetime.is_remade:
+        notes += (note_at(function, function, lifetime.event.at, _REMADE),)
+    if lifetime.survival and lifetime.object.strays:
+        notes += (note_at(function, function, index, _STRAYS),)
+    elif lifetime.survival and has_free and not (returned and chain[-1].at == lifetime.survival.at):
         notes += (_survives(function, index, lifetime.survival),)
     subject, outlives = _subject(function, lifetime), _gets_out(function, lifetime, chain)
     # A store lets it outlive the function only where no free follows.

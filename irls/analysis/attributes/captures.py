@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 
 from irls.analysis.memory.events import Event, fate_of
 from irls.analysis.memory.objects import Object
-from irls.analysis.solve.facts import EVERYTHING, PROVENANCE, READ, READ_PROVENANCE, READ_WRITE, RET, Fate
+from irls.analysis.solve.facts import EVERYTHING, PROVENANCE, READ, READ_PROVENANCE, READ_WRITE, REMADE, RET, Fate
 from irls.analysis.solve.rules import Rule
 from irls.ir.body import Body
 
@@ -36,6 +36,7 @@ def escape_before_a_free(target: Object, freeing: Collection[int], precedes: Cal
 def parameter_fate(parameter: Object, freeing: Collection[int], precedes: Callable[[int], bool]) -> Fate:
     """`freeing` are the calls that may free, and `precedes` tells whether one of them may run after an instruction."""
     captures, access, freed, hazards, stated = fate_of(parameter, parameter.events)
+    hazards |= REMADE * any(event.rule is Rule.RESIZE for event in parameter.events)
     if captures & PROVENANCE:
         access |= READ_WRITE if captures & WRITE_PROVENANCE else READ
         freed = freed or escape_before_a_free(parameter, freeing, precedes) is not None

@@ -134,7 +134,7 @@ class Shifts:
             before.is_offset,
             before.inbounds and inbounds,
             before.avoids_null and avoids_null,
-            avoids_null and (before.leaves_null or offset != before.offset),
+            avoids_null and (before.leaves_null or (before.is_offset and offset != before.offset)),
             within,
             null_is_address,
         )

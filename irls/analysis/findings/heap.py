@@ -239,6 +239,9 @@ class _Candidate:
             return Obstacle(Bar.GPU_ESCAPES if self.on_gpu else Bar.ESCAPES, escape.at, escape)
         if survival := ownership.of_allocation(self.index, Until.ANY_END, frees):
             return Obstacle(Bar.ESCAPES, escape.at, escape, survival)
+        # A `realloc` that fails leaves the object to its free, but looks at the allocator's own header first.
+        if resize := next((event for event in self.events if event.fate.is_remade), None):
+            return Obstacle(Bar.RESIZED, resize.at)
         call = function.guaranteed_tail_call
         return None if call is None else Obstacle(Bar.MUSTTAIL, call)
 

@@ -35,6 +35,11 @@ class Lifetime(NamedTuple):
         return any(each.at == self.at and each.is_new for each in model.objects(model.body.names[self.at] or ""))
 
     @property
+    def is_remade(self) -> bool:
+        """Whether no pointer to it gets out, but one to what `realloc` makes of it may."""
+        return self.event is not None and self.event.fate.is_remade and not lets_out(self.object, self.event)
+
+    @property
     def is_settled(self) -> bool:
         """Whether more callees' bodies are not worth reading, since it is local or the function itself gives it away.
 
@@ -69,6 +74,8 @@ def _way_out(start: Object) -> tuple[Object, Event | None] | None:
             # A certain way says more than a doubt does.
             return target, min(ways, key=lambda event: (event.rule not in _LETS_OUT[:3], event.at), default=None)
         for event in target.events:
+            if event.fate.is_remade:
+                return target, event
             for successor in event.other[0].places if event.rule is Rule.RESIZE and event.other else ():
                 if successor.kind is not Kind.HEAP:
                     return target, event
@@ -85,13 +92,11 @@ def _lifetime(evaluation: Evaluation, index: int, made: list[Object]) -> Lifetim
     for start in made:
         if (way := _way_out(start)) is None:
             continue
-        result = evaluation.model.objects(evaluation.summary.body.names[index] or "")
-        is_result = [each for each in result if each.kind is not Kind.NULL] == [start] and len(made) == 1
+        is_result = evaluation.model.is_result(start) and len(made) == 1
         is_freed = any(event.fate.freed for event in [*start.events, *evaluation.model.graph.world.events])
-        # To free the head of a list says nothing of its other nodes.
-        if not is_result or start.several or not is_freed:
+        if not is_result or not is_freed:
             return Lifetime(index, False, evaluation, *way)
-        survival = evaluation.ownership.of_allocation(index, Until.EXIT)
+        survival = Survival(index) if start.strays else evaluation.ownership.of_allocation(index, Until.EXIT)
         found = Lifetime(index, survival is None, evaluation, *way, survival)
     return found
 

@@ -100,6 +100,9 @@ class Calls:
         captures, returned = fate.captures & EVERYTHING, fate.captures >> RET
         if call.result and returned and captures != EVERYTHING:
             self._graph.flow((argument[0], ANYWHERE), call.result)
+        if call.result and fate.freed:
+            # These are the attributes of `realloc`, whose result is not based on its argument.
+            fate = fate._replace(hazards=fate.hazards | facts.REMADE)
         self._graph.use(
             Event(
                 call.at,
@@ -189,7 +192,7 @@ class Calls:
                 key = node.kind if cyclic else number
                 made = fresh[key] = fresh.get(key) or graph.make(node.kind, at)
                 made.kept = made.kept or node.kept
-                made.several = node.several or cyclic or not call.own
+                made.strays = node.strays or cyclic or not call.own
                 bound[number] = graph.pointer_to(made)
             elif bound[number] is None and (node.kind is not Kind.LOADED or transfer.sources[number] != 1):
                 bound[number] = graph.variable(), ZERO

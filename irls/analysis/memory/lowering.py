@@ -95,9 +95,9 @@ class Memory:
         """The values that are not simply an offset from another."""
         return self._roots
 
-    def is_repeated(self, made: Object) -> bool:
-        """Whether one run of the function may make more than one of a new object."""
-        return made.several or self.body.cfg.cycle[self.body.block_of[made.at]] >= 0
+    def is_result(self, made: Object) -> bool:
+        """Whether the result of the call that makes it is this object or null."""
+        return [each for each in self.objects(self.body.names[made.at] or "") if each.kind is not Kind.NULL] == [made]
 
     def carries(self, value: Value) -> Value | None:
         """For bytes that are loaded only to be stored again, where they come from."""

@@ -64,8 +64,9 @@ class Object:
     static: "Static | None" = None
     kept = False
     """For a heap object, whether its allocator may have kept a copy, as a program's own `new` can."""
-    several = False
-    """For a heap object, whether one run of its call may give more than one, such as the nodes of a list."""
+    strays = False
+    """For a heap object, whether its call may leave one that the result does not point to: a further node of a list,
+    or one that has got out by the time that the call fails."""
 
     def __init__(self, kind: Kind, at: int = -1, name: str = "") -> None:
         self.kind, self.at, self.name = kind, at, name

@@ -16,6 +16,7 @@ from irls.analysis.memory.places import NULLS
 from irls.analysis.memory.transfer import Release
 from irls.analysis.solve import facts
 from irls.analysis.solve.facts import HANGS, SYNCS, UNWINDS, WRITE
+from irls.analysis.solve.rules import Rule
 from irls.ir.instructions import ADDRESS_SLOT, Instruction
 from irls.ir.values import Value
 from irls.lazy import cached_property
@@ -41,6 +42,8 @@ class Until(Enum):
     """The function returns or unwinds."""
     ANY_END = auto()
     """Also: control may stop or jump away, or the allocation runs again."""
+    LOST = auto()
+    """The function unwinds, or returns anything but the object."""
     NEXT_TURN = auto()
     """The allocation runs again."""
 
@@ -64,6 +67,16 @@ class Ownership:
             return self._follow([(index + 1, holders)], until, index, counts)
         block = body.block_of[index]
         return self._follow([self._enter(block, body.cfg.successors[block][0], holders)], until, index, counts)
+
+    def strays(self, made: Object) -> bool:
+        """What `Object.strays` is for a caller. One that nothing else points to is out of reach once it is lost."""
+        body, memory = self._body, self._memory
+        if made.strays or body.cfg.cycle[body.block_of[made.at]] >= 0:
+            return True
+        resized = any(event.rule is Rule.RESIZE or event.fate.is_remade for event in made.events)
+        if not (made.escaped or made.shared or resized) or made not in memory.graph.returned.places:
+            return False
+        return not memory.is_result(made) or self.of_allocation(made.at, Until.LOST) is not None
 
     def releases(self) -> tuple[Release, ...]:
         """What the function surely frees of its parameters, and of the pointers directly behind them."""
@@ -100,6 +113,8 @@ class Ownership:
                     break
                 instruction = body.instructions[index]
                 if instruction.form.call and counts(index) and self._frees(index, holders):
+                    break
+                if until is Until.LOST and instruction.returned and self._holds(instruction.returned, holders):
                     break
                 if (index == origin and until is not Until.EXIT) or self._may_end(index, until):
                     return Survival(index)

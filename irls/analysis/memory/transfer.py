@@ -50,7 +50,7 @@ class Proxy(NamedTuple):
     kept: bool = False
     escaped: bool = False
     """Only a fresh object that is returned keeps its node when it escapes."""
-    several: bool = False
+    strays: bool = False
 
 
 class Callee(NamedTuple):
@@ -147,9 +147,9 @@ class Export:
         graph: Graph,
         parameters: list[Object | None],
         deferred: list[Deferred],
-        is_repeated: Callable[[Object], bool],
+        strays: Callable[[Object], bool],
     ) -> None:
-        self._graph, self._is_repeated = graph, is_repeated
+        self._graph, self._strays = graph, strays
         self.members: list[list[Object]] = [[graph.world], []]
         self._number: dict[Object, int] = {graph.null: NULL, graph.world: WORLD}
         self._by_kind: dict[Kind, list[int]] = {Kind.FRAME: [], Kind.HEAP: [], Kind.GLOBAL: []}
@@ -291,5 +291,5 @@ class Export:
             shared,
             any(each.kept for each in members),
             any(each.escaped for each in members),
-            members[0].kind is Kind.HEAP and (len(members) > 1 or self._is_repeated(members[0])),
+            members[0].kind is Kind.HEAP and (len(members) > 1 or self._strays(members[0])),
         )

@@ -40,6 +40,8 @@ def vertices_of(
     for entity, summary in summaries.items():
         exact = summary.is_exact(whole_program and module.closed)
         closed = summary.header.is_local and exact and module.closed and entity.name not in mentioned
+        # LLVM may hoist such a call above the test that makes a fact true of its argument.
+        closed = closed and "speculatable" not in summary.attributes
         nodes[entity.name] = Vertex(entity.name, entity, origin, summary, exact, closed)
     return nodes, mentioned
 

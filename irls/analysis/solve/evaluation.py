@@ -93,7 +93,7 @@ class Evaluation:
 
     @cached_property
     def export(self) -> Export:
-        return Export(self.model.graph, self.model.parameters, self.model.calls.deferred, self.model.is_repeated)
+        return Export(self.model.graph, self.model.parameters, self.model.calls.deferred, Ownership(self.model).strays)
 
     @cached_property
     def callee(self) -> Callee:

@@ -24,9 +24,9 @@ ANY_EFFECT = 127
 ATTRIBUTE_OF = {FREES: "nofree", SYNCS: "nosync", UNWINDS: "nounwind", HANGS: "willreturn", RECURSES: "norecurse"}
 
 
-CAST, ATOMIC, UNSEEN, REFUSED = 1, 2, 4, 8
-"""A pointer is cast to an address space without the stack; is accessed atomically; is given to unseen code; or meets a
-word that rules out the stack."""
+CAST, ATOMIC, UNSEEN, REFUSED, REMADE = 1, 2, 4, 8, 16
+"""A pointer is cast to an address space without the stack; is accessed atomically; is given to unseen code; meets a
+word that rules out the stack; or may be resized, with no link to what that makes of it."""
 
 
 class Fate(NamedTuple):
@@ -37,6 +37,10 @@ class Fate(NamedTuple):
     freed: bool = True
     hazards: int = 0
     stated_align: int = 1
+
+    @property
+    def is_remade(self) -> bool:
+        return self.freed and bool(self.hazards & REMADE)
 
 
 class Behaviour(NamedTuple):

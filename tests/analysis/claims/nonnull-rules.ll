@@ -5,6 +5,7 @@
 
 declare extern_weak void @optional_function()
 declare void @llvm.assume(i1)
+declare void @llvm.lifetime.start.p0(ptr)
 declare void @keep(ptr) nounwind willreturn
 declare void @may_exit()
 declare void @abort() noreturn
@@ -259,3 +260,52 @@ define void @serve(ptr %p) {
 
 !0 = !{i64 -1, i64 -1}
 !1 = !{}
+
+; FACT @called_after_a_test %p nonnull yes -- its one call stands behind the test
+define internal i64 @called_after_a_test(ptr %p) nounwind willreturn memory(none) {
+  %i = ptrtoint ptr %p to i64
+  ret i64 %i
+}
+
+; FACT @hoistable %p nonnull no -- LLVM may hoist the call above the test
+define internal i64 @hoistable(ptr %p) speculatable nounwind willreturn memory(none) {
+  %i = ptrtoint ptr %p to i64
+  ret i64 %i
+}
+
+define void @tests_first(ptr noundef %p) {
+  %null = icmp eq ptr %p, null
+  br i1 %null, label %done, label %call
+call:
+  %a = call i64 @called_after_a_test(ptr %p)
+  %b = call i64 @hoistable(ptr %p)
+  br label %done
+done:
+  ret void
+}
+
+; FACT @stepped_from_a_slot ret nonnull yes -- no step of 4 in bounds leads to null
+define ptr @stepped_from_a_slot(ptr %p) {
+  %slot = alloca ptr
+  %q = getelementptr i8, ptr %p, i64 -8
+  store ptr %q, ptr %slot
+  %loaded = load ptr, ptr %slot
+  %r = getelementptr inbounds i8, ptr %loaded, i64 4
+  ret ptr %r
+}
+
+; FACT @indexed_from_a_slot ret nonnull no -- the -8 is no part of the step in bounds, which may be 0
+define ptr @indexed_from_a_slot(ptr %p, i1 %c, i64 %i) {
+  %slot = alloca ptr
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  %q = getelementptr i8, ptr %p, i64 -8
+  store ptr %q, ptr %slot
+  br i1 %c, label %reset, label %read
+reset:
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  br label %read
+read:
+  %loaded = load ptr, ptr %slot
+  %r = getelementptr inbounds i8, ptr %loaded, i64 %i
+  ret ptr %r
+}

@@ -249,3 +249,18 @@ define ptr @step_by_undef() {
 }
 
 !0 = !{i32 0, i32 4}
+
+declare ptr @pool_get(i64) allockind("alloc,uninitialized") "alloc-family"="pool"
+declare i32 @pool_put(ptr allocptr) allockind("free") "alloc-family"="pool"
+
+; FACT @from_the_pool ret noundef yes -- an allocator gives an object or null
+define ptr @from_the_pool() {
+  %r = call ptr @pool_get(i64 8)
+  ret ptr %r
+}
+
+; FACT @back_to_the_pool ret noundef no -- `allockind` says nothing of a deallocator's result
+define i32 @back_to_the_pool(ptr %p) {
+  %r = call i32 @pool_put(ptr %p)
+  ret i32 %r
+}
