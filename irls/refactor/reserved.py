@@ -48,7 +48,7 @@ _VECTOR_MATH = re.compile(rf"_ZGV[a-z][MN]|Sleef_|_simd_|amd_vr[ds]|armpl_s?v|v(
 _LABELS = re.compile(
     r"\.L|(?:CPI|JTI)[0-9]+_[0-9]+$|.+\$local$|GCC_except_table[0-9]+$|DW\.ref\."
     r"|\.(?:l?(?:data|bss|rodata)|l?text|[st](?:data|bss)|(?:init|fini)_array|[cd]tors|gcc_except_table|eh_frame)(?:\.|$)"
-    r"|\.(?:note\.|debug_|llvm[._]|comment$|stack_sizes$)"
+    r"|\.(?:note\.|debug_|llvm[._]|comment$|stack_sizes$)|\.(?:symtab|strtab|group)$|\.(?:rela?|crel)\."
 )
 """What an assembler keeps to itself, the labels that a code generator makes, less the private prefix, and its sections,
 each of which is a symbol on ELF."""
@@ -84,6 +84,8 @@ def meaning(name: str, definition: Definition | None, *, arriving: bool = False)
         return "LLVM" if _METADATA.match(unquote(f'"{name[1:]}"')) else None
     if name[0] == "%":
         return "LLVM's targets" if _TYPES.match(bare(name)) else None
+    if name[0] == "$":
+        return "the assembler" if arriving and _LABELS.match(bare(name).removeprefix("\x01")) else None
     if name[0] != "@":
         return None
     if bare(name).startswith("llvm."):

@@ -1,4 +1,5 @@
 ; RENAME $shared pooled GIVES @shared() comdat($pooled) {
+; RENAME $shared .Ltmp0 REFUSED belong to the assembler
 target triple = "x86_64-pc-windows-elf"
 
 $shared = comdat any

@@ -13,6 +13,9 @@
 ; RENAME @__const.main.a main$local REFUSED belong to the assembler
 ; RENAME @times .gcc_except_table REFUSED belong to the assembler
 ; RENAME @times .rodata.cst8 REFUSED belong to the assembler
+; RENAME @times .symtab REFUSED belong to the assembler
+; RENAME @times .rela.text REFUSED belong to the assembler
+; RENAME @times .relative GIVES @.relative = internal
 ; RENAME @times .database GIVES @.database = internal
 ; RENAME @times items REFUSED `@item` is in a section named `items`
 ; RENAME @__const.main.a items GIVES @items = private
