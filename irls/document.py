@@ -77,11 +77,11 @@ class Module:
     def _new_scope(self) -> Scope:
         symbols, nodes, section = self.symbols, self._nodes, self.section
         borrowed = {entity.name: entity for entity in section.target or ()}
-        lists = [entity for entity in self.entities if entity.kind == "named_metadata"]
+        lists = [entity for entity in self.entities if entity.kind == "named_metadata" or entity.name == "asm"]
 
         def find(name: str) -> Definition | None:
             entity = symbols.get(name) or (nodes.by_name.get(name) if name[:1] == "!" else borrowed.get(name))
-            if entity and entity.kind == "named_metadata":
+            if entity and (entity.kind == "named_metadata" or name == "asm"):
                 return joined([each.definition for each in lists if each.name == name])
             return entity.find(name) if entity else None
 

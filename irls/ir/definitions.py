@@ -118,7 +118,10 @@ class Directive(Definition):
 
 
 def joined(lists: Sequence[Definition | None]) -> Definition | None:
-    """The one list that several definitions of a `!name` make. Those that did not parse add nothing."""
+    """The one list that several definitions of a `!name` make, or the one text of several `module asm`. Those that did
+    not parse add nothing."""
+    if lines := [each for each in lists if isinstance(each, Directive)]:
+        return replace(lines[0], text="\n".join(e.text for e in lines), value="\n".join(e.value for e in lines))
     sound = [each for each in lists if isinstance(each, MetadataDefinition)]
     if len(sound) < 2:
         return sound[0] if sound else lists[0]

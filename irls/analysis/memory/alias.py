@@ -156,6 +156,14 @@ class Aliases:
             access |= self._granted(each, at) if self._is_local(each) else READ_WRITE
         return access
 
+    def may_be_freed(self, location: Location) -> bool:
+        """By this function, or by code that it gives the pointer to."""
+        return bool(self.exposure(location)) or any(e.fate.freed for each in location.objects for e in each.events)
+
+    def shows_its_address(self, location: Location) -> bool:
+        events = (event for each in location.objects for event in each.events)
+        return not location.objects or any(event.fate.captures & facts.ADDRESS > facts.IS_NULL for event in events)
+
     def is_published_atomically(self, location: Location) -> bool:
         """Then a fence that ran before the object escaped still orders the accesses to it."""
         return any(form.orderings for form in self._escaping(location))

@@ -30,6 +30,7 @@ _NO_POINTERS = INTEGER_BINARY | FLOAT_BINARY | {"br", "switch", "zext", "sext", 
 _AGGREGATES = ("struct", "named", "array")
 _MERGES = frozenset({"select", "freeze", "insertvalue", "insertelement", "shufflevector"})
 _PLAIN_ORDERINGS = ((), ("unordered",))
+_FILLING = meanings.words("facts", "fills")
 
 
 def may_hold_pointers(type_: Type) -> bool:
@@ -70,6 +71,7 @@ class Memory:
         self._chosen: list[tuple[int, Targets]] = []
         self.parameters = [self._parameter(each.name, each.type) for each in self.summary.header.parameters]
         self._lower()
+        self._fill_unwritten()
         graph.finish()
 
     # Values
@@ -174,6 +176,16 @@ class Memory:
             self.graph.relate(
                 [Event(at, rule, ESCAPES, *self.pointer(body.instructions[at].args[0]), 0) for at in sides]
             )
+
+    def _fill_unwritten(self) -> None:
+        """A return writes undef where `initializes` promises a write that the body does not make."""
+        for parameter, made in zip(self.summary.header.parameters, self.parameters, strict=True):
+            if made and _FILLING & parameter.attributes.keys():
+                self.graph.solve()
+                if not any(event.fate.access & WRITE and made in event.targets.places for event in self.graph.events):
+                    pointer, instructions = self.graph.pointer_to(made), enumerate(self.body.instructions)
+                    for index in (at for at, each in instructions if each.op == "ret" and self.flow.live[at]):
+                        self.graph.use(Event(index, Rule.ACCESS, Fate(0, WRITE, False), *pointer))
 
     def _other(self, index: int, instruction: Instruction) -> None:
         graph, (op, _, form, args, _) = self.graph, instruction
@@ -386,6 +398,8 @@ class Memory:
             access = READ_WRITE if site.volatile else self.flow.calls[index].arguments[slot].access
             self._use(index, slot, Rule.VOLATILE if site.volatile else Rule.ARGUMENT, Fate(EVERYTHING, access))
             return None
+        if _FILLING & site.parameters[slot].keys() and not self.flow.calls[index].arguments[slot].access & WRITE:
+            self._use(index, slot, Rule.ARGUMENT, Fate(0, WRITE, False))
         if "byval" not in site.parameters[slot]:
             return pointer
         self._use(index, slot, Rule.ACCESS, Fate(0, READ, False))

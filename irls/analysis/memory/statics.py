@@ -1,5 +1,6 @@
 """What the module says about memory before anything runs: its globals, and where a type keeps its pointers."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -7,15 +8,17 @@ from irls.analysis.memory.spans import Span
 from irls.analysis.solve import sites
 from irls.analysis.solve.facts import Behaviour
 from irls.analysis.solve.linkage import EXACT_LINKAGES, ODR_LINKAGES, is_final
-from irls.ir.definitions import Header, Variable
+from irls.ir.definitions import Directive, Header, Variable
 from irls.ir.scope import Scope
 from irls.ir.types import Type
-from irls.ir.values import Const, Value, is_global, leaves, string_bytes
+from irls.ir.values import Const, Value, bare, is_global, leaves, string_bytes
 from irls.lazy import cached_property
 
 _MOST_PARTS = 600
 _MOST_TABLES = 2
 """A table may point to tables, as an object in a constant does to its vtable."""
+_RESPELLED = re.compile(r"\x01|[^?@]+@")
+"""A symbol as it is after mangling, or with a version. MSVC's names begin with `?`."""
 
 
 class Entry(NamedTuple):
@@ -59,8 +62,15 @@ NULL = Static("null")
 """In a table, a null pointer."""
 
 
+def _may_be_another(scope: Scope, variable: Variable) -> bool:
+    """On ELF `@x`, `@"\\01x"` and `@"x@@V1"` are one symbol, and assembly may `.set` a declared one to any other."""
+    name, assembly = bare(variable.name), scope.definition("asm")
+    is_set = variable.initializer is None and isinstance(assembly, Directive) and name in assembly.value
+    return is_set or bool(_RESPELLED.match(name))
+
+
 def static(scope: Scope, name: str, tables: int = _MOST_TABLES) -> Static | None:
-    """A query. None for an alias, which may be another name for any global, and for what is not defined."""
+    """A query. None for what may be another name for any global, as an alias may, and for what is not defined."""
     found, name = scope.definition(name), scope.link_name(name)
     if isinstance(found, Header):
         behaviour = sites.through_pointer(scope, found)
@@ -69,6 +79,8 @@ def static(scope: Scope, name: str, tables: int = _MOST_TABLES) -> Static | None
     if not isinstance(found, Variable) or found.kind not in ("global", "constant"):
         return None
     value, constant = found.initializer, found.kind == "constant"
+    if not constant and _may_be_another(scope, found):
+        return None
     settled = found.linkage in EXACT_LINKAGES | ODR_LINKAGES and "externally_initialized" not in found.words
     if not constant or value is None or not settled:
         return Static(name, constant)

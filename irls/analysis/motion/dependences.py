@@ -57,7 +57,7 @@ class Dependences:
         self.effects: Callable[[int], Effects] = cache(partial(effects_of, function, self._aliases))
         ranges = Ranges(function.flow)
         self._windows = Windows(function.body, function.scope, ranges)
-        self._atomic_callees: dict[str | None, bool] = {}
+        self._reached: dict[tuple[str | None, Callable[[Function], bool]], bool] = {}
         self.places = Places(function)
         self.speculation = Speculation(function, self._aliases, ranges, self.effects)
 
@@ -99,6 +99,13 @@ class Dependences:
         if markers == ["llvm.lifetime.start", "llvm.lifetime.end"]:
             # Two slots that were alive together could come to share an address.
             return "lifetime"
+        # So could a slot and one of a callee's.
+        if markers[0] == "llvm.lifetime.start" and self._shows_slot(first) and self._may_take_stack(second):
+            return "lifetime"
+        if markers[1] == "llvm.lifetime.end" and self._shows_slot(second) and self._may_take_stack(first):
+            return "lifetime"
+        if self._has("restores-stack", second) and self._may_take_stack(first):
+            return "stack"
         shared = one.writes & other.reads | one.reads & other.writes | one.writes & other.writes & ~LIVENESS
         if shared & CONVERGENCE and not self._has("convergent", first, second):
             shared &= ~CONVERGENCE
@@ -145,11 +152,20 @@ class Dependences:
         if not self.effects(index).relaxed:
             return False
         site = self.function.site(index)
-        if site.intrinsic:
-            return _is_unknown_inside(site)
-        if site.target not in self._atomic_callees:
-            self._atomic_callees[site.target] = _may_reach_atomics(self.function, site.target)
-        return self._atomic_callees[site.target]
+        return _is_unknown_inside(site) if site.intrinsic else self._reaches(site.target, _holds_atomics)
+
+    def _shows_slot(self, marker: int) -> bool:
+        return any(self._aliases.shows_its_address(access.location) for access in self.effects(marker).accesses)
+
+    def _may_take_stack(self, index: int) -> bool:
+        """Whether it is a call that may make a stack object, and tell where that lies."""
+        site = self.function.summary.sites.get(index)
+        return site is not None and not site.library and self._reaches(site.target, _holds_slots)
+
+    def _reaches(self, callee: str | None, test: Callable[[Function], bool]) -> bool:
+        if (callee, test) not in self._reached:
+            self._reached[callee, test] = _may_reach(self.function, callee, test)
+        return self._reached[callee, test]
 
     def _may_overlap(self, one: int, other: int) -> bool:
         pairs = product(self.effects(one).accesses, self.effects(other).accesses)
@@ -243,17 +259,25 @@ def _is_unknown_inside(site: Site) -> bool:
     return bool(site.meaning.heap.keys() & {REFUSE, "atomic"})
 
 
-def _may_reach_atomics(function: Function, callee: str | None) -> bool:
+def _holds_atomics(function: Function) -> bool:
+    summary = function.summary
+    ordered = any(function.body.instructions[index].form.orderings for index in summary.accesses)
+    return ordered or any(site.intrinsic and _is_unknown_inside(site) for site in summary.sites.values())
+
+
+def _holds_slots(function: Function) -> bool:
+    copies = any("byval" in each.attributes for each in function.body.parameters)
+    return copies or any(each.op == "alloca" for each in function.body.instructions)
+
+
+def _may_reach(function: Function, callee: str | None, test: Callable[[Function], bool]) -> bool:
+    """Whether the callee, or a function that it calls, passes the test or is out of view."""
     pending, seen = [callee], {callee}
     while pending:
         found = function.other(pending.pop())
-        if found is None or not found.exact or len(seen) > MOST_CALLEES:
-            return True
-        if any(found.body.instructions[index].form.orderings for index in found.summary.accesses):
+        if found is None or not found.exact or len(seen) > MOST_CALLEES or test(found):
             return True
         for site in found.summary.sites.values():
-            if site.intrinsic and _is_unknown_inside(site):
-                return True
             if not site.library and site.target not in seen:
                 seen.add(site.target)
                 pending.append(site.target)

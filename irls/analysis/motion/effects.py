@@ -101,7 +101,7 @@ def effects_of(function: Function, aliases: Aliases, index: int) -> Effects:
     if found.accesses or found.elsewhere:
         constant = [a for a in found.accesses if a.mode == READ and aliases.is_constant(a.location)]
         # What does not change can still be given away, and freed.
-        mortal = any(not is_global(a.location.address.base) and aliases.exposure(a.location) for a in constant)
+        mortal = any(not is_global(a.location.address.base) and aliases.may_be_freed(a.location) for a in constant)
         accesses = tuple(access for access in found.accesses if access not in constant)
         found = found._replace(accesses=accesses, reads=found.reads | THREAD | LIVENESS * mortal)
     return found

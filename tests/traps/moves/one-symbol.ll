@@ -1,0 +1,60 @@
+; Two globals of the module are one symbol of the object file.
+target triple = "x86_64-unknown-linux-gnu"
+
+module asm ".set set, plain"
+module asm ".text"
+
+@x = global i32 0
+@"\01x" = external global i32
+@"v@@V1" = global i32 0
+@v = external global i32
+@plain = global i32 0
+@set = external global i32
+@"?w@@3HA" = external global i32
+
+define void @write() {
+  store i32 1, ptr @"\01x"
+  ret void
+}
+
+; MOVE @unmangled A B no -- ELF adds no prefix
+define i32 @unmangled() {
+  %v = load i32, ptr @x ; <A>
+  store i32 1, ptr @"\01x"
+  ret i32 %v ; <B>
+}
+
+; MOVE @in_a_callee A B no -- the same
+define i32 @in_a_callee() {
+  %v = load i32, ptr @x ; <A>
+  call void @write()
+  ret i32 %v ; <B>
+}
+
+; MOVE @versioned A B no -- `v` binds to its default version
+define i32 @versioned() {
+  %v = load i32, ptr @v ; <A>
+  store i32 1, ptr @"v@@V1"
+  ret i32 %v ; <B>
+}
+
+; MOVE @assembled A B no -- the assembly makes them one
+define i32 @assembled() {
+  %v = load i32, ptr @plain ; <A>
+  store i32 1, ptr @set
+  ret i32 %v ; <B>
+}
+
+; MOVE @declared A B yes -- the assembly does not name `v`
+define i32 @declared() {
+  %v = load i32, ptr @plain ; <A>
+  store i32 1, ptr @v
+  ret i32 %v ; <B>
+}
+
+; MOVE @microsoft A B yes -- this is no version
+define i32 @microsoft() {
+  %v = load i32, ptr @x ; <A>
+  store i32 1, ptr @"?w@@3HA"
+  ret i32 %v ; <B>
+}
