@@ -29,10 +29,11 @@ def latency_command(files: tuple[Path, ...], llvm: str) -> None:
 
 @main.command("growth")
 @click.argument("cases", nargs=-1, type=click.Choice(list(growth.CASES)))
-def growth_command(cases: tuple[str, ...]) -> None:
+@click.option("--route", "routes", multiple=True, type=click.Choice(list(growth.ROUTES)), help="[default: each]")
+@click.option("--scale", default=1.0, type=click.FloatRange(0.05), help="Multiply each case's size by this.")
+def growth_command(cases: tuple[str, ...], routes: tuple[str, ...], scale: float) -> None:
     """What ten times the size costs, on extreme shapes of input."""
-    met = [growth.report(name) for name in cases or growth.CASES]
-    sys.exit(not all(met))
+    sys.exit(not growth.report(cases or growth.CASES, routes or list(growth.ROUTES), scale))
 
 
 @main.command("project")

@@ -6,16 +6,15 @@ Costs are CPU seconds of the server and its workers together, which a busy machi
 import os
 import shutil
 import tempfile
-import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
 from benchmarks.latency import busiest_line
-from benchmarks.wire import CAPABILITIES, Wire, at, resident
+from benchmarks.usage import Cost, cpu_seconds, measured
+from benchmarks.wire import CAPABILITIES, Wire, at
 from irls.project.jobs import MOST_WORKERS
 from irls.workers import cores
 
@@ -23,67 +22,10 @@ MOST_MEGABYTES, REOPENING, SAVING, BUSY_CORES = 1000, 0.1, 2.0, 0.8
 """The targets. The last three are in units of the first pass, of a save with no project, and of all cores."""
 
 
-def _fields(process: int) -> list[str]:
-    return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
-
-
-def _family(process: int) -> list[int]:
-    children = (
-        child for path in Path(f"/proc/{process}/task").glob("*/children") for child in path.read_text().split()
-    )
-    return [process, *(each for child in map(int, children) for each in _family(child))]
-
-
-def _cpu(process: int) -> float:
-    """With its children, living or not."""
-    while True:
-        with suppress(OSError):
-            return sum(sum(map(int, _fields(each)[11:15])) for each in _family(process)) / os.sysconf("SC_CLK_TCK")
-
-
-def _runs(process: int) -> bool:
-    return any(path.read_text().rpartition(")")[2][1] == "R" for path in Path(f"/proc/{process}/task").glob("*/stat"))
-
-
-@dataclass
-class Cost:
-    cpu: float = 0
-    seconds: float = 0
-    megabytes: float = 0
-    """The peak of all processes together."""
-    busy: float = 0
-    """How many cores had work, on average."""
-
-    def __str__(self) -> str:
-        return f"{self.cpu:7.2f} s of CPU in {self.seconds:6.1f} s, on {self.busy:.1f} cores, {self.megabytes:4.0f} MB"
-
-
-@contextmanager
-def _measured(wire: Wire) -> Iterator[Cost]:
-    cost, done, busy, process = Cost(), threading.Event(), list[int](), wire.process.pid
-
-    def sample() -> None:
-        while not done.wait(0.1 if busy else 0):
-            with suppress(OSError, KeyError):
-                family = _family(process)
-                cost.megabytes = max(cost.megabytes, sum(resident(each, "VmRSS") for each in family))
-                busy.append(min(sum(map(_runs, family)), cores()))
-
-    cpu, began, sampler = _cpu(process), time.perf_counter(), threading.Thread(target=sample)
-    sampler.start()
-    try:
-        yield cost
-    finally:
-        cost.cpu, cost.seconds = _cpu(process) - cpu, time.perf_counter() - began
-        done.set()
-        sampler.join()
-        cost.busy = sum(busy) / max(len(busy), 1)
-
-
 def _rest(wire: Wire) -> None:
     """Until what goes on after the last answer has ended, the collection of garbage included."""
     before = -1.0
-    while (now := _cpu(wire.process.pid)) - before > 0.15:
+    while (now := cpu_seconds(wire.process.pid)) - before > 0.15:
         before = now
         time.sleep(3)
 
@@ -93,7 +35,7 @@ def _opened(file: Path, folder: Path | None) -> Iterator[tuple[Wire, Cost]]:
     with Wire(initialize=False) as wire:
         settings = {"project.files": [str(folder)] if folder else []}
         wire.call("initialize", {"capabilities": CAPABILITIES, "initializationOptions": settings})
-        with _measured(wire) as cost:
+        with measured(wire.process.pid) as cost:
             wire.notify("initialized", {})
             wire.open(file.as_uri(), 1, file.read_text("utf-8"))
             wire.settle(file.as_uri())
@@ -105,7 +47,7 @@ def _save(wire: Wire, file: Path) -> Cost:
     uri, line, costs = file.as_uri(), busiest_line(file.read_text("utf-8")), []
     for turn in range(5):
         _rest(wire)
-        with _measured(wire) as cost:
+        with measured(wire.process.pid) as cost:
             span = {"start": at(line), "end": at(line + min(turn, 1))}
             wire.change(uri, turn + 2, {"range": span, "text": f"  %new = xor i8 {turn}, 1\n"})
             wire.notify("textDocument/didSave", {"textDocument": {"uri": uri}})
@@ -117,7 +59,7 @@ def _save(wire: Wire, file: Path) -> Cost:
 def _rebuild(wire: Wire, other: Path) -> Cost:
     """Each function of a closed file comes to synchronise, which its callers must hear of."""
     _rest(wire)
-    with _measured(wire) as cost:
+    with measured(wire.process.pid) as cost:
         other.write_text(other.read_text("utf-8").replace("\n  ret ", "\n  fence seq_cst\n  ret "), "utf-8")
         wire.notify("workspace/didChangeWatchedFiles", {"changes": [{"uri": other.as_uri(), "type": 2}]})
         _rest(wire)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from benchmarks.usage import resident
 from benchmarks.wire import Json, Wire, at
 
 LEVEL = 1.2
@@ -169,7 +170,7 @@ class _Session:
                     f"{uri}: {name} is not a fresh server's, for {text[:5000]!r}" for name in different
                 ]
                 self.outcome.comparisons += 1
-        self.outcome.megabytes.append(self.wire.megabytes("VmRSS"))
+        self.outcome.megabytes.append(resident(self.wire.process.pid, "VmRSS"))
 
 
 def run(steps: int, seed: int, rounds: int = 10) -> Outcome:

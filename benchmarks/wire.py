@@ -7,7 +7,6 @@ import threading
 import time
 from collections.abc import Callable
 from itertools import count
-from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, Self
 
@@ -37,7 +36,9 @@ def at(line: int, character: int = 0) -> Json:
 class Wire:
     """One server. Messages are taken in only during `wait`, which shows each to `watch`."""
 
-    def __init__(self, watch: Callable[[Json], None] = lambda _: None, *, initialize: bool = True) -> None:
+    def __init__(
+        self, watch: Callable[[Json], None] = lambda _: None, *, initialize: bool = True, settings: Json | None = None
+    ) -> None:
         self.replies: dict[Any, Json] = {}
         self.published: dict[str, Json] = {}
         self.states: dict[str, str] = {}
@@ -49,7 +50,7 @@ class Wire:
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
         if initialize:
-            self.call("initialize", {"capabilities": CAPABILITIES})
+            self.call("initialize", {"capabilities": CAPABILITIES, "initializationOptions": settings})
             self.notify("initialized", {})
 
     def __enter__(self) -> Self:
@@ -126,12 +127,3 @@ class Wire:
         # The reply to any request shows that the states from before it have been taken in.
         self.call("textDocument/hover", {"textDocument": {"uri": uri}, "position": at(0)})
         self.wait(lambda: self.states.get(uri) == "current")
-
-    def megabytes(self, field: str) -> float:
-        """`VmRSS` for now, `VmHWM` for the peak."""
-        return resident(self.process.pid, field)
-
-
-def resident(process: int, field: str) -> float:
-    fields = dict(line.split(":", 1) for line in Path(f"/proc/{process}/status").read_text().splitlines())
-    return int(fields[field].removesuffix("kB")) / 1024

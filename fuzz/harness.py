@@ -1,153 +1,141 @@
-"""Coverage-guided fuzzing of the lexer, the parser, the verifier, the analyses and the edits. See README.md here.
+"""Runs mutated modules through irls, and keeps the smallest input for each kind of finding. See README.md here.
 
-A finding is any exception, any `internal-error`, a hang, or an edit that irls makes and then rejects itself.
+Without atheris, an input is kept for further mutation when irls says something about it that it has not said before.
 """
 
+import faulthandler
+import gc
 import logging
 import pkgutil
-import random
 import re
 import sys
+import time
 import traceback
 import zlib
+from collections import Counter
+from collections.abc import Callable, Collection
 from importlib import import_module
 from pathlib import Path
+from random import Random
+from typing import NamedTuple
 
-import atheris
+import click
 
-LAYERS = ("ir", "grammar", "verify", "analysis", "explain", "refactor")
-
-with atheris.instrument_imports(include=["irls"]):
-    # Everything is imported here, since what irls imports lazily would otherwise go without coverage.
-    for layer in LAYERS:
-        for found in pkgutil.iter_modules(import_module(f"irls.{layer}").__path__):
-            import_module(f"irls.{layer}.{found.name}")
-    from irls import api, verify
-    from irls.document import Document
-    from irls.engine import analyse
-    from irls.explain.hints import hints
-    from irls.explain.remarks import remarks
-    from irls.explain.report import explain
-    from irls.explain.summary import summarise
-    from irls.grammar import lexer
-    from irls.ir import words
-    from irls.refactor.fix import KINDS, fix_all
-    from irls.refactor.move import destinations, move
-    from irls.refactor.result import Refusal
-    from irls.settings import Settings
-
-PROJECT = Path(__file__).resolve().parents[1]
-SETTINGS = Settings()
-MOST_BYTES = 4096
-ODD_NUMBERS = ["0", "1", "-1", "3", "64", "4294967296", "-9223372036854775808", "18446744073709551616", "9" * 30]
-ODD_TYPES = [
-    "i1",
-    "i8",
-    "i64",
-    "i4096",
-    "ptr",
-    "i8*",
-    "ptr addrspace(1)",
-    "<2 x ptr>",
-    "<vscale x 2 x i8>",
-    "{}",
-    "void",
-]
-VOCABULARY = [words.OPCODES, words.PARAMETER_ATTRIBUTES, words.FUNCTION_ATTRIBUTES, words.LINKAGES, ODD_TYPES]
+PATIENCE = 120
+"""Seconds after which an input counts as a hang."""
 
 
-def exercise(data: bytes) -> None:
-    text = data.decode("utf-8", "surrogateescape")
-    assert all(text[token.start : token.end] == token.text for token in lexer.scan(text, comments=True))
-    document = Document.parse(text)
-    assert document.text == text
-    problems, analysis = verify.check(document), analyse(document, SETTINGS)
-    valid = all(problem.severity != "error" for problem in problems)
-    problems = [*problems, *analysis.faults]
-    summarise(analysis)
-    for function in analysis.functions():
-        entity, body = function.entity, function.body
-        problems += document.place(entity, remarks(function, SETTINGS))
-        hints(function, SETTINGS)
-        for name in [None, *body.parameter_index, *body.defs][:8]:
-            explain(function, name)
-        run = range(first := len(data) % len(body.instructions), first + 1)
-        for target in destinations(analysis, entity, run).legal[:1] if valid else []:
-            assert not isinstance(moved := move(analysis, entity, run, target), Refusal), moved
-    for problem in problems:
-        assert problem.code != "internal-error", problem.message
-        assert 0 <= problem.start <= problem.end <= len(text), problem
-    api.diagnose(document, problems)
-    if valid:
-        assert not isinstance(fixed := fix_all(document, SETTINGS, KINDS), Refusal), fixed
+class Mode(NamedTuple):
+    exercise: Callable[[str], Collection[str]]
+    """Gives what irls said and did."""
+    mutate: Callable[[str, str, Random], str]
+    """Of an input, and another to borrow from."""
+    seeds: Callable[[], list[str]]
 
 
-def keep_going(data: bytes) -> None:
-    """libFuzzer would stop at the first finding. This keeps the smallest input for each kind, and goes on."""
+def _mode(name: str) -> Mode:
+    """It imports irls only now, so that atheris can instrument it."""
+    from fuzz import mutations, reading
+
+    if name == "quick":
+        return Mode(lambda text: [each.message for each in reading.read(text)[1]], mutations.roughly, mutations.seeds)
+    from fuzz import using, valid
+
+    return Mode(using.use, *((valid.gently, valid.seeds) if name == "valid" else (mutations.roughly, mutations.seeds)))
+
+
+def _gist(sentence: str) -> str:
+    return re.sub(r"`[^`]*`|[%@][-\w.]+|\d+", "", sentence)[:80]
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def _decoded(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")
+
+
+def _attempt(mode: Mode, text: str) -> Collection[str]:
     try:
-        exercise(data)
+        return mode.exercise(text)
     except Exception as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
-        words = re.sub(r"`[^`]*`|[%@][-\w.]+|\d+", "", str(error))[:80]
-        file = Path(f"finding-{zlib.crc32(f'{frame.name} {words}'.encode(errors='replace')):08x}.ll")
+        file = Path(f"finding-{zlib.crc32(f'{frame.name} {_gist(str(error))}'.encode(errors='replace')):08x}.ll")
         if not file.exists():
             print(f"{file}: {frame.name}: {error!r:.300}", flush=True)
-        if not file.exists() or len(data) < file.stat().st_size:
-            file.write_bytes(data)
+        if not file.exists() or len(_encoded(text)) < file.stat().st_size:
+            file.write_bytes(_encoded(text))
+        return ()
 
 
-def mutate(data: bytes, most: int, seed: int) -> bytes:
-    """Changes to bytes seldom get past the parser, so most changes are to whole tokens and lines."""
-    chance, text = random.Random(seed), data.decode("utf-8", "surrogateescape")
-    tokens, lines, way = list(lexer.scan(text)), text.split("\n"), chance.randrange(8)
-    if way < 2 or not tokens:
-        return atheris.Mutate(data, most)
-    if way == 2:
-        lines.insert(chance.randrange(len(lines)), lines.pop(chance.randrange(len(lines))))
-    elif way == 3:
-        at = chance.randrange(len(lines))
-        lines[at : at + 1] = [lines[at]] * chance.choice([0, 2])
-    else:
-        token = chance.choice(tokens)
-        choices = [other.text for other in tokens if other.kind == token.kind]
-        if way == 4:
-            choices = [f"{word} {token.text}" for word in sorted(chance.choice(VOCABULARY))]
-        elif way == 5 and token.kind == "integer":
-            choices = ODD_NUMBERS
-        elif way == 5:
-            choices = sorted(next((kin for kin in VOCABULARY if token.text in kin), [""]))
-        lines = [text[: token.start] + chance.choice(choices) + text[token.end :]]
-    return "\n".join(lines).encode("utf-8", "surrogateescape")[:most]
+def _run(mode: Mode, runs: int, chance: Random) -> None:
+    corpus, said, tried = mode.seeds(), Counter[str](), set[int]()
+    gc.freeze()
+    with Path("last-input.ll").open("wb", buffering=0) as last:
+        while len(tried) < runs:
+            text = min(chance.choice(corpus), chance.choice(corpus), key=len)
+            for _ in range(chance.choice([1, 1, 2, 4])):
+                text = mode.mutate(text, chance.choice(corpus), chance)
+            if hash(text) in tried:
+                continue
+            tried.add(hash(text))
+            last.seek(0)
+            last.truncate(last.write(_encoded(text)))
+            faulthandler.dump_traceback_later(PATIENCE, exit=True)
+            gists = {_gist(each) for each in _attempt(mode, text)}
+            if any(gist not in said for gist in gists):
+                corpus.append(text)
+            said.update(gists)
+            if len(tried) % 1000 == 0 or len(tried) == runs:
+                stages = "".join(f", {count:,} {gist[1:]}" for gist, count in sorted(said.items()) if gist[:1] == "+")
+                print(f"{len(tried):,} inputs, {time.process_time():.0f} s, {len(said):,} kinds{stages}", flush=True)
+    faulthandler.cancel_dump_traceback_later()
 
 
-def write_seeds(corpus: Path) -> None:
-    """Each function of the project's own files, with the other lines that it names: small inputs run fastest."""
+def _run_guided(name: str, corpus: Path, runs: int, seed: int) -> None:
+    import atheris
+
+    with atheris.instrument_imports(include=["irls"]):
+        # What irls imports lazily would otherwise go without coverage.
+        for layer in ("ir", "grammar", "filecheck", "verify", "analysis", "explain", "refactor"):
+            for found in pkgutil.walk_packages(import_module(f"irls.{layer}").__path__, f"irls.{layer}."):
+                import_module(found.name)
+        mode = _mode(name)
+    seeds = mode.seeds()
     corpus.mkdir(parents=True, exist_ok=True)
-    files = sorted(file for folder in ("examples", "tests") for file in (PROJECT / folder).rglob("*.ll"))
-    seeds = set()
-    for file in files:
-        text = re.sub(r"(?m)^\s*;.*\n|\s+; .*", "", file.read_bytes().decode("utf-8", "surrogateescape"))
-        seeds.add(text)
-        for module in Document.parse(text).modules:
-            for function in module.functions:
-                needed = [function]
-                for entity in needed:
-                    named = (module.find(token.text) for token in lexer.scan(entity.text))
-                    needed += [other for other in dict.fromkeys(named) if other and other not in needed]
-                seeds.add("".join(entity.text for entity in needed))
-    for number, seed in enumerate(sorted(seed for seed in seeds if len(seed) < MOST_BYTES)):
-        (corpus / f"seed-{number}.ll").write_bytes(seed.encode("utf-8", "surrogateescape"))
+    for number, text in enumerate([] if any(corpus.iterdir()) else seeds):
+        (corpus / f"seed-{number}.ll").write_bytes(_encoded(text))
+
+    def mutate(data: bytes, most: int, seed: int) -> bytes:
+        chance = Random(seed)
+        return _encoded(mode.mutate(_decoded(data), chance.choice(seeds), chance))[:most]
+
+    options = [str(corpus), "-max_len=8192", f"-timeout={PATIENCE}", f"-atheris_runs={runs}", f"-seed={seed}"]
+    atheris.Setup([sys.argv[0], *options], lambda data: _attempt(mode, _decoded(data)), custom_mutator=mutate)
+    atheris.Fuzz()
+
+
+@click.command()
+@click.argument("mode", type=click.Choice(["quick", "valid", "whole"]))
+@click.argument("findings", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--runs", default=300_000, show_default=True, help="How many inputs to try.")
+@click.option("--seed", default=1, show_default=True)
+@click.option(
+    "--guided", type=click.Path(file_okay=False, path_type=Path), help="Use atheris, with this corpus folder."
+)
+def main(mode: str, findings: tuple[Path, ...], runs: int, seed: int, guided: Path | None) -> None:
+    """Fuzz irls, or replay FINDINGS with their tracebacks."""
+    for file in findings:
+        _mode(mode).exercise(_decoded(file.read_bytes()))
+    if not findings:
+        logging.disable()
+        if guided:
+            _run_guided(mode, guided, runs, seed)
+        else:
+            _run(_mode(mode), runs, Random(seed))
+        sys.exit(any(Path().glob("finding-*.ll")))
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit("usage: harness.py CORPUS_FOLDER|FINDING [libFuzzer options]")
-    target, test = Path(sys.argv[1]), exercise
-    if not target.is_file():
-        test = keep_going
-        logging.disable()
-        if not any(target.glob("*")):
-            write_seeds(target)
-    defaults = [f"-max_len={MOST_BYTES}", "-timeout=20"]
-    atheris.Setup([sys.argv[0], *defaults, *sys.argv[1:]], test, custom_mutator=mutate)
-    atheris.Fuzz()
+    main()

@@ -136,9 +136,7 @@ def test_a_short_soak():
 
 
 @pytest.mark.parametrize("name", growth.CASES)
-def test_extreme_shapes_need_no_recursion(name):
+def test_extreme_shapes_need_no_recursion(name, tmp_path):
     case = growth.CASES[name]
-    analysis = growth.open_text(case.make(min(2400, case.size // 2)))
-    if case.then:
-        case.then(analysis)
+    analysis = growth.perform(case, case.write(min(1100, case.size // 2), tmp_path / name))
     assert len(list(analysis.functions())) == sum(len(module.functions) for module in analysis.document.modules)

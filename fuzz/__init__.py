@@ -1,0 +1,1 @@
+"""Fuzzing, which is no part of the package."""
