@@ -2,23 +2,42 @@
 
 import random
 import re
+import tempfile
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from benchmarks import shapes
 from benchmarks.usage import resident
 from benchmarks.wire import Json, Wire, at
+from irls.ahead import WORTH_A_WORKER
 
 LEVEL = 1.2
 """Memory is level if it ends at most this many times what it was after a third of the steps."""
 TOUR = Path(__file__).parents[1].joinpath("examples", "tour.ll").read_text(encoding="utf-8")
 DEBUG_INFO = "".join(f'!{n} = !{{!"{"padding " * 20}", !{n + 1}}}\n' for n in range(700)) + "!700 = !{}\n"
+LONG = "define void @long(ptr %p) {\n" + f"  store i8 0, ptr %p ; {'padding ' * 100}\n" * 20 + "  ret void\n}\n"
+"""Mostly comments: it counts towards starting the workers, and is still quick to read."""
 ORIGINALS = {
     "file:///soak/tour.ll": TOUR,
     "file:///soak/caf%C3%A9%20crlf.ll": "\ufeff; é\f😀\u2028\r\n" + TOUR.replace("\n", "\r\n"),
     "untitled:Untitled-1": f"; *** IR Dump After A ***\n{TOUR}; *** IR Dump After B ***\n{TOUR}",
     "file:///soak/large.ll": TOUR + DEBUG_INFO,
+    "file:///soak/workers.ll": TOUR
+    + "".join(LONG.replace("@long", f"@long{n}") for n in range(1 + WORTH_A_WORKER // len(LONG))),
 }
+PROJECT = {
+    "first.ll": TOUR + shapes.chained_file(0).removeprefix(shapes.HEAP),
+    "second.ll": shapes.chained_file(1),
+}
+"""The open files of the project. Their chain of calls ends in a closed one, which is rewritten now and then."""
+CLOSED = [
+    f"{shapes.HEAP}{shapes.SINK}define void @f2(ptr %p) {{\n  {use}\n  ret void\n}}\n"
+    for use in ("store i8 0, ptr %p", "store ptr %p, ptr @sink", "call void @free(ptr %p)", "no instruction")
+]
+CATCHING_UP = 30
+"""Seconds for a change in one file of the project to show in the others. No state tells when it has."""
 TYPED = [*' \t\n\r"{}()[],%@!#;=é😀', "\r\n", "/*", "*/", "%0", "ptr ", "define ", "  store ptr %kept, ptr @last\n"]
 AT_POSITION = (
     "hover definition declaration documentHighlight completion signatureHelp prepareRename prepareCallHierarchy"
@@ -51,16 +70,22 @@ def _results(wire: Wire, uri: str) -> Iterator[tuple[str, object]]:
 
 
 class _Session:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, folder: Path) -> None:
         self.outcome, self._random = Outcome(), random.Random(seed)
-        self._texts, self._versions, self._clock = dict(ORIGINALS), dict.fromkeys(ORIGINALS, 0), 0
+        self._files = {(folder / name).as_uri(): folder / name for name in PROJECT}
+        self._originals = ORIGINALS | {uri: PROJECT[file.name] for uri, file in self._files.items()}
+        self._texts, self._versions, self._clock = dict(self._originals), dict.fromkeys(self._originals, 0), 0
+        self._closed, self._settings = folder / "closed.ll", {"project.files": [str(folder)]}
+        self._closed.write_text(CLOSED[0], "utf-8")
+        for uri in self._files:
+            self._write(uri)
         self._waiting: dict[int, tuple[str, dict[str, int]]] = {}
         """Each request without a reply, and the versions that were sent before it."""
         self._oldest = dict(self._versions)
         """The versions that the server is known to have seen."""
         self._actions: list[Json] = []
-        self.wire = Wire(self._watch)
-        for uri, text in ORIGINALS.items():
+        self.wire = Wire(self._watch, settings=self._settings)
+        for uri, text in self._texts.items():
             self.wire.open(uri, 0, text)
 
     def _watch(self, message: Json) -> None:
@@ -110,10 +135,19 @@ class _Session:
         self.wire.change(uri, self._version(uri), *changes)
 
     def _revert(self, uri: str) -> None:
-        self._texts[uri] = ORIGINALS[uri]
-        self.wire.change(uri, self._version(uri), {"text": ORIGINALS[uri]})
+        self._texts[uri] = self._originals[uri]
+        self.wire.change(uri, self._version(uri), {"text": self._originals[uri]})
+
+    def _write(self, uri: str) -> None:
+        if uri in self._files:
+            self._files[uri].write_bytes(self._texts[uri].encode())
+
+    def _rebuild(self, _: str) -> None:
+        self._closed.write_text(self._random.choice(CLOSED), "utf-8")
+        self.wire.notify("workspace/didChangeWatchedFiles", {"changes": [{"uri": self._closed.as_uri(), "type": 2}]})
 
     def _save(self, uri: str) -> None:
+        self._write(uri)
         self.wire.notify("textDocument/didSave", {"textDocument": {"uri": uri}})
 
     def _reopen(self, uri: str) -> None:
@@ -153,19 +187,29 @@ class _Session:
             self.wire.notify("$/cancelRequest", {"id": number})
 
     def step(self) -> None:
-        moves = [self._edit, self._ask, self._save, self._revert, self._reopen]
-        self._random.choices(moves, [35, 45, 10, 8, 2])[0](self._random.choice(list(ORIGINALS)))
+        moves = [self._edit, self._ask, self._save, self._revert, self._reopen, self._rebuild]
+        self._random.choices(moves, [35, 44, 10, 8, 2, 1])[0](self._random.choice(list(self._texts)))
         self.wire.wait(lambda: len(self._waiting) < 6)
+
+    def _differences(self, uri: str, fresh: Wire) -> list[str]:
+        deadline = time.monotonic() + CATCHING_UP
+        while True:
+            pairs = zip(_results(self.wire, uri), _results(fresh, uri), strict=True)
+            different = [name for (name, ours), (_, theirs) in pairs if ours != theirs]
+            if not different or time.monotonic() > deadline:
+                return different
+            time.sleep(0.5)
 
     def compare(self) -> None:
         self.wire.wait(lambda: not self._waiting)
         self.wire.replies.clear()
-        with Wire() as fresh:
+        for uri in self._texts:
+            self._save(uri)
+        with Wire(settings=self._settings) as fresh:
             for uri, text in self._texts.items():
-                self._save(uri)
                 fresh.open(uri, self._versions[uri], text)
-                pairs = zip(_results(self.wire, uri), _results(fresh, uri), strict=True)
-                different = [name for (name, ours), (_, theirs) in pairs if ours != theirs]
+            for uri, text in self._texts.items():
+                different = self._differences(uri, fresh)
                 self.outcome.faults += [
                     f"{uri}: {name} is not a fresh server's, for {text[:5000]!r}" for name in different
                 ]
@@ -174,10 +218,11 @@ class _Session:
 
 
 def run(steps: int, seed: int, rounds: int = 10) -> Outcome:
-    session = _Session(seed)
-    with session.wire:
-        for _ in range(rounds):
-            for _ in range(steps // rounds):
-                session.step()
-            session.compare()
+    with tempfile.TemporaryDirectory() as folder:
+        session = _Session(seed, Path(folder))
+        with session.wire:
+            for _ in range(rounds):
+                for _ in range(steps // rounds):
+                    session.step()
+                session.compare()
     return session.outcome

@@ -3,11 +3,11 @@
 Without atheris, an input is kept for further mutation when irls says something about it that it has not said before.
 """
 
-import faulthandler
 import gc
 import logging
 import pkgutil
 import re
+import signal
 import sys
 import time
 import traceback
@@ -21,8 +21,16 @@ from typing import NamedTuple
 
 import click
 
-PATIENCE = 120
-"""Seconds after which an input counts as a hang."""
+PATIENCE = 10
+"""CPU seconds after which an input counts as a hang."""
+
+
+class _Hang(BaseException):
+    """Not an `Exception`, so that no guard against faults swallows it."""
+
+
+def _give_up(*_: object) -> None:
+    raise _Hang
 
 
 class Mode(NamedTuple):
@@ -57,9 +65,10 @@ def _decoded(data: bytes) -> str:
 
 
 def _attempt(mode: Mode, text: str) -> Collection[str]:
+    signal.setitimer(signal.ITIMER_PROF, PATIENCE)
     try:
         return mode.exercise(text)
-    except Exception as error:
+    except (Exception, _Hang) as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
         file = Path(f"finding-{zlib.crc32(f'{frame.name} {_gist(str(error))}'.encode(errors='replace')):08x}.ll")
         if not file.exists():
@@ -67,30 +76,27 @@ def _attempt(mode: Mode, text: str) -> Collection[str]:
         if not file.exists() or len(_encoded(text)) < file.stat().st_size:
             file.write_bytes(_encoded(text))
         return ()
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def _run(mode: Mode, runs: int, chance: Random) -> None:
     corpus, said, tried = mode.seeds(), Counter[str](), set[int]()
     gc.freeze()
-    with Path("last-input.ll").open("wb", buffering=0) as last:
-        while len(tried) < runs:
-            text = min(chance.choice(corpus), chance.choice(corpus), key=len)
-            for _ in range(chance.choice([1, 1, 2, 4])):
-                text = mode.mutate(text, chance.choice(corpus), chance)
-            if hash(text) in tried:
-                continue
-            tried.add(hash(text))
-            last.seek(0)
-            last.truncate(last.write(_encoded(text)))
-            faulthandler.dump_traceback_later(PATIENCE, exit=True)
-            gists = {_gist(each) for each in _attempt(mode, text)}
-            if any(gist not in said for gist in gists):
-                corpus.append(text)
-            said.update(gists)
-            if len(tried) % 1000 == 0 or len(tried) == runs:
-                stages = "".join(f", {count:,} {gist[1:]}" for gist, count in sorted(said.items()) if gist[:1] == "+")
-                print(f"{len(tried):,} inputs, {time.process_time():.0f} s, {len(said):,} kinds{stages}", flush=True)
-    faulthandler.cancel_dump_traceback_later()
+    while len(tried) < runs:
+        text = min(chance.choices(corpus, k=3), key=len)
+        for _ in range(chance.choice([1, 1, 2, 4])):
+            text = mode.mutate(text, chance.choice(corpus), chance)
+        if hash(text) in tried:
+            continue
+        tried.add(hash(text))
+        gists = {_gist(each) for each in _attempt(mode, text)}
+        if any(gist not in said for gist in gists):
+            corpus.append(text)
+        said.update(gists)
+        if len(tried) % 1000 == 0 or len(tried) == runs:
+            stages = "".join(f", {count:,} {gist[1:]}" for gist, count in sorted(said.items()) if gist[:1] == "+")
+            print(f"{len(tried):,} inputs, {time.process_time():.0f} s, {len(said):,} kinds{stages}", flush=True)
 
 
 def _run_guided(name: str, corpus: Path, runs: int, seed: int) -> None:
@@ -111,7 +117,7 @@ def _run_guided(name: str, corpus: Path, runs: int, seed: int) -> None:
         chance = Random(seed)
         return _encoded(mode.mutate(_decoded(data), chance.choice(seeds), chance))[:most]
 
-    options = [str(corpus), "-max_len=8192", f"-timeout={PATIENCE}", f"-atheris_runs={runs}", f"-seed={seed}"]
+    options = [str(corpus), "-max_len=8192", f"-atheris_runs={runs}", f"-seed={seed}"]
     atheris.Setup([sys.argv[0], *options], lambda data: _attempt(mode, _decoded(data)), custom_mutator=mutate)
     atheris.Fuzz()
 
@@ -130,6 +136,7 @@ def main(mode: str, findings: tuple[Path, ...], runs: int, seed: int, guided: Pa
         _mode(mode).exercise(_decoded(file.read_bytes()))
     if not findings:
         logging.disable()
+        signal.signal(signal.SIGPROF, _give_up)
         if guided:
             _run_guided(mode, guided, runs, seed)
         else:

@@ -44,11 +44,13 @@ def build_definition(tree: Tree, tokens: list[Token], text: str) -> tuple[Defini
 
 
 def _linkage(builder: Builder, found: Attributes) -> str:
-    written = [word for word in found if word in words.LINKAGES]
-    if len(written) > 1:
-        at = next(index for index, token in enumerate(builder.tokens) if token.text == written[1])
-        raise MalformedError(builder.error(at, f"Expected one linkage, found `{written[0]}` and `{written[1]}`"))
-    return written[0] if written else "external"
+    if words.LINKAGES.isdisjoint(found):
+        return "external"
+    # From the tokens, since `found` holds a repeated word once.
+    (_, first), *more = [(at, token.text) for at, token in enumerate(builder.tokens) if token.text in words.LINKAGES]
+    if more:
+        raise MalformedError(builder.error(more[0][0], f"Expected one linkage, found `{first}` and `{more[0][1]}`"))
+    return first
 
 
 def _name_comdat(found: dict[str, Any], name: str) -> dict[str, Any]:

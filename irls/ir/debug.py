@@ -6,7 +6,7 @@ user's. Any node may be missing or of another kind, since the text need not veri
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +25,8 @@ _LIBRARY = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
+MOST_FRAMES = 100
+"""Of code that was inlined deeper, frames from the middle are left out, but never the innermost of the user's."""
 
 
 class SourcePlace(NamedTuple):
@@ -130,16 +132,38 @@ def innermost(lookup: Lookup, value: Value | None) -> SourcePlace | None:
     return lookup.ask(_place, value)
 
 
+def _known_places(_: Scope) -> dict[Value | None, tuple[SourcePlace, ...]]:
+    """A query, whose answer `_places` fills."""
+    return {}
+
+
+def _places(scope: Scope, value: Value | None) -> tuple[SourcePlace, ...]:
+    """A query. Locations share the calls that they were inlined through, so each of those is followed once."""
+    known, fresh, found = scope.ask(_known_places), [], tuple[SourcePlace, ...]()
+    for reference, node in _chain(scope, value, "inlinedAt"):
+        if reference in known or (place := innermost(scope, reference)) is None:
+            found = known.get(reference, ())
+            break
+        fresh.append((reference, place))
+        if not scope.node(node.get("inlinedAt")):
+            break
+    else:
+        known = {}  # The chain comes round again, so its tails are not those of its members.
+    for reference, place in reversed(fresh):
+        found = (place, *found)
+        if len(found) > MOST_FRAMES:
+            middle = MOST_FRAMES // 2
+            middle += own_place(found) is found[middle]
+            found = found[:middle] + found[middle + 1 :]
+        known[reference] = found
+    return found
+
+
 def places(lookup: Lookup, value: Value | None) -> list[SourcePlace]:
     """For a location, its own place and then each call that it was inlined through. For a declaration, its place."""
     if (node := lookup.node(value)) and node.kind == "DIGlobalVariableExpression":
         value = node.get("var")
-    found = []
-    for reference, _ in _chain(lookup, value, "inlinedAt"):
-        if (place := innermost(lookup, reference)) is None:
-            break
-        found.append(place)
-    return found
+    return list(lookup.ask(_places, value))
 
 
 def _with_line(lookup: Lookup, place: SourcePlace) -> SourcePlace:
@@ -155,7 +179,7 @@ def frames(lookup: Lookup, owner: GlobalValue, instruction: Instruction | None =
     return [_with_line(lookup, each) for each in found or places(lookup, dict(owner.attachments).get("!dbg"))]
 
 
-def own_place(found: list[SourcePlace]) -> SourcePlace | None:
+def own_place(found: Iterable[SourcePlace]) -> SourcePlace | None:
     """The innermost that is a line of the user's."""
     return next((place for place in found if place.is_own and place.line), None)
 

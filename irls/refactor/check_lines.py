@@ -195,7 +195,8 @@ def with_numbers(document: Document, function: Entity, change: Change) -> Change
         return change
     after = document.edit(*change.edits)
     edited = after.modules[document.modules.index(document.module_of(function))].find(function.name) or function
-    old, new = ([each.name for each in definitions(entity)] for entity in (function, edited))
+    versions = (document, function), (document if edited is function else after, edited)
+    old, new = ([each.name for each in definitions(*version)] for version in versions)
     if len(old) != len(new):
         return change
     mentions, entries = Mentions(document, test), [each.body.blocks[0].name for each in (function, edited)]

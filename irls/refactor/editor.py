@@ -76,7 +76,7 @@ class FunctionEditor:
     def __init__(self, document: Document, entity: Entity) -> None:
         self.document, self.entity, self.body, self.text = document, entity, entity.body, entity.text
         self.module = document.module_of(entity)
-        self._defined = definitions(entity)
+        self._defined = definitions(document, entity)
         self._taken = {each.name for each in self._defined}
         self._names: dict[str, str] = {}
         self._renumbers = False

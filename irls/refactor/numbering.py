@@ -26,7 +26,7 @@ class Defined(NamedTuple):
     """Of the name, with a label's colon. None where its number is left unwritten."""
 
 
-def definitions(entity: Entity) -> list[Defined]:
+def definitions(document: Document, entity: Entity) -> list[Defined]:
     """The parameters, blocks and results, in the order of the text.
 
     A call typed in without a result takes the number that the next line writes. The uses mean the written one, so the
@@ -34,6 +34,8 @@ def definitions(entity: Entity) -> list[Defined]:
     """
     body, found = entity.body, []
     if entity.header:
+        # Only the module can tell that `call %F @f()` gives nothing, and so takes no number.
+        _, body = entity.built(document.module_of(entity).scope)
         tokens = lexer.tokens(entity.text, entity.statements[0][1:])
         for position, parameter in enumerate(entity.header.parameters):
             span = tokens[parameter.token][2:] if parameter.named else None
@@ -52,18 +54,18 @@ def definitions(entity: Entity) -> list[Defined]:
     return found
 
 
-def numbers(entity: Entity) -> list[str]:
-    return [each.name for each in definitions(entity) if is_numbered(each.name)]
+def numbers(document: Document, entity: Entity) -> list[str]:
+    return [each.name for each in definitions(document, entity) if is_numbered(each.name)]
 
 
-def has_gaps(entity: Entity) -> bool:
-    return any(name != f"%{number}" for number, name in enumerate(numbers(entity)))
+def has_gaps(document: Document, entity: Entity) -> bool:
+    return any(name != f"%{number}" for number, name in enumerate(numbers(document, entity)))
 
 
 def number_in_doubt(document: Document, entity: Entity) -> Refusal | None:
     """None if every number that the function uses means one value, so that it can be renumbered."""
     start, spans = document.start_of(entity), dict[str, Span | None]()
-    for name, _, _, span in definitions(entity):
+    for name, _, _, span in definitions(document, entity):
         if is_numbered(name) and (first := spans.setdefault(name, span)) and span and first != span:
             notes = tuple(Note("Defined here", start + a, start + b) for a, b in (first, span))
             return Refusal(f"`{name}` is defined twice, so its uses could mean either.", notes)

@@ -41,7 +41,7 @@ def naming(document: Document, entity: Entity) -> Change | Refusal:
     """A name keeps the number in it (`%arg0`, `%bb2`, `%v3`), so that the function still reads as it did."""
     if isinstance(editor := _editor(document, entity), Refusal):
         return editor
-    defined = definitions(entity)
+    defined = definitions(document, entity)
     taken = {each.name for each in defined}
     for old, kind, position, _ in defined:
         if is_numbered(old):

@@ -25,6 +25,7 @@ from irls.ir.instructions import ADDRESS_SLOT, Instruction, accessed_type
 from irls.ir.types import Type
 from irls.ir.values import Value, integer_value
 from irls.ir.words import FLOAT_BINARY, INTEGER_BINARY
+from irls.lazy import cached_property
 
 _NO_POINTERS = INTEGER_BINARY | FLOAT_BINARY | {"br", "switch", "zext", "sext", "trunc", "fcmp", "unreachable"}
 _AGGREGATES = ("struct", "named", "array")
@@ -100,6 +101,15 @@ class Memory:
     def is_result(self, made: Object) -> bool:
         """Whether the result of the call that makes it is this object or null."""
         return [each for each in self.objects(self.body.names[made.at] or "") if each.kind is not Kind.NULL] == [made]
+
+    @cached_property
+    def made_at(self) -> dict[int, list[Object]]:
+        """The new objects, by the instruction that makes them."""
+        found: dict[int, list[Object]] = {}
+        for each in self.graph.objects:
+            if each.is_new:
+                found.setdefault(each.at, []).append(each)
+        return found
 
     def carries(self, value: Value) -> Value | None:
         """For bytes that are loaded only to be stored again, where they come from."""

@@ -306,7 +306,7 @@ def why_events(
 
 def resizes(function: Function, model: Memory, at: int, target: Object) -> list[Step]:
     """How what the call `at` allocates comes to be `target`, by `realloc`. Empty where it is that from the start."""
-    ways: dict[Object, list[Sighting]] = {each: [] for each in model.graph.objects if each.is_new and each.at == at}
+    ways: dict[Object, list[Sighting]] = {each: [] for each in model.made_at.get(at, ())}
     pending = list(ways)
     for each in pending:
         for event in each.events:

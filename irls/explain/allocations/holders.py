@@ -108,7 +108,7 @@ class Holders:
         visible = partial(_is_visible, function, call.frames)
         values, addresses = _copies(call)
         model = None if call.inside else function.lifetime(index).evaluation.model
-        made = {each for each in model.graph.objects if each.kind is Kind.HEAP and each.at == index} if model else set()
+        made = {each for each in model.made_at.get(index, ()) if each.kind is Kind.HEAP} if model else set()
         yield from ((0, at, name_at(function, call.frames, at, address)) for at, address in addresses)
         for value, variable in self._variables:
             if value in values and visible(variable):

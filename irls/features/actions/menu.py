@@ -199,7 +199,8 @@ def offers(context: Context, params: lsp.CodeActionParams, selection: Selection,
     known = fresh or context.analysis
     function = known.function(entity) if known and entity in known.document else None
     problems = verify.check_entity(context.document.module_of(entity), entity)
-    found = list(rewrite_offers(selection, function, any(problem.code == "numbering" for problem in problems)))
+    misnumbered = any(problem.code == "numbering" for problem in problems)
+    found = list(rewrite_offers(context.document, selection, function, misnumbered))
     found = [_with_reliance(known, entity, offer) for offer in found] if known and known.linked else found
     if function and is_wanted(params, QUICK_FIX):
         found[:0] = _remedy_offers(context, selection, function, problems)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from irls.analysis.attributes.deductions import Position
 from irls.analysis.solve.function import Function
+from irls.document import Document
 from irls.explain.heap import judge
 from irls.explain.hints import hints
 from irls.features.actions.offer import QUICK_FIX, REWRITE, Offer, Selection
@@ -62,7 +63,9 @@ def _attribute_offers(function: Function, lines: range, on_header: bool) -> Iter
         yield Offer("Write all deduced attributes in the file", REWRITE, "file-attributes")
 
 
-def rewrite_offers(selection: Selection, function: Function | None, misnumbered: bool) -> Iterator[Offer]:
+def rewrite_offers(
+    document: Document, selection: Selection, function: Function | None, misnumbered: bool
+) -> Iterator[Offer]:
     entity, start, end, run = selection
     body = entity.body
     on_header = start < body.opening or (not run and start == body.opening)
@@ -74,8 +77,8 @@ def rewrite_offers(selection: Selection, function: Function | None, misnumbered:
         yield from _attribute_offers(function, lines, on_header)
     on_number = any(name and is_numbered(name) for name in body.names[run.start : run.stop])
     if not body.broken and (on_header or on_number or misnumbered):
-        if has_gaps(entity):
+        if has_gaps(document, entity):
             kind = QUICK_FIX if misnumbered else REWRITE
             yield Offer("Renumber the values of this function", kind, "renumber", solves="numbering")
-        if numbers(entity):
+        if numbers(document, entity):
             yield Offer("Name all numbered values of this function", REWRITE, "names")

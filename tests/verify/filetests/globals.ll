@@ -1,5 +1,6 @@
 ; RUN: split-file
 ;--- linkage
+@twice = weak weak global i8 0 ; error syntax: Expected one linkage
 @a = internal hidden global i8 0 ; error linkage: cannot be `hidden`
 @b = global i8 ; error linkage: Expected an initializer
 @c = appending global i8 0 ; error linkage: Only an array

@@ -94,6 +94,10 @@ class _Allocation:
                 ]
         return [] if source[1].op in ("phi", "select") else [at]
 
+    def is_in_reach(self) -> bool:
+        """Once the budget is spent, a walk sees only the entry."""
+        return self.inspection.survey.budget >= 0 or self.body.block_of[self.at] == 0
+
     def may_survive(self) -> bool:
         """By the graph alone, less the edges on which the object is null. Few allocations get past this."""
         body, home, edges = self.body, self.body.block_of[self.at], list(self.inspection.flow.successors)
@@ -281,12 +285,13 @@ def leaks(inspection: Inspection) -> Iterator[Finding]:
         return
     doubtful = set()
     for allocation in _allocations(inspection):
-        if allocation.may_survive() and (finding := allocation.leak()):
+        if allocation.is_in_reach() and allocation.may_survive() and (finding := allocation.leak()):
             yield finding
         elif _needs_trust(allocation):
             doubtful.add(allocation.at)
     yield from _never_taken_back(inspection)
     trusting = inspection.survey.body(inspection.name, trusting=True) if doubtful else None
     for allocation in _allocations(trusting) if trusting else ():
-        if allocation.at in doubtful and allocation.may_survive() and (finding := allocation.leak()):
+        is_suspect = allocation.at in doubtful and allocation.is_in_reach() and allocation.may_survive()
+        if is_suspect and (finding := allocation.leak()):
             yield finding

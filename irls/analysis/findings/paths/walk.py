@@ -63,6 +63,9 @@ class Walk:
             header = self._loops.outer[header]
 
     def _towards(self, goals: Iterable[int]) -> dict[int, int]:
+        if self.inspection.survey.budget < 0:
+            # The walk ends as it leaves the entry, so each further suspect must not cost a search of the whole graph.
+            return dict.fromkeys(self.inspection.flow.successors[0], 0)
         found = dict.fromkeys((self._body.block_of[at] for at in goals), 0)
         pending, predecessors = deque(found), self._body.cfg.predecessors
         while pending:
