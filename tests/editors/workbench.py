@@ -159,6 +159,12 @@ class Workbench:
         self.picker.locator("input").fill(item)
         self.picker.locator(".monaco-list-row", has_text=item).first.click()
 
+    def type(self, text):
+        """With a person's pauses: VS Code closes brackets and indents only once it has had an idle moment."""
+        for key in text:
+            self.page.evaluate("() => new Promise(done => requestIdleCallback(done))")
+            self.page.keyboard.type(key)
+
     def drawn(self):
         """The lines in view, in their order, with their hints."""
         placed = "lines => lines.map(line => [line.offsetTop, line.textContent])"
