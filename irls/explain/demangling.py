@@ -15,7 +15,7 @@ _NOISE = re.compile(
     r"\(anonymous namespace\)::|(?<=std::)__(cxx11|1|ndk1)::|\[abi:\w+\]|::h[0-9a-f]{16}\b| \(?\[?\.\w.*"
     r"|(?<=\))( const| volatile| &&?)+|(?<=\w)\[[0-9a-f]+\]|(?<= )-> "
 )
-_WORD = re.compile(r"(?:`[^`']*+'|\S)++")
+_WORD = re.compile(r"(?:`[^`']*+'|(?<![^ :])operator [^:].*|\S)++")
 _BLANKET = re.compile(r"^<[A-Z] as ([\w:]+)(<[^<>]*>)?>")
 """Rust's `<T as ToString>::to_string` is known by its trait."""
 _OPERATOR = re.compile(r"\(\)|\[\]| (new|delete)(\[\])?|<=>|<<=?(?!\w)|->\*?|([-+&|>])\3=?|[-+*/%^&|~!=<>,]=?")

@@ -30,6 +30,8 @@ STRING = "@_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"
         ),
         ('@"_ZN5alloc3str21_$LT$impl$u20$str$GT$6repeat17h0aca85c5cc70d765E"', "alloc::str::str::repeat"),
         ("@_RNvNvNtCslNYArtu3iFV_5alloc3fmt6format12format_inner", "alloc::fmt::format::format_inner"),
+        ('@"??_Gfoo@@UEAAPEAXI@Z"', "foo::`scalar deleting dtor'"),
+        ("@_ZNK3foocvjEv", "foo::operator unsigned int"),
     ],
 )
 def test_plain_names(name, plain):
