@@ -61,6 +61,8 @@ _WARNINGS: dict[tuple[str, str], tuple[LiteralString, str]] = {
         "on one turn of the loop, {bytes} {done} at offset {start} of {it}, which has {size}",
         "LLVM may take that turn never to run, and drop the loop's exit test",
     ),
+    ("out-of-bounds", "before"): ("memory is {done} at offset {start} of {it}, before its start", _OVERRUNS),
+    ("out-of-bounds", "end"): ("{it} has `{count}` elements, but the one at index `{count}` is {done}", _OVERRUNS),
     ("overlapping-copy", ""): (
         "the source and the destination of this `memcpy` share {shared} of their bytes",
         "LLVM may copy in any order, and read bytes that it has already overwritten",
@@ -69,17 +71,22 @@ _WARNINGS: dict[tuple[str, str], tuple[LiteralString, str]] = {
         "{it} is `constant`, but is written here",
         "LLVM may delete the write and go on reading the initial value, or the write may trap",
     ),
+    ("write-to-constant", "several"): (
+        "this writes {it} or another global, and each of them is `constant`",
+        "LLVM may delete the write and go on reading the initial value, or the write may trap",
+    ),
     ("null-access", ""): ("memory is {done} through {null}", _UNREACHABLE),
     ("null-access", "called"): ("this calls {null}", _UNREACHABLE),
     ("over-aligned-access", ""): (
         "this access states `align {stated}`, but {it} there is only {align}-aligned",
         "LLVM may pick an instruction that traps on it",
     ),
-    ("undefined-value", "undef"): ("{use}, which is `undef`{where}", _UNREACHABLE),
-    ("undefined-value", "poison"): ("{use}, which is poison{where}", _UNREACHABLE),
-    ("undefined-value", "unwritten"): ("{use}, which comes from `{holder}` before it is written{where}", _UNREACHABLE),
+    ("undefined-value", "undef"): ("{use}, which is {partly}`undef`", _UNREACHABLE),
+    ("undefined-value", "poison"): ("{use}, which is {partly}poison", _UNREACHABLE),
+    ("undefined-value", "unwritten"): ("{use}, which comes from `{holder}` before it is written", _UNREACHABLE),
     ("undefined-value", "literal"): ("{use}", _UNREACHABLE),
     ("division-by-zero", ""): ("this divides by zero", _UNREACHABLE),
+    ("division-by-zero", "callee"): ("{callee} divides by an argument that is 0 here", _UNREACHABLE),
     ("division-by-zero", "overflow"): ("this divides the least `{type}` by -1, which overflows", _UNREACHABLE),
     ("oversized-shift", ""): (
         "this shifts a value of {limit} bits by {number}",
@@ -95,6 +102,10 @@ _WARNINGS: dict[tuple[str, str], tuple[LiteralString, str]] = {
     ("memory-contradicted", ""): ("the function is `{word}`, but {it} is {done} here", _STALE),
     ("memory-contradicted", "output"): ("the function is `{word}`, but does input or output here", _STALE),
     ("memory-contradicted", "callee"): ("the function is `{word}`, but {callee} does more than that allows", _STALE),
+    ("memory-contradicted", "allocates"): (
+        "the function is `{word}`, but allocates {it} here and returns it",
+        "LLVM may merge two calls of it, so that both give one block",
+    ),
     ("captures-contradicted", ""): ("{it} is marked as not captured, but is left in `{holder}` here", _CAPTURED),
     ("captures-contradicted", "returned"): (
         "{it} is marked as not captured, but is returned here",
@@ -134,6 +145,11 @@ _WARNINGS: dict[tuple[str, str], tuple[LiteralString, str]] = {
         "the result is `noalias`, but is based on {it}, which the caller can reach too",
         "LLVM may reorder accesses through the two, and delete stores through the result",
     ),
+    ("readonly-contradicted", "call"): ("this call has `{word}` on {position}, but {callee} does more to it", _STALE),
+    ("memory-contradicted", "call"): ("this call is `{word}`, but {callee} does more than that allows", _STALE),
+    ("captures-contradicted", "call"): ("this call has `{word}` on {position}, but {callee} lets it out", _CAPTURED),
+    ("noreturn-contradicted", "call"): ("this call is `noreturn`, but {callee} returns", "LLVM deletes what follows"),
+    ("nounwind-contradicted", "call"): ("this call is `nounwind`, but {callee} throws", "LLVM may delete its handlers"),
     ("abi-mismatch", "missing"): ("{it} has `{theirs}` on {position}, but this call does not", _ABI),
     ("abi-mismatch", "extra"): ("this call has `{mine}` on {position}, but {it} does not", _ABI),
     ("abi-mismatch", "differs"): ("{it} has `{theirs}` on {position}, but this call has `{mine}`", _ABI),
@@ -152,6 +168,7 @@ _NEEDS: dict[str, LiteralString] = {
     "loaded": "this load is `!noundef`, but gives {it}",
     "accessed": "memory is accessed through {it}",
     "called": "this calls {it}",
+    "freed": "this frees {it}",
     "divided": "this divides by {it}",
 }
 _LINKS: dict[str, LiteralString] = {
@@ -183,6 +200,10 @@ _LINKS: dict[str, LiteralString] = {
     "ended": "the lifetime of {it} ends here",
     "null-here": "this goes to {it} only if the pointer is null",
     "zero-here": "this goes to {it} only if the divisor is 0",
+    "becomes": "it becomes {subject} here",
+    "returns": "the function returns here",
+    "returned": "{it} is returned here",
+    "divides": "this divides by {it}",
     "constant": "this is always {subject}",
     "always-passed": "every caller passes {subject}",
     "from": "{it} comes in here",
@@ -223,9 +244,16 @@ def warning(function: Function, finding: Finding) -> Problem:
     if family := str(words.get("family", "")):
         words["allocator"] = code(ALLOCATORS.get(family, family))
     if need := words.get("need"):
-        words |= {"use": say(_NEEDS[str(need)], **words), "where": ", on the path shown" * ("path" in words)}
+        words |= {"use": say(_NEEDS[str(need)], **words)}
+        words["partly"] = "in part " * bool(words.get("partly"))
         variant = variant if is_named else "literal"
     template, result = _WARNINGS[finding.code, variant]
-    message = sentence(say(template, **words)) + " " + result
+    clause = say(template, **words)
+    is_on_a_path = "path" in words or (
+        finding.chain[:1]
+        and finding.chain[0].role == "becomes"
+        and any(link.role == "branch" for link in finding.chain)
+    )
+    message = sentence(clause + say(", on the path shown") * bool(is_on_a_path)) + " " + result
     notes = tuple([_note(function, link) for link in finding.chain])
     return Problem(*function.body.span(finding.at), finding.code, message, "warning", notes)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 
 from irls.analysis.findings.calls import ABI_WORDS, spell
 from irls.analysis.findings.finding import Finding
+from irls.analysis.findings.overpromises import AT_A_CALL
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.sites import OLD_MEMORY
 from irls.document import Document
@@ -71,7 +72,7 @@ class _Mending:
 
 
 def _remove_free(mending: _Mending) -> str | None:
-    if not mending.is_plain_free or mending.finding.variant == "path":
+    if not mending.is_plain_free or mending.finding.variant == "path" or "path" in mending.finding.words:
         return None
     mending.editor.delete(mending.finding.at)
     return "Remove this free"
@@ -88,6 +89,8 @@ def _add_free(mending: _Mending) -> str | None:
 
 def _change_deallocator(mending: _Mending) -> str | None:
     pointer = str(mending.instruction.args[mending.function.site(mending.finding.at).frees or 0])
+    if "path" in mending.finding.words:
+        return None
     if not mending.is_plain_free or not (free := mending.deallocation(pointer, location(mending.instruction))):
         return None
     mending.editor.replace(mending.finding.at, [free])
@@ -144,7 +147,11 @@ def _use_memmove(mending: _Mending) -> str | None:
 
 def _make_variable(mending: _Mending) -> str | None:
     name = mending.finding.subject
-    if (entity := mending.module.find(name)) is None or mending.function.solution.spot_of(name):
+    if (
+        mending.finding.variant
+        or (entity := mending.module.find(name)) is None
+        or mending.function.solution.spot_of(name)
+    ):
         return None
     words = [token for token in lexer.tokens(entity.text, entity.statements[0][1:]) if token.text == "constant"]
     start = mending.document.start_of(entity)
@@ -181,12 +188,13 @@ def _remove_promise(mending: _Mending) -> str | None:
     position = "function" if finding.slot is None else finding.slot
     if finding.code == "noalias-contradicted" and finding.variant == "returned":
         position = "return"
-    elif finding.code == "noalias-contradicted":
+    elif finding.code == "noalias-contradicted" or finding.variant == AT_A_CALL:
         function = function.other(finding.chain[0].symbol) or function
     if function.entity not in mending.document:
         return None
     mending.others += removal_edits(mending.document, function, position, _PROMISES[finding.code])
-    return f"Remove `{finding.words.get('word', 'noalias')}` from {function.entity.name}"
+    place = "the calls of " * (finding.variant == AT_A_CALL)
+    return f"Remove `{finding.words.get('word', 'noalias')}` from {place}{function.entity.name}"
 
 
 def _match_attribute(mending: _Mending) -> str | None:

@@ -56,6 +56,17 @@ def test_callers_have_the_facts_that_they_would_have_without_it(parameter, funct
     assert fixed.partition("define void @allocates")[2] == expected.partition("define void @allocates")[2]
 
 
+@pytest.mark.parametrize(
+    ("parameter", "function"),
+    [("readonly", ""), ("captures(none)", ""), ("", "memory(none)"), ("", "noreturn")],
+)
+def test_nor_does_a_fact_rest_on_one_that_only_the_call_makes(parameter, function):
+    honest = MODULE.format(parameter="", function="", body="store ptr %p, ptr @g\n  store i8 0, ptr %p")
+    broken = honest.replace("call void @callee(ptr  %p)", f"call void @callee(ptr {parameter} %p) {function}")
+    assert [each.code for each in irls.check(broken) if each.code.endswith("-contradicted")]
+    assert irls.facts(broken) == irls.facts(honest)
+
+
 def test_a_promise_that_is_not_seen_to_be_broken_still_counts():
     text = MODULE.format(parameter="", function="nounwind", body="call void %p()")
     assert "nounwind" in irls.facts(text)[1]["attributes"]

@@ -1,10 +1,10 @@
-"""Accesses past their object, through null or to a constant, those with too much alignment, and overlapping copies."""
+"""Accesses past their object or to a constant, those with too much alignment, and overlapping copies."""
 
 from collections.abc import Iterator
 
 from irls.analysis.attributes.captures import captured
 from irls.analysis.control.constants import signed
-from irls.analysis.findings.counts import counted
+from irls.analysis.findings.counts import counted, surely_counted
 from irls.analysis.findings.deeds import Deed, Subject, Wanted, touching
 from irls.analysis.findings.finding import Finding, Link
 from irls.analysis.findings.inspection import Inspection
@@ -21,9 +21,7 @@ from irls.ir.instructions import ADDRESS_SLOT
 from irls.ir.values import Value, is_global
 
 MOST_TURNS = 260
-"""A counted loop is followed to its last turn if it has no more."""
-_PAGE = 4096
-"""A larger offset from null is a way to write an address."""
+"""A counted loop is followed to its last turn if it has no more. A longer one must have the plainest of shapes."""
 _COPIES = ("memcpy", "memcpy.inline", "@memcpy", "@mempcpy")
 
 
@@ -37,13 +35,13 @@ def _deed(inspection: Inspection, event: Event, wanted: Wanted) -> Deed | None:
     return touching(inspection, at, Subject(slot or 0), wanted) if is_argument else None
 
 
-def _is_outside(start: int, use: Use, size: int) -> bool:
+def is_outside(start: int, use: Use, size: int) -> bool:
     if not use.access & READ_WRITE or not use.firm:
         return False
     return start < 0 or start + (use.size or 1) > size
 
 
-def _past(inspection: Inspection, at: int, target: Object, size: int, start: int, deed: Deed) -> Finding:
+def past(inspection: Inspection, at: int, target: Object, size: int, start: int, deed: Deed) -> Finding:
     assert deed.use
     words: dict[str, str | int] = {"done": role(deed.use.access), "start": start, "size": size}
     words["length"] = deed.use.size or 1
@@ -74,14 +72,15 @@ def _fixed(inspection: Inspection, event: Event, target: Object, size: int, star
         )
 
     def wanted(use: Use, offset: int | None) -> bool:
-        return offset is not None and _is_outside(start + offset, use, size)
+        return offset is not None and is_outside(start + offset, use, size)
 
     deed = _deed(inspection, event, wanted) if suspect else None
-    return deed and _past(inspection, event.at, target, size, start + (deed.offset or 0), deed)
+    return deed and past(inspection, event.at, target, size, start + (deed.offset or 0), deed)
 
 
 def _starts(inspection: Inspection, at: int, pointer: Value) -> tuple[Value, int, int, int, bool] | None:
-    """For a `getelementptr` from a fixed place: its base, that place, its least and most offset, and if it counts."""
+    """For a `getelementptr` from a fixed place: its base, that place, its least and most offset, and if
+    those are only a guess."""
     found = inspection.places.defining(pointer)
     if found is None or found[1].op != "getelementptr" or (source := found[1].form.type) is None:
         return None
@@ -96,9 +95,15 @@ def _starts(inspection: Inspection, at: int, pointer: Value) -> tuple[Value, int
         if type_.kind != "int":
             return None
         ends = counted(inspection, args[slot + 1], at) if number is None else (signed(number, type_.size),) * 2
-        if ends is None or ends[1] - ends[0] > MOST_TURNS:
+        is_long = ends is not None and ends[1] - ends[0] > MOST_TURNS
+        if is_long and len(offset.variable) == 1:
+            ends = surely_counted(inspection, args[slot + 1], at)
+        elif is_long:
             return None
-        low, high, turns = low + ends[0] * stride, high + ends[1] * stride, turns or number is None
+        if ends is None:
+            return None
+        low, high = low + ends[0] * stride, high + ends[1] * stride
+        turns = turns or (number is None and not is_long)
     return args[0], base[1][0], low, high, turns
 
 
@@ -111,14 +116,15 @@ def _indexed(inspection: Inspection, at: int, target: Object, size: int) -> Find
     if low >= 0 and high + use.size <= size:
         return None
     if not turns:
-        return _past(inspection, at, target, size, low, Deed((), use))
+        finding = past(inspection, at, target, size, low if low < 0 else high, Deed((), use))
+        return finding._replace(variant="turn" * (low != high))
     walk = Walk(inspection, [at], [at], [at], [at], turns=MOST_TURNS)
     for step, _ in walk:
         here, there = walk.pointer(use.pointer, step), walk.pointer(base, step)
         if here.symbol is not there.symbol or (not step.state and not walk.is_plain(step, None, ALLOCATION)):
             return None
-        if _is_outside(reached := start + here.offset - there.offset, use, size):
-            finding = _past(inspection, at, target, size, reached, Deed((), use))._replace(variant="turn")
+        if is_outside(reached := start + here.offset - there.offset, use, size):
+            finding = past(inspection, at, target, size, reached, Deed((), use))._replace(variant="turn")
             return finding if walk.is_plain(step, None, ALLOCATION) else None
         step.state = True
     return None
@@ -129,14 +135,16 @@ def _of_an_object(inspection: Inspection, target: Object) -> Iterator[Finding]:
     for event in target.events if size is not None or constant else ():
         if not event.fate.access or event.slot is None or event.rule in (Rule.MARKER, Rule.FREE, Rule.RESIZE):
             continue
-        if len(event.targets.places) > 1 and sum(each.kind is not Kind.NULL for each in event.targets.places) > 1:
-            continue
-        forbidden = constant and event.fate.access & WRITE
+        others = [each for each in event.targets.places if each is not target and each.kind is not Kind.NULL]
+        forbidden = (
+            constant and event.fate.access & WRITE and all(each.static and each.static.constant for each in others)
+        )
         if forbidden and (deed := _deed(inspection, event, lambda use, _: bool(use.access & WRITE))):
-            yield Finding("write-to-constant", event.at, target.name, inspection.made(target) + deed.chain)
+            variant = "several" * bool(others)
+            yield Finding("write-to-constant", event.at, target.name, inspection.made(target) + deed.chain, variant)
             continue
         start, stride, _ = event.offset(target)
-        if size is None:
+        if size is None or others:
             continue
         if not stride:
             finding = _fixed(inspection, event, target, size, start)
@@ -157,79 +165,23 @@ def _of_slots(inspection: Inspection) -> Iterator[Finding]:
         if not start and not alloca.args and alloca.form.type is (form.type or form.types[0]):
             continue
         found, [use] = inspection.sole(root), uses(inspection, at)
-        if found and (size := inspection.size_of(found[0])) is not None and _is_outside(start, use, size):
+        if found and (size := inspection.size_of(found[0])) is not None and is_outside(start, use, size):
             for at in [each for each in sorted(stores + loads) if inspection.flow.live[each]][:1]:
-                yield _past(inspection, at, found[0], size, start, Deed((), uses(inspection, at)[0]))
-
-
-def _through_null(inspection: Inspection, at: int, slot: int, known: tuple[Link, ...]) -> Finding | None:
-    """A volatile access to null is a way to crash on purpose."""
-    _, _, form, args, _ = inspection.body.instructions[at]
-    if "volatile" in form.flags or form.types[slot].kind != "ptr" or form.types[slot].size:
-        return None
-    name = inspection.spelled(args[slot])
-    if form.call and slot == len(form.call.parameters):
-        return Finding("null-access", at, name, known, "called")
-    site = inspection.summary.sites.get(at)
-    if site and (site.volatile or slot > len(site.parameters)):
-        return None
-    if use := next((use for use in uses(inspection, at) if use.slot == slot and use.firm), None):
-        return Finding("null-access", at, name, known, "", {"done": role(use.access)})
-    deed = touching(inspection, at, Subject(slot), lambda use, _: use.firm, null=True) if site else None
-    if deed and deed.use and "null-is-address" not in inspection.summary.sites[at].meaning.facts:
-        return Finding("null-access", at, name, known + deed.chain, "", {"done": role(deed.use.access)})
-    return None
-
-
-def _null_edges(inspection: Inspection) -> dict[Value, list[tuple[int, int]]]:
-    """For each root that is tested, the blocks that are entered only where it is null, and the branch."""
-    body, found = inspection.body, dict[Value, list[tuple[int, int]]]()
-    for block, targets in enumerate(inspection.flow.successors):
-        last = body.blocks[block].stop - 1
-        test = inspection.places.defining(body.instructions[last].args[0]) if len(targets) == 2 else None
-        if test and body.instructions[last].op == "br" and test[1].op == "icmp" and test[1].args[1] == "null":
-            place, target = inspection.places.place(test[1].args[0]), targets[test[1].form.predicate != "eq"]
-            if test[1].form.predicate in ("eq", "ne") and place.is_root and len(body.cfg.predecessors[target]) == 1:
-                found.setdefault(place.root, []).append((target, last))
-    return found
-
-
-def _nulls(inspection: Inspection) -> Iterator[Finding | None]:
-    summary, body, place = inspection.summary, inspection.body, inspection.places.place
-    if "null" not in summary.literals or "null-is-address" in summary.meaning.facts:
-        return
-    tested = {} if inspection.survey.optimised else _null_edges(inspection)
-    operands = [
-        (at, ADDRESS_SLOT[body.instructions[at].op]) for at in summary.accesses if at not in inspection.places.slots
-    ]
-    for at, site in summary.sites.items():
-        if not site.intrinsic.startswith("lifetime"):
-            operands += [(at, slot) for slot in range(len(site.parameters) + (not site.target))]
-    for at, slot in operands:
-        root, offset, stride, _ = place(body.instructions[at].args[slot])
-        if (root != "null" and root not in tested) or stride or not 0 <= offset < _PAGE or not inspection.flow.live[at]:
-            continue
-        if root == "null":
-            yield _through_null(inspection, at, slot, ())
-        for block, branch in tested.get(root, ()):
-            if body.cfg.dominators.dominates(block, body.block_of[at]):
-                yield _through_null(
-                    inspection, at, slot, (inspection.link("null-here", branch, body.blocks[block].name),)
-                )
-                break
+                yield past(inspection, at, found[0], size, start, Deed((), uses(inspection, at)[0]))
 
 
 def _overlapping(inspection: Inspection, at: int) -> Finding | None:
     """LLVM allows the two to be equal."""
     args, size = inspection.body.instructions[at].args, inspection.constant(at, 2)
-    if not size or inspection.model.pointer(args[0])[0] is not inspection.model.pointer(args[1])[0]:
+    if not size or inspection.pointees(args[0]).keys().isdisjoint(inspection.pointees(args[1])):
         return None
     places = [inspection.places.place(each) for each in args[:2]]
     roots = [place.root for place in places]
     if not 0 < abs(places[0].offset - places[1].offset) < size and not (places[0].stride and places[1].stride):
         return None
-    loads = [inspection.places.slots.get(inspection.body.defs.get(str(root), -1)) for root in roots]
-    if roots[0] != roots[1] and (loads[0] is None or loads[0] is not loads[1]):
+    if roots[0] != roots[1] and not all(
+        (found := inspection.places.defining(root)) and found[1].op == "load" for root in roots
+    ):
         return None
     walk = Walk(inspection, [at], [at])
     for step, _ in walk:
@@ -268,7 +220,6 @@ def bounds_findings(inspection: Inspection) -> Iterator[Finding]:
         if target.events and (target.is_new or target.kind is Kind.GLOBAL or inspection.is_on_the_stack(target)):
             yield from _of_an_object(inspection, target)
     yield from _of_slots(inspection)
-    yield from filter(None, _nulls(inspection))
     for at, site in inspection.summary.sites.items():
         if site.library and (site.intrinsic or site.target) in _COPIES and inspection.flow.live[at]:
             yield from filter(None, [_overlapping(inspection, at)])

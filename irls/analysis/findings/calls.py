@@ -10,19 +10,31 @@ from typing import Any
 from irls.analysis.findings.deeds import Subject, touching
 from irls.analysis.findings.finding import Finding, Link
 from irls.analysis.findings.inspection import Inspection
-from irls.analysis.findings.uses import Use
+from irls.analysis.findings.uses import Use, constant_text
 from irls.analysis.memory.spans import is_start
 from irls.analysis.solve import formats
 from irls.analysis.solve.facts import READ_WRITE, WRITE
+from irls.analysis.solve.linkage import is_final
+from irls.ir.definitions import Variable
 from irls.ir.instructions import Attributes, Form
 from irls.ir.scope import Lookup, Scope
 from irls.ir.types import Type
-from irls.ir.values import Const, Value, written_name
+from irls.ir.values import Const, Value, is_global, written_name
 
 ABI_WORDS = tuple(
     """byval sret byref inalloca preallocated inreg zeroext signext nest swiftself swiftasync swifterror
     alignstack""".split()
 )
+_FORMAT_SLOT = formats.FORMAT_SLOT | {
+    "@dprintf": 1,
+    "@asprintf": 1,
+    "@syslog": 1,
+    "@__printf_chk": 1,
+    "@__fprintf_chk": 2,
+    "@__sprintf_chk": 3,
+    "@__snprintf_chk": 4,
+}
+"""Also those whose effects irls does not know."""
 Difference = tuple[int | None, str, str, str]
 """A slot, or None for the result, with a word as the callee has it and as the call has it."""
 
@@ -71,10 +83,19 @@ def _attributes(inspection: Inspection, at: int, name: str) -> Iterator[Finding]
         yield Finding("abi-mismatch", at, name, (Link("defined", name, None, name),), variant, words, slot)
 
 
+def _aliasee(scope: Scope, name: str) -> Value:
+    """A query. The name itself, unless it is an alias of another."""
+    found = scope.definition(name)
+    is_alias = isinstance(found, Variable) and found.kind == "alias" and is_final(scope, found)
+    return found.initializer or name if is_alias and isinstance(found, Variable) else name
+
+
 def _behind_a_pointer(inspection: Inspection, at: int, callee: Value) -> Iterator[Finding]:
-    """Through a cast, or a pointer that can only be this function."""
+    """Through a cast, an alias, or a pointer that can only be this function."""
     form, found = inspection.body.instructions[at].form, inspection.sole(callee)
     name = found[0].name if found and found[0].static and is_start(found[1]) else inspection.places.place(callee).root
+    if is_global(name) and not inspection.survey.optimised:
+        name = inspection.scope.ask(_aliasee, name)
     header = inspection.scope.header(name) if name != callee or isinstance(callee, Const) else None
     if header is None or form.type is None or form.call is None or header.has_no_prototype:
         return
@@ -107,9 +128,19 @@ def _wanted(inspection: Inspection, length: bytes, letter: bytes) -> tuple[str, 
     return (wanted, "ptr") if wanted == word and letter != b"*" and length else (wanted,)
 
 
+def _is_the_librarys(inspection: Inspection, at: int, name: str) -> bool:
+    if name in formats.FORMAT_SLOT:
+        return inspection.summary.sites[at].library
+    return inspection.survey.body(name) is None and "nobuiltin" not in inspection.summary.sites[at].attributes
+
+
 def _format(inspection: Inspection, at: int, name: str) -> Iterator[Finding]:
     summary, (_, _, form, args, _) = inspection.summary, inspection.body.instructions[at]
-    text, first = summary.format_of(at), formats.FORMAT_SLOT[name] + 1
+    first = _FORMAT_SLOT[name] + 1
+    if form.type is None or not form.type.flag or len(form.type.parts) != first + 1:
+        return
+    text = constant_text(inspection, args[first - 1])
+    text = None if text is None else text + b"\0"
     listed = formats.conversions(text) if text and summary.word >= 4 and not summary.on_gpu else None
     holder, count = str(inspection.places.place(args[first - 1]).root), len(summary.sites[at].parameters)
     chain = (Link("format", holder, None, holder),)
@@ -188,7 +219,7 @@ def call_findings(inspection: Inspection) -> Iterator[Finding]:
             yield from _behind_a_pointer(inspection, at, instructions[at].callee or "")
             continue
         yield from _attributes(inspection, at, site.target)
-        if site.library and site.target in formats.FORMAT_SLOT:
+        if site.target in _FORMAT_SLOT and _is_the_librarys(inspection, at, site.target):
             yield from _format(inspection, at, site.target)
         elif slots := [slot for slot, each in enumerate(site.parameters) if "noalias" in each]:
             yield from _aliased(inspection, at, slots)

@@ -1,9 +1,11 @@
-"""A guess at the first and last value of an index that a loop counts, from the literals that start and end the loop.
+"""The first and last value of an index that a loop counts, from the literals that start and end the loop.
 
-It only picks the loops that are worth following turn by turn, so it need not be sound.
+`counted` only picks the loops that are worth following turn by turn, so it need not be sound. `surely_counted` is.
 """
 
+from irls.analysis.control.intervals import NEGATED
 from irls.analysis.findings.inspection import Inspection
+from irls.ir.cfg import reach
 from irls.ir.values import Value, integer_value
 
 
@@ -52,3 +54,52 @@ def counted(inspection: Inspection, index: Value, at: int) -> tuple[int, int] | 
             last = end if order in (("le", "gt") if rises else ("ge", "lt")) else end - 1 if rises else end + 1
             return min(starts[0], last) + own[1], max(starts[0], last) + own[1]
     return None
+
+
+def _stepping(inspection: Inspection, counter: int, entry: int, latch: int) -> tuple[int, int] | None:
+    """The literal that a counter starts at, and what the loop's only latch adds to it."""
+    body, slot = inspection.body, inspection.places.slots.get(counter)
+    if slot:
+        before = [at for at in slot.stores if body.block_of[at] == entry]
+        inside = [
+            at for at in slot.stores if at not in before and body.cfg.cycle[body.block_of[at]] == body.cfg.cycle[latch]
+        ]
+        if not before or inside != [body.blocks[latch].stop - 2]:
+            return None
+        first, then = body.instructions[before[-1]].args[0], body.instructions[inside[0]].args[0]
+    else:
+        first, then = (body.instructions[counter].incoming(body.blocks[each].name) or "" for each in (entry, latch))
+    start, step = integer_value(first), _counter(inspection, then)
+    return (start, step[1]) if start is not None and step and step[0] == counter and step[1] else None
+
+
+def surely_counted(inspection: Inspection, index: Value, at: int) -> tuple[int, int] | None:
+    """The same for a loop that `counted` accepts, if it has one way in, one way round, and one way out."""
+    body, cfg, successors = inspection.body, inspection.body.cfg, inspection.flow.successors
+    header, own = cfg.loops.header[body.block_of[at]], _counter(inspection, index)
+    latch = cfg.loops.latches[header][0]
+    entries = [each for each in cfg.predecessors[header] if each != latch]
+    inside = reach([() if block == header else each for block, each in enumerate(cfg.predecessors)], [latch]) | {header}
+    leaving = [block for block in sorted(inside) if not successors[block] or not inside.issuperset(successors[block])]
+    if own is None or len(entries) != 1 or leaving not in ([header], [latch]):
+        return None
+    last, stepping = (
+        body.instructions[body.blocks[leaving[0]].stop - 1],
+        _stepping(inspection, own[0], entries[0], latch),
+    )
+    test = inspection.places.defining(last.condition or "") if last.op == "br" else None
+    if stepping is None or test is None or test[1].op != "icmp" or (end := integer_value(test[1].args[1])) is None:
+        return None
+    (start, step), (_, _, form, args, _) = stepping, test[1]
+    # At the top the counter is tested before the access, and at the bottom its next value is tested after it.
+    is_on_top = leaving != [latch] and body.block_of[at] != header
+    if _counter(inspection, args[0]) != (own[0], 0 if is_on_top else step) or not (is_on_top or leaving == [latch]):
+        return None
+    goes_on = form.predicate if body.labels[last.targets[0]] in inside else NEGATED[form.predicate]
+    allowed = ("slt", "ult", "sle", "ule") if step > 0 else ("sgt", "sge")
+    if goes_on not in allowed and not (goes_on == "ne" and abs(step) == 1):
+        return None
+    values = range(start, end + {"le": 1, "ge": -1}.get(goes_on[-2:], 0), step)
+    if not values or min(start, end) < 0 or max(start, end) + abs(step) + abs(own[1]) >= 1 << form.types[0].size - 1:
+        return None
+    return min(values[0], values[-1]) + own[1], max(values[0], values[-1]) + own[1]

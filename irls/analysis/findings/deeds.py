@@ -53,7 +53,9 @@ def constants_at(inspection: Inspection, call: int, walk: Walk | None = None, st
 def _walk(callee: Inspection, marks: list[int], given: Given) -> Walk:
     walk = Walk(callee, [*marks, *callee.exits], [*marks, *callee.exits], counted=marks, exact=True)
     for parameter, number in zip(callee.body.parameters, given, strict=False):
-        if number is not None and "byval" not in parameter.attributes:
+        if number is not None and parameter.type.kind == "int":
+            walk.terms.given[parameter.name] = number
+        elif number is not None and "byval" not in parameter.attributes:
             term = walk.terms.of(parameter.name, parameter.type, walk.first)
             walk.suppose(term, walk.first, number, width(parameter.type))
     return walk
@@ -197,6 +199,29 @@ def touching(
         return None
 
     return _on_every_path(walk, marks, hit)
+
+
+def reaching(caller: Inspection, call: int, slot: int, wanted: Wanted) -> Deed | None:
+    """As `touching`, for a use in the callee itself whose offset or length comes from the call's constants."""
+    callee = caller.callee(call) if caller.survey.budget > 0 else None
+    if callee is None or slot >= len(callee.body.parameters):
+        return None
+    events = (
+        (target, each) for target in _objects(callee, Subject(slot)) for each in target.events if each.fate.access
+    )
+    marks = [each.at for target, each in events if (each.offset(target)[1] or not each.size) and uses(callee, each.at)]
+    if not marks or is_avoidable(callee, marks):
+        return None
+
+    def hit(walk: Walk, step: Step, at: int) -> Deed | None:
+        start, passed = walk.pointer(callee.body.parameters[slot].name, step), constants_at(callee, at, walk, step)
+        for use in uses(callee, at, *passed[2:3]):
+            term = walk.pointer(use.pointer, step)
+            if start.symbol and term.symbol is start.symbol and wanted(use, term.offset):
+                return Deed((callee.link(role(use.access), at, callee.spelled(use.pointer)),), use, term.offset)
+        return None
+
+    return _on_every_path(_walk(callee, marks, constants_at(caller, call)), marks, hit)
 
 
 def _sum(one: int | None, other: int | None) -> int | None:

@@ -11,6 +11,7 @@ from typing import Generic, NamedTuple, TypeVar
 from irls.analysis.control.intervals import Bounds
 from irls.analysis.control.ranges import Ranges
 from irls.analysis.findings.finding import Chain, Link
+from irls.analysis.findings.numbers import number
 from irls.analysis.memory.events import Event
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.spans import Offset, shifted
@@ -34,6 +35,7 @@ FEWEST_STEPS = 1_200
 OPTIMISED_SHARE = 6
 """Optimised code has many more paths that look wrong and cannot run, and gets only this fraction of the budget."""
 _COPIES = ("memcpy", "memmove", "memcpy.inline", "@memcpy", "@memmove")
+_FILLS = ("memset", "memset.inline", "@memset")
 
 
 class _Body(NamedTuple):
@@ -93,24 +95,34 @@ class Inspection:
     def link(self, role: str, at: int | None, subject: Value = "") -> Link:
         return Link(role, self.name, at, str(subject))
 
-    def callee(self, call: int) -> "Inspection | None":
-        """The one function that the call can reach, where its body counts."""
+    def called(self, call: int) -> str | None:
+        """The one function of the program that the call can reach."""
         site, outcome = self.summary.sites[call], self.model.calls.outcomes.get(call)
         if site.intrinsic or site.library or site.allocator or outcome is None:
             return None
         if site.target is None and outcome.is_followed and len(outcome.targets) == 1:
-            return self.survey.body(next(iter(outcome.targets)))
-        return self.survey.body(site.target) if site.target else None
+            return next(iter(outcome.targets))
+        return site.target
+
+    def callee(self, call: int) -> "Inspection | None":
+        """The same, where its body counts."""
+        return self.survey.body(name) if (name := self.called(call)) else None
 
     def constant(self, at: int, slot: int) -> int | None:
         _, _, form, args, _ = self.body.instructions[at]
-        return self.flow.constants.of(args[slot], form.types[slot])
+        return number(self.flow, self.scope, args[slot], form.types[slot])
 
     def copied(self, at: int) -> int | None:
         """For a `memcpy` or `memmove`, its length if that is a constant."""
         site = self.summary.sites.get(at)
         is_copy = site and site.library and (site.intrinsic or site.target) in _COPIES
         return self.constant(at, 2) if is_copy else None
+
+    def zeroed(self, at: int) -> int | None:
+        """For a `memset` to 0, its length if that is a constant."""
+        site = self.summary.sites.get(at)
+        is_fill = site and site.library and (site.intrinsic or site.target) in _FILLS
+        return self.constant(at, 2) if is_fill and self.constant(at, 1) == 0 else None
 
     def pointees(self, value: Value) -> dict[Object, Offset]:
         """All that it may point into, null aside."""
@@ -166,10 +178,10 @@ class Inspection:
         """Of a heap object's size, through functions that return their one allocation."""
         inspection, known = self, dict[Value, int | None]()
         for _ in range(MOST_CALLS):
-            at, (_, _, form, args, _) = target.at, inspection.body.instructions[target.at]
+            at, args = target.at, inspection.body.instructions[target.at].args
             passed = [
-                known.get(inspection.ranges.source(value), inspection.flow.constants.of(value, type_))
-                for value, type_ in zip(args, form.types, strict=True)
+                known.get(inspection.ranges.source(value), inspection.constant(at, slot))
+                for slot, value in enumerate(args)
             ]
             if allocator := inspection.summary.sites[at].allocator:
                 return [passed[slot] for slot in allocator.sizes]

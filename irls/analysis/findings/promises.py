@@ -4,6 +4,7 @@ Nothing is looked at unless the deduced behaviour goes beyond the promised one, 
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 from irls.analysis.findings.deeds import Deed, Subject, Wanted, constants_at, possibly, surely, touching
 from irls.analysis.findings.finding import Chain, Finding
@@ -23,11 +24,10 @@ _THROWERS = frozenset({"__cxa_throw", "__cxa_rethrow", "_CxxThrowException", "_U
 _OUTPUT = frozenset(
     "puts printf putchar fprintf fputs fputc putc fwrite perror scanf fscanf getchar fgets fgetc".split()
 )
-_MEMORY_WORDS = ("memory", *OLD_MEMORY)
+MEMORY_WORDS = ("memory", *OLD_MEMORY)
 
 
-def _word(attributes: Attributes, *names: str) -> str:
-    """As it is written."""
+def as_written(attributes: Attributes, *names: str) -> str:
     present = [name for name in names if name in attributes]
     return " ".join(f"{name}({attributes[name]})" if attributes[name] else name for name in present)
 
@@ -68,7 +68,7 @@ def _forbidden(inspection: Inspection, target: Object, allowed: int) -> tuple[in
 def _memory_finding(inspection: Inspection, at: int, deed: Deed, name: str) -> Finding:
     assert deed.use
     finding = Finding("memory-contradicted", at, name, deed.chain, "", {"done": role(deed.use.access)})
-    return _broken(inspection, finding, _word(inspection.summary.attributes, *_MEMORY_WORDS))
+    return _broken(inspection, finding, as_written(inspection.summary.attributes, *MEMORY_WORDS))
 
 
 def _parameter(inspection: Inspection, position: int, target: Object) -> Iterator[Finding]:
@@ -78,7 +78,7 @@ def _parameter(inspection: Inspection, position: int, target: Object) -> Iterato
         assert found[1].use
         words = {"done": role(found[1].use.access)}
         finding = Finding("readonly-contradicted", found[0], name, found[1].chain, "", words, position)
-        yield _broken(inspection, finding, _word(attributes, "readonly", "readnone", "writeonly"))
+        yield _broken(inspection, finding, as_written(attributes, "readonly", "readnone", "writeonly"))
     if inspection.is_on_the_stack(target):
         return
     if found := _forbidden(inspection, target, summary.promised.memory >> ARGUMENT & READ_WRITE):
@@ -93,9 +93,9 @@ def _parameter(inspection: Inspection, position: int, target: Object) -> Iterato
                 yield _memory_finding(inspection, at, deed, name)
             else:
                 finding = Finding("readonly-contradicted", at, name, deed.chain, "", {"done": "freed"}, position)
-                yield _broken(inspection, finding, _word(attributes, "readonly", "readnone"))
+                yield _broken(inspection, finding, as_written(attributes, "readonly", "readnone"))
     if not promised.captures & PROVENANCE:
-        yield from _captures(inspection, position, target, _word(attributes, "captures", "nocapture"))
+        yield from _captures(inspection, position, target, as_written(attributes, "captures", "nocapture"))
 
 
 def _captures(inspection: Inspection, position: int, target: Object, word: str) -> Iterator[Finding]:
@@ -106,12 +106,12 @@ def _captures(inspection: Inspection, position: int, target: Object, word: str) 
         finding = Finding("captures-contradicted", left.at, target.name, left.inside + left.route, "", words, position)
         yield _broken(inspection, finding, word)
     if promised >> RET & ADDRESS != ADDRESS and not promised >> RET & PROVENANCE:
-        for at, chain in _returning(inspection, target):
+        for at, chain in returning(inspection, target):
             finding = Finding("captures-contradicted", at, target.name, chain, "returned", slot=position)
             yield _broken(inspection, finding, word)
 
 
-def _returning(inspection: Inspection, target: Object) -> Iterator[tuple[int, Chain]]:
+def returning(inspection: Inspection, target: Object) -> Iterator[tuple[int, Chain]]:
     if not any(event.rule in (Rule.RETURN, Rule.PTRTOINT) for event in target.events):
         return
     for at, value in inspection.evaluation.returns:
@@ -154,36 +154,51 @@ def _prints(inspection: Inspection) -> list[int]:
     ]
 
 
+def _is_silent(promised: int) -> bool:
+    return not promised & (WRITE << OTHER | WRITE << facts.INACCESSIBLE)
+
+
+def beyond(promised: int, callee: Inspection) -> dict[int, Chain] | None:
+    """A `direct` for what a callee does to globals and streams, which the `memory` of `promised` does not allow."""
+    allowed, silent = promised >> OTHER & READ_WRITE, _is_silent(promised)
+    if not callee.evaluation.memory >> OTHER & READ_WRITE & ~allowed:
+        return None
+    found: dict[int, Chain] = {at: (callee.link("prints", at),) for at in _prints(callee) * silent}
+    for at, (name, deed) in _elsewhere(callee, allowed | READ * bool(allowed)).items():
+        if written_name(name) in callee.summary.statics and deed.use:
+            found[at] = (
+                (callee.link("calls", at), *deed.chain)
+                if deed.chain
+                else (callee.link(role(deed.use.access), at, name),)
+            )
+    return found
+
+
 def _memory(inspection: Inspection) -> Iterator[Finding]:
-    promised, word = inspection.summary.promised.memory, _word(inspection.summary.attributes, *_MEMORY_WORDS)
+    promised, word = inspection.summary.promised.memory, as_written(inspection.summary.attributes, *MEMORY_WORDS)
     allowed = promised >> OTHER & READ_WRITE
     if not inspection.evaluation.memory >> OTHER & READ_WRITE & ~allowed:
         return
     for at, (name, deed) in _elsewhere(inspection, allowed).items():
         yield _memory_finding(inspection, at, deed, name)
-    silent = not promised & (WRITE << OTHER | WRITE << facts.INACCESSIBLE)
-    for at in _prints(inspection) * silent:
+    for at in _prints(inspection) * _is_silent(promised):
         yield _broken(inspection, Finding("memory-contradicted", at, "", (), "output"), word)
 
-    def direct(callee: Inspection) -> dict[int, Chain] | None:
-        if not callee.evaluation.memory >> OTHER & READ_WRITE & ~allowed:
-            return None
-        found: dict[int, Chain] = {at: (callee.link("prints", at),) for at in _prints(callee) * silent}
-        for at, (name, deed) in _elsewhere(callee, allowed | READ * bool(allowed)).items():
-            if written_name(name) in callee.summary.statics and deed.use:
-                found[at] = (
-                    (callee.link("calls", at), *deed.chain)
-                    if deed.chain
-                    else (callee.link(role(deed.use.access), at, name),)
-                )
-        return found
-
     for at in inspection.model.calls.outcomes:
-        if chain := surely(inspection, at, direct):
+        if chain := surely(inspection, at, partial(beyond, promised)):
             yield _broken(inspection, Finding("memory-contradicted", at, "", chain, "callee"), word)
 
 
-def _throwing(inspection: Inspection) -> dict[int, Chain] | None:
+def _allocates(inspection: Inspection) -> Iterator[Finding]:
+    """A block that it frees again changes nothing that a caller can see, but two calls may not give one block."""
+    word = as_written(inspection.summary.attributes, *MEMORY_WORDS)
+    for target in inspection.model.graph.returned.places:
+        site = inspection.summary.sites[target.at] if target.kind is Kind.HEAP else None
+        if site and site.allocator and site.library and "allockind" not in inspection.summary.attributes:
+            yield _broken(inspection, Finding("memory-contradicted", target.at, target.name, (), "allocates"), word)
+
+
+def throwing(inspection: Inspection) -> dict[int, Chain] | None:
     if not inspection.evaluation.effects & facts.UNWINDS and inspection.summary.promised.effects & facts.UNWINDS:
         return None
     body, found = inspection.body, dict[int, Chain]()
@@ -198,12 +213,18 @@ def _throwing(inspection: Inspection) -> dict[int, Chain] | None:
 
 
 def _unwinds(inspection: Inspection) -> Iterator[Finding]:
-    found = dict.fromkeys(_throwing(inspection) or (), Chain())
+    found = dict.fromkeys(throwing(inspection) or (), Chain())
     for at, outcome in inspection.model.calls.outcomes.items():
         if outcome.effects & facts.UNWINDS and inspection.body.instructions[at].op == "call":
-            found |= {at: chain} if (chain := surely(inspection, at, _throwing)) else {}
+            found |= {at: chain} if (chain := surely(inspection, at, throwing)) else {}
     for at, chain in found.items():
         yield _broken(inspection, Finding("nounwind-contradicted", at, "", chain), "nounwind")
+
+
+def _target(inspection: Inspection, call: int) -> str:
+    """By name, or through a pointer that is a copy of the name."""
+    root = inspection.places.place(inspection.body.instructions[call].callee or "").root
+    return inspection.called(call) or inspection.summary.known_as(root)
 
 
 def _way_back(inspection: Inspection, call: int) -> Chain | None:
@@ -213,14 +234,12 @@ def _way_back(inspection: Inspection, call: int) -> Chain | None:
     ]
     seen = set[str]()
     for caller, at, given, chain in pending:
-        if caller.summary.sites[at].target == inspection.name:
+        if _target(caller, at) == inspection.name:
             return chain
         callee = caller.callee(at) if len(chain) < MOST_CALLS else None
         if callee and callee.name not in seen:
             seen.add(callee.name)
-            calls = [
-                each for each, site in callee.summary.sites.items() if site.target in callee.evaluation.callees.cyclic
-            ]
+            calls = [each for each in callee.summary.sites if callee.called(each) in callee.evaluation.callees.cyclic]
             pending += [
                 (callee, each, more, (*chain, callee.link("calls", each)))
                 for each, more in possibly(callee, calls, given)
@@ -230,8 +249,12 @@ def _way_back(inspection: Inspection, call: int) -> Chain | None:
 
 def _recurses(inspection: Inspection) -> Iterator[Finding]:
     cyclic = inspection.evaluation.callees.cyclic | {inspection.name}
-    for at, site in inspection.summary.sites.items():
-        if site.target in cyclic and inspection.flow.live[at] and (chain := _way_back(inspection, at)) is not None:
+    for at in inspection.summary.sites:
+        if (
+            _target(inspection, at) in cyclic
+            and inspection.flow.live[at]
+            and (chain := _way_back(inspection, at)) is not None
+        ):
             finding = Finding("norecurse-contradicted", at, "", chain, "callee" * bool(chain))
             yield _broken(inspection, finding, "norecurse")
 
@@ -257,19 +280,21 @@ def _all(inspection: Inspection) -> Iterator[Finding]:
             yield from _parameter(inspection, position, target)
     if promised.memory != facts.ANY_MEMORY:
         yield from _memory(inspection)
+    if _is_silent(promised.memory):
+        yield from _allocates(inspection)
     if not promised.effects & facts.RETURNS:
         for at in (at for at in inspection.exits if inspection.body.instructions[at].op == "ret"):
             yield _broken(inspection, Finding("noreturn-contradicted", at), "noreturn")
     if inspection.evaluation.effects & ~promised.effects & facts.UNWINDS:
         yield from _unwinds(inspection)
     if not promised.effects & facts.RECURSES and (
-        inspection.evaluation.callees.cyclic or inspection.name in summary.targets
+        inspection.evaluation.callees.cyclic or inspection.name in (*summary.targets, *summary.mentions)
     ):
         yield from _recurses(inspection)
     if "noalias" in summary.header.result:
         yield from _fresh_result(inspection)
 
 
-def broken_promises(inspection: Inspection) -> list[Finding]:
-    found = [] if inspection.summary.opaque else list(_all(inspection))
+def broken_in_the_header(inspection: Inspection) -> list[Finding]:
+    found = list(_all(inspection))
     return [each for each in found if can_run(inspection, each.at, False)]

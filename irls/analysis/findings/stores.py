@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from irls.analysis.findings.deeds import only_in, surely
 from irls.analysis.findings.finding import Chain
 from irls.analysis.findings.inspection import Inspection
 from irls.analysis.findings.paths.plain import plainly_reaches
-from irls.analysis.findings.paths.terms import Cell
+from irls.analysis.findings.paths.terms import ALLOCATION, PARAMETER, Cell
 from irls.analysis.findings.paths.walk import Walk
 from irls.analysis.findings.paths.writes import Writes
 from irls.analysis.memory.objects import Kind, Object
@@ -62,6 +63,40 @@ def _own_stores(inspection: Inspection, target: Object) -> Iterator[tuple[int, C
                 yield at, Cell(instructions[at].args[1], 0, inspection.summary.word)
 
 
+def _in_wholes(inspection: Inspection, target: Object) -> Iterator[tuple[int, Cell]]:
+    """As a part of what a `memcpy` copies, or of an aggregate that is stored."""
+    body, word = inspection.body, inspection.summary.word
+    for event in target.events:
+        op, _, form, args, _ = body.instructions[event.at]
+        if event.rule not in (Rule.PUBLISHED, Rule.HANDED):
+            continue
+        if op == "store" and inspection.scope.resolve(form.types[0]).kind == "struct":
+            extent, whole, seen = inspection.scope.extent(form.types[0]), inspection.ranges.source(args[0]), set[int]()
+            while extent and (found := inspection.places.defining(whole)) and found[1].op == "insertvalue":
+                (whole, member), (position, *inner) = found[1].args, found[1].form.indices
+                if position not in seen and not inner and inspection.places.place(member).root == target.name:
+                    yield event.at, Cell(args[1], extent.offsets[position], word)
+                seen.add(position)
+        elif (length := inspection.copied(event.at)) and (source := inspection.surely_into(args[1])):
+            starts = [span[0] - source[1] for span, cell in source[0].cells.items() if target in cell.places]
+            starts = [each for each in starts if 0 <= each <= length - word]
+            walk = Walk(inspection, [event.at], [event.at], sources=PARAMETER | ALLOCATION)
+            for step, at in islice(walk, 1) if starts else ():
+                if body.block_of[max(target.at, 0)] in step.latest:
+                    held = ((each, walk.held(Cell(args[1], each, word), step, at)) for each in starts)
+                    own = walk.pointer(target.name, step).base
+                    yield from (
+                        (at, Cell(args[0], each, word))
+                        for each, term in held
+                        if term.base is own and _is_fixed(source[0], each + source[1], target)
+                    )
+
+
+def _is_fixed(holder: Object, start: int, target: Object) -> bool:
+    """Whether the cell holds nothing else on any path."""
+    return all(list(cell.places) == [target] for span, cell in holder.cells.items() if span[0] == start or span[1])
+
+
 def _stores_of_callees(inspection: Inspection, target: Object) -> Iterator[tuple[int, Cell, Chain]]:
     """To a global, or behind another argument."""
     for event in target.events:
@@ -90,7 +125,8 @@ def left_behind(inspection: Inspection, target: Object) -> Iterator[Left]:
     exits = [at for at in inspection.exits if inspection.body.instructions[at].op == "ret"]
     if not exits or not (target.escaped or target.shared or any(e.rule is Rule.HANDED for e in target.events)):
         return
-    own = [(at, cell, ()) for at, cell in _own_stores(inspection, target) if _outlives(inspection, cell)]
+    stores = (*_own_stores(inspection, target), *_in_wholes(inspection, target))
+    own = [(at, cell, ()) for at, cell in stores if _outlives(inspection, cell)]
     for at, cell, inside in (*own, *_stores_of_callees(inspection, target)):
         ends = _overwriting(inspection, at, cell)
         if any(each > at and inspection.body.block_of[each] == inspection.body.block_of[at] for each in ends):

@@ -13,6 +13,7 @@ from irls.analysis.findings.finding import Chain, Finding, Link
 from irls.analysis.findings.inspection import Inspection
 from irls.analysis.findings.paths.terms import PARAMETER
 from irls.analysis.findings.paths.walk import Walk
+from irls.analysis.findings.uses import uses
 from irls.analysis.memory import spans
 from irls.analysis.memory.events import Event
 from irls.analysis.memory.objects import Kind, Object
@@ -25,9 +26,11 @@ from irls.ir.types import Type
 from irls.ir.words import FLOAT_BINARY, INTEGER_BINARY
 
 _CASTS = frozenset("bitcast ptrtoint inttoptr fptosi fptoui extractvalue extractelement".split())
+_FLOATING = ("fadd", "fsub", "fneg", "sitofp", "uitofp", "fpext", "fptrunc")
 _KEEP_POISON = INTEGER_BINARY | FLOAT_BINARY | FOLDED | _CASTS | {"fcmp", "fneg", "getelementptr", "sitofp", "uitofp"}
-_KEEP_UNDEF = _CASTS | {"add", "sub", "xor", "icmp", "fcmp", "getelementptr"}
+_KEEP_UNDEF = _CASTS | {"add", "sub", "xor", "icmp", "fcmp", "getelementptr", *_FLOATING}
 """Whatever their other operands are."""
+_MOST_MEMBERS, _MOST_COPIES = 64, 3
 _DIVISIONS = ("udiv", "sdiv", "urem", "srem")
 _WRAPPING = {"add": int.__add__, "sub": int.__sub__, "mul": int.__mul__}
 
@@ -41,6 +44,8 @@ class _Unsure(NamedTuple):
     """Some of the values that it may take, or None for any of its type."""
     source: int | None = None
     subject: str = ""
+    filled: frozenset[int] = frozenset()
+    """The members of an aggregate that have since been given a value."""
 
 
 def _samples(type_: Type, near: list[int]) -> tuple[int, ...]:
@@ -78,6 +83,10 @@ class _Spread:
         if site := summary.sites.get(at):
             if slot >= len(site.parameters):
                 return "called" * (slot == len(site.parameters))
+            if slot == site.frees:
+                return "freed"
+            if site.library and any(use.slot == slot and use.firm for use in uses(self.inspection, at)):
+                return "accessed" * (args[slot] not in ("undef", "poison"))
             return "passed" * (
                 NOUNDEF.written(site.parameters[slot], False) and not site.intrinsic.startswith("lifetime")
             )
@@ -90,6 +99,7 @@ class _Spread:
 
     def _finding(self, at: int, slot: int, unsure: _Unsure, need: str) -> Finding | None:
         words: dict[str, str | int] = {"need": need, "holder": unsure.subject, "argument": slot + 1}
+        words["partly"] = bool(unsure.filled)
         name = self.inspection.spelled(self.body.instructions[at].args[slot])
         finding = Finding("undefined-value", at, name, unsure.chain, unsure.why, words, slot)
         if unsure.source is None:
@@ -115,6 +125,12 @@ class _Spread:
             for load in held.loads:
                 if self.inspection.places.copies.get(self.body.names[load] or "") == instruction.args[0]:
                     self.define(load, unsure)
+        elif instruction.op == "insertvalue":
+            if slot == 0:
+                self._fill(at, unsure)
+        elif unsure.filled:
+            if instruction.op == "extractvalue" and instruction.form.indices[0] not in unsure.filled:
+                self.define(at, unsure._replace(filled=frozenset()))
         elif instruction.op == "phi":
             self._merge(at, unsure)
         elif instruction.op == "select":
@@ -126,6 +142,14 @@ class _Spread:
         elif changed := self._computed(at, slot, unsure):
             self.define(at, self._noting(at, changed))
 
+    def _fill(self, at: int, unsure: _Unsure) -> None:
+        form, scope = self.body.instructions[at].form, self.inspection.scope
+        whole, filled = scope.resolve(form.types[0]), unsure.filled | {form.indices[0]}
+        members = whole.parts if whole.kind == "struct" else whole.parts[:1] * min(whole.size, _MOST_MEMBERS)
+        extents = (scope.extent(each) for position, each in enumerate(members) if position not in filled)
+        if unsure.source is None and any(each and each.size for each in extents):
+            self.define(at, self._noting(at, unsure)._replace(filled=filled))
+
     def _noting(self, at: int, unsure: _Unsure) -> _Unsure:
         return unsure if unsure.chain else unsure._replace(chain=(self.inspection.link("from", at, unsure.why),))
 
@@ -133,7 +157,7 @@ class _Spread:
         flow, block = self.inspection.flow, self.body.block_of[at]
         live = [value for value, source, _ in self.body.instructions[at].entries if flow.edge_is_live(source, block)]
         known = [_Unsure(value) if value in ("undef", "poison") else self.unsure.get(str(value)) for value in live]
-        if all(each and each.source is None for each in known):
+        if all(each and each.source is None and not each.filled for each in known):
             self.define(at, self._noting(at, unsure))
         elif any(known) and not unsure.chain and not self.inspection.survey.optimised:
             self.define(at, self._noting(at, unsure)._replace(source=at))
@@ -163,6 +187,19 @@ def _unwritten_slots(spread: _Spread) -> None:
             for at, always in _bare_loads(inspection, slot, loads) if loads else ():
                 root = str(inspection.places.place(body.instructions[at].args[0]).root)
                 _unwritten(spread, at, inspection.link("allocated", body.defs[root], root), always)
+
+
+def _restarted_slots(spread: _Spread) -> None:
+    """`lifetime.start` forgets what was stored before it."""
+    inspection, body = spread.inspection, spread.body
+    for root, markers in inspection.summary.markers.items():
+        starts = [at for at in markers if inspection.summary.sites[at].intrinsic == "lifetime.start"]
+        for start in starts if len(starts) > 1 else ():
+            for at in range(start, body.blocks[body.block_of[start]].stop):
+                slot, (op, _, _, args, _) = inspection.places.slots.get(at), body.instructions[at]
+                is_own = slot and op == "load" and inspection.places.place(args[0]).root == root
+                if slot and is_own and inspection.flow.live[at] and not any(start < each < at for each in slot.stores):
+                    _unwritten(spread, at, inspection.link("started", start, root), True)
 
 
 def _bare_loads(inspection: Inspection, slot: Slot, loads: list[int]) -> Iterator[tuple[int, bool]]:
@@ -212,30 +249,51 @@ def _may_write(target: Object, event: Event, span: spans.Span) -> bool:
     return not event.size or spans.overlap(spans.moved((0, 0, False, event.size), event.offset(target)), span)
 
 
+def _starts_unwritten(inspection: Inspection, target: Object) -> bool:
+    if not target.is_new or not target.name or target.shared:
+        return False
+    if target.kind is not Kind.HEAP:
+        return True
+    allocator = inspection.summary.sites[target.at].allocator
+    return bool(allocator and allocator.kind == "alloc" and allocator.contents == "uninitialized")
+
+
+def _writes(target: Object) -> list[Event]:
+    return [
+        each for each in target.events if each.fate.access & WRITE or each.fate.captures or each.rule is Rule.PENDING
+    ]
+
+
+def _is_unwritten(
+    inspection: Inspection, target: Object, writes: list[Event], span: spans.Span, at: int, depth: int = 0
+) -> bool:
+    """A copy of bytes that were never written is no write."""
+    for event in writes:
+        if not _may_write(target, event, span) or not inspection.flow.order.may_precede(event.at, at):
+            continue
+        length = inspection.copied(event.at) if depth < _MOST_COPIES and not span[1] else None
+        args = inspection.body.instructions[event.at].args
+        to, source = map(inspection.surely_into, args[:2]) if length else (None, None)
+        if not to or not source or to[0] is not target or not _starts_unwritten(inspection, source[0]):
+            return False
+        there = spans.moved(span, (source[1] - to[1], 0, False))
+        if not _is_unwritten(inspection, source[0], _writes(source[0]), there, event.at, depth + 1):
+            return False
+    return True
+
+
 def _unwritten_objects(spread: _Spread) -> None:
     inspection, body = spread.inspection, spread.body
     for target in inspection.model.graph.objects:
-        if not target.is_new or not target.name or not target.events or target.shared:
+        if not target.events or not _starts_unwritten(inspection, target):
             continue
-        allocator = inspection.summary.sites[target.at].allocator if target.kind is Kind.HEAP else None
-        if target.kind is Kind.HEAP and not (
-            allocator and allocator.kind == "alloc" and allocator.contents == "uninitialized"
-        ):
-            continue
-        writes = [
-            each
-            for each in target.events
-            if each.fate.access & WRITE or each.fate.captures or each.rule is Rule.PENDING
-        ]
+        writes = _writes(target)
         for event in target.events:
             instruction = body.instructions[event.at]
             if event.rule is not Rule.ACCESS or instruction.op != "load" or not event.size:
                 continue
-            span, precedes = (
-                spans.moved((0, 0, False, event.size), event.offset(target)),
-                inspection.flow.order.may_precede,
-            )
-            if any(_may_write(target, each, span) and precedes(each.at, event.at) for each in writes):
+            span = spans.moved((0, 0, False, event.size), event.offset(target))
+            if not _is_unwritten(inspection, target, writes, span, event.at):
                 continue
             size = inspection.size_of(target)
             inside = size is None or span[1] or 0 <= span[0] <= size - event.size
@@ -271,6 +329,7 @@ def undefined_values(inspection: Inspection) -> Iterator[Finding]:
             spread.pending += [(at, slot, _Unsure(str(word))) for slot in slots]
     if inspection.summary.returns_twice is None:
         _unwritten_slots(spread)
+        _restarted_slots(spread)
         _unwritten_objects(spread)
     if not inspection.survey.optimised:
         _overflows(spread)

@@ -18,6 +18,7 @@ _SIZED: dict[str, tuple[int, ...]] = {
     "memcpy.inline": (WRITE, READ),
 }
 _SIZED |= {"memset": (WRITE,), "memset.inline": (WRITE,), "memcmp": (READ, READ), "bcmp": (READ, READ)}
+_SIZED |= {"strncpy": (WRITE,), "stpncpy": (WRITE,)}
 """These take their length third."""
 _LETTERS = {"r": READ, "w": WRITE, "m": READ_WRITE}
 _TAKES_NULL = frozenset({"perror", "fflush", "snprintf", "__kmpc_global_thread_num", *libcalls.NUMBER_PARSERS})
@@ -33,8 +34,8 @@ class Use(NamedTuple):
     """False where a length of 0, or a null pointer, can make it do nothing."""
 
 
-def uses(inspection: Inspection, at: int) -> list[Use]:
-    """What a callee's body does is left to `deeds`."""
+def uses(inspection: Inspection, at: int, length: int | None = None) -> list[Use]:
+    """What a callee's body does is left to `deeds`. `length` is what a path knows of a call's third argument."""
     op, _, form, args, _ = inspection.body.instructions[at]
     if (slot := ADDRESS_SLOT.get(op)) is not None:
         access = READ if op == "load" else WRITE if op == "store" else READ_WRITE
@@ -44,27 +45,37 @@ def uses(inspection: Inspection, at: int) -> list[Use]:
     if site.allocator and (slot := site.frees) is not None:
         return [Use(at, slot, args[slot], FREE if site.allocator.kind == "free" else RESIZE, None, False)]
     if site.library:
-        return _of_the_library(inspection, at, site.intrinsic or bare(site.target or "@"))
+        return _of_the_library(inspection, at, site.intrinsic or bare(site.target or "@"), length)
     assert form.call
     copied = [(slot, each["byval"]) for slot, each in enumerate(form.call.parameters) if each.get("byval")]
     return [Use(at, slot, args[slot], READ, inspection.summary.shapes[type_].size) for slot, type_ in copied]
 
 
-def _text(inspection: Inspection, pointer: Value) -> bytes | None:
+def uses_of_live(inspection: Inspection, at: int) -> list[Use]:
+    """Also, with no access, the arguments that a callee out of view takes as `dereferenceable`."""
+    site, args = inspection.summary.sites.get(at), inspection.body.instructions[at].args
+    if site is None or site.library or site.allocator or inspection.survey.optimised or inspection.callee(at):
+        return uses(inspection, at)
+    promised = (slot for slot, each in enumerate(site.parameters) if each.get("dereferenceable"))
+    return [*uses(inspection, at), *(Use(at, slot, args[slot], 0, None, False) for slot in promised)]
+
+
+def constant_text(inspection: Inspection, pointer: Value) -> bytes | None:
     place = inspection.places.place(pointer)
     static = inspection.summary.statics.get(place.root) if place.is_root else None
     return static.text.partition(b"\0")[0] if static and static.text and b"\0" in static.text else None
 
 
-def _of_the_library(inspection: Inspection, at: int, name: str) -> list[Use]:
+def _of_the_library(inspection: Inspection, at: int, name: str, length: int | None) -> list[Use]:
     site, args = inspection.summary.sites[at], inspection.body.instructions[at].arguments
     if name in _SIZED and len(args) > 2:
-        size = inspection.constant(at, 2)
+        size = inspection.constant(at, 2) if length is None else length
         found = [Use(at, slot, args[slot], access, size, bool(size)) for slot, access in enumerate(_SIZED[name])]
+        found += [Use(at, 1, args[1], READ, None, bool(size))] * name.endswith("ncpy")
         return found if size != 0 else []
     if site.intrinsic or (known := libcalls.LIBRARY.get(name)) is None:
         return []
-    if name in ("strcpy", "stpcpy") and (text := _text(inspection, args[1])) is not None:
+    if name in ("strcpy", "stpcpy") and (text := constant_text(inspection, args[1])) is not None:
         return [Use(at, 0, args[0], WRITE, len(text) + 1)]
     letters = known.signature[2:].rstrip(".").lower()
     if any(letter == "i" and inspection.constant(at, slot) == 0 for slot, letter in enumerate(letters)):
@@ -83,4 +94,4 @@ def _of_the_library(inspection: Inspection, at: int, name: str) -> list[Use]:
 
 
 def role(access: int) -> str:
-    return "freed" if access & (FREE | RESIZE) else "written" if access & WRITE else "read"
+    return "freed" if access & (FREE | RESIZE) else "written" if access & WRITE else "read" if access else "passed"

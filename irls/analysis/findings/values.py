@@ -1,13 +1,14 @@
-"""Constant operands that an instruction cannot take: a divisor, a shift, a lane, and null where none is allowed."""
+"""Constant operands that an instruction cannot take: a divisor, a shift or a lane."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from irls.analysis.attributes.noundef import NOUNDEF
 from irls.analysis.control.constants import literal
+from irls.analysis.findings.deeds import only_in, surely
 from irls.analysis.findings.finding import Chain, Finding, Link
 from irls.analysis.findings.inspection import Inspection
-from irls.ir.instructions import Attributes
-from irls.ir.types import Type
+from irls.analysis.findings.paths.literals import held_constant
+from irls.analysis.solve.summary import Summary
 from irls.ir.values import Const, Value, is_local
 
 _DIVISIONS = ("udiv", "sdiv", "urem", "srem")
@@ -55,46 +56,43 @@ def _operation(inspection: Inspection, at: int) -> Finding | None:
             return Finding("division-by-zero", at, name, _why(inspection, args[1], 0))
         if op[0] == "s" and numbers == [(1 << bits) - 1] and _numbers(inspection, at, 0) == [1 << bits - 1]:
             return Finding("division-by-zero", at, name, (), "overflow", {"type": form.types[0].text})
-        tested = _is_tested_zero(inspection, at) if numbers == [None] else None
-        return Finding("division-by-zero", at, name, (tested,)) if tested else None
+        if numbers != [None]:
+            return None
+        if tested := _is_tested_zero(inspection, at):
+            return Finding("division-by-zero", at, name, (tested,))
+        held = held_constant(inspection, at, args[1], form.types[1], lambda number: not number)
+        return Finding("division-by-zero", at, name, held[1]) if held else None
     limit = bits if op in _SHIFTS else form.types[0].size
-    if not all(each is not None and each >= limit for each in numbers) or inspection.only_speculated(at):
+    if all(each is not None and each >= limit for each in numbers):
+        held = numbers[0] or 0, _why(inspection, args[slot], numbers[0] or 0)
+    else:
+        held = held_constant(inspection, at, args[slot], form.types[slot], lambda number: number >= limit)
+    if held is None or inspection.only_speculated(at):
         return None
-    number = numbers[0] or 0
-    chain, words = _why(inspection, args[slot], number), {"number": number, "limit": limit}
+    chain, words = held[1], {"number": held[0], "limit": limit}
     if op in _SHIFTS:
         return Finding("oversized-shift", at, name, chain, "", words)
     return None if form.types[0].flag else Finding("lane-out-of-range", at, name, chain, "", words)
 
 
-def _forbids_null(attributes: Attributes, type_: Type, valid: bool) -> str:
-    if "nonnull" in attributes and NOUNDEF.written(attributes, valid):
-        return "nonnull noundef" if "noundef" in attributes else "nonnull"
-    return "dereferenceable" * ("dereferenceable" in attributes and not type_.size and not valid)
+def _divisions(summary: Summary) -> dict[int, Value]:
+    """Each with its divisor."""
+    return {at: each.args[1] for at, each in enumerate(summary.body.instructions) if each.op in _DIVISIONS}
 
 
-def _nulls(inspection: Inspection) -> Iterator[Finding]:
-    summary, body, place = inspection.summary, inspection.body, inspection.places.place
-    valid = "null-is-address" in summary.meaning.facts
-
-    def is_null(value: Value) -> bool:
-        return place(value).root == "null" and place(value).is_root
-
-    for at, site in summary.sites.items():
-        _, _, form, args, _ = body.instructions[at]
-        for slot, attributes in enumerate(site.parameters):
-            if not attributes or not is_null(args[slot]) or not inspection.flow.live[at] or form.call is None:
-                continue
-            if word := _forbids_null(attributes, form.types[slot], valid):
-                is_own = _forbids_null(form.call.parameters[slot], form.types[slot], valid) or not site.target
-                chain = () if is_own else (Link("promised", site.target or "", None, word),)
-                yield Finding("null-for-nonnull", at, "", chain, "", {"word": word, "argument": slot + 1}, slot)
-    if word := _forbids_null(summary.header.result, summary.header.type.parts[0], valid):
-        for at, value in inspection.evaluation.returns:
-            if is_null(value):
-                yield Finding(
-                    "null-for-nonnull", at, "", (inspection.link("promised", None, word),), "returned", {"word": word}
-                )
+def _in_the_callee(inspection: Inspection, call: int) -> Finding | None:
+    """A 0 that the callee must divide by. Where every caller passes it, the warning is on the division."""
+    zeros = [slot for slot, value in enumerate(inspection.body.instructions[call].arguments) if value == "0"]
+    if not zeros or (callee := inspection.callee(call)) is None:
+        return None
+    names = [each.name for slot, each in enumerate(callee.body.parameters) if slot in zeros]
+    own: dict[int, Chain] = {
+        at: (callee.link("divides", at, name),)
+        for at, divisor in callee.summary.remember(_divisions).items()
+        if (name := callee.ranges.source(divisor)) in names and callee.constant(at, 1) is None
+    }
+    chain = surely(inspection, call, partial(only_in, callee, own)) if own else ()
+    return Finding("division-by-zero", call, "", chain, "callee") if chain else None
 
 
 def value_findings(inspection: Inspection) -> Iterator[Finding]:
@@ -102,5 +100,6 @@ def value_findings(inspection: Inspection) -> Iterator[Finding]:
     for at in [at for at, each in enumerate(inspection.body.instructions) if each[0] in _CHECKED and live[at]]:
         if finding := _operation(inspection, at):
             yield finding
-    if "null" in inspection.summary.literals:
-        yield from _nulls(inspection)
+    for at in () if inspection.survey.optimised else inspection.summary.sites:
+        if live[at] and (finding := _in_the_callee(inspection, at)):
+            yield finding

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 
 from irls.analysis.findings.distrust import distrusting, withdrawal
 from irls.analysis.findings.inspection import inspect
-from irls.analysis.findings.promises import broken_promises
+from irls.analysis.findings.overpromises import AT_A_CALL, broken_promises
 from irls.analysis.solve.outside import NO_STUBS, Outside, Stub
 from irls.analysis.solve.solver import Solution
 from irls.analysis.solve.summary import Withdrawal
@@ -36,13 +36,15 @@ def solve(
     withdrawn = {name: each for name, each in withdrawals(stubs).items() if name not in nodes}
     while True:
         solution, before = Solution(without(nodes, withdrawn), mentioned, checkpoint, stubs, outside), dict(withdrawn)
-        for name, node in solution.nodes.items():
+        for node in solution.nodes.values():
             checkpoint()
             try:
                 broken = inspect(node, solution, broken_promises)
             except Exception as error:
                 raise StepError(node.entity) from error
-            if broken:
-                withdrawn[name] = withdrawal(node.summary, broken, withdrawn.get(name))
+            for finding in broken:
+                owner = solution.nodes.get(finding.subject) if finding.variant == AT_A_CALL else node
+                if owner:
+                    withdrawn[owner.name] = withdrawal(owner.summary, [finding], withdrawn.get(owner.name))
         if withdrawn == before:
             return solution

@@ -12,7 +12,7 @@ from irls.analysis.findings.heap import Allocation
 from irls.analysis.findings.inspection import inspect
 from irls.analysis.findings.locality import Lifetime, lifetimes
 from irls.analysis.findings.mistakes import mistakes
-from irls.analysis.findings.promises import broken_promises
+from irls.analysis.findings.overpromises import broken_promises
 from irls.analysis.meanings import Meaning
 from irls.analysis.memory.lowering import Memory
 from irls.analysis.memory.objects import Object

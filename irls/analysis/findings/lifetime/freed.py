@@ -10,12 +10,12 @@ from typing import NamedTuple
 from irls.analysis.findings.deeds import constants_at, passed_on, touching
 from irls.analysis.findings.finding import Chain, Finding
 from irls.analysis.findings.inspection import Inspection
-from irls.analysis.findings.lifetime.frees import Free, confirm
+from irls.analysis.findings.lifetime.frees import Free, confirm, freed_pointer
 from irls.analysis.findings.lifetime.suspects import Suspects
 from irls.analysis.findings.paths.plain import plainly_reaches
-from irls.analysis.findings.paths.terms import Cell, Step, Term
+from irls.analysis.findings.paths.terms import Step, Term
 from irls.analysis.findings.paths.walk import Walk
-from irls.analysis.findings.uses import FREE, RESIZE, role, uses
+from irls.analysis.findings.uses import FREE, RESIZE, role, uses_of_live
 from irls.ir.values import Value
 
 
@@ -27,11 +27,7 @@ class _Gone(NamedTuple):
 
 def _frees(walk: Walk, step: Step, free: Free) -> _Gone | None:
     """None where this run of the call frees nothing."""
-    inspection = walk.inspection
-    if free.cell is None:
-        pointer = walk.pointer(free.pointer, step)
-    else:
-        pointer = walk.held(Cell(free.pointer, free.cell, inspection.summary.word), step, free.at)
+    inspection, pointer = walk.inspection, freed_pointer(walk, step, free)
     if pointer.base is None or pointer.base.undefined or (pointer.base.fresh and not pointer.base.sources):
         return None
     if not walk.suppose(pointer, step, None) or (free.cell is None and not walk.suppose_object(free.pointer, step)):
@@ -50,7 +46,7 @@ def _frees(walk: Walk, step: Step, free: Free) -> _Gone | None:
 def _use(walk: Walk, step: Step, at: int, cells: list[tuple[Value, int]]) -> tuple[str, int, Chain] | None:
     """The name by which the instruction uses the freed pointer, how, and the chain into a callee."""
     inspection, gone = walk.inspection, step.state
-    for use in uses(inspection, at):
+    for use in uses_of_live(inspection, at):
         if walk.pointer(use.pointer, step).base is gone.pointer.base:
             return inspection.spelled(use.pointer), use.access, ()
     for subject, _ in passed_on(walk, step, at, gone.pointer, cells):

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from irls.analysis.findings.deeds import Deed, Given, Subject, constants_at, touching
 from irls.analysis.findings.finding import Chain, Finding
 from irls.analysis.findings.inspection import Inspection
-from irls.analysis.findings.paths.terms import ALLOCATION, PARAMETER
+from irls.analysis.findings.paths.terms import ALLOCATION, PARAMETER, Cell, Step, Term
 from irls.analysis.findings.paths.walk import Walk
 from irls.analysis.findings.uses import FREE
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.ownership import Ownership
-from irls.analysis.memory.spans import is_start
+from irls.analysis.memory.spans import ZERO, Offset, is_start
 from irls.analysis.solve import libcalls
 from irls.analysis.solve.evaluation import Evaluation
 from irls.analysis.solve.facts import FREES, RETURNS
@@ -94,18 +94,31 @@ def _family_at(inspection: Inspection, chain: Chain) -> str:
     return family(allocator.family) if allocator else ""
 
 
-def _wrong(inspection: Inspection, free: Free, targets: list[Object]) -> Finding | None:
+def freed_pointer(walk: Walk, step: Step, free: Free) -> Term:
+    if free.cell is None:
+        return walk.pointer(free.pointer, step)
+    return walk.held(Cell(free.pointer, free.cell, walk.inspection.summary.word), step, free.at)
+
+
+def _families(inspection: Inspection, free: Free) -> set[str]:
+    """Of the deallocators that are in view at the call or in its callee."""
+    callee = inspection.callee(free.at)
+    sites = callee.summary.sites.values() if callee else [inspection.summary.sites[free.at]]
+    return {family(site.allocator.family) for site in sites if site.allocator and site.frees is not None}
+
+
+def _wrong(
+    inspection: Inspection, free: Free, offsets: dict[Object, Offset], given: Given | None = None
+) -> Finding | None:
+    targets = list(offsets)
     first, at = targets[0], free.at
     if not all(each.is_new or each.kind is Kind.GLOBAL for each in targets):
         return None
     origins = list(map(inspection.origin, targets))
-    theirs, offsets = {family(each.family) if each else "" for each in origins}, inspection.pointees(free.pointer)
-    callee = inspection.callee(free.at)
-    sites = callee.summary.sites.values() if callee else [inspection.summary.sites[free.at]]
-    known = {family(site.allocator.family) for site in sites if site.allocator and site.frees is not None}
-    if known == theirs and all(map(is_start, offsets.values())):
+    theirs = {family(each.family) if each else "" for each in origins}
+    if _families(inspection, free) == theirs and all(map(is_start, offsets.values())):
         return None
-    if (deed := confirm(inspection, free)) is None or deed.offset is None:
+    if (deed := confirm(inspection, free, given)) is None or deed.offset is None:
         return None
     name, chain = inspection.label(first), inspection.made(first) + deed.chain * bool(free.subject)
     if all(each.kind is not Kind.HEAP for each in targets):
@@ -135,8 +148,45 @@ def _moved(inspection: Inspection, free: Free, target: Object, chain: Chain) -> 
     return None
 
 
+def _candidates(inspection: Inspection, free: Free) -> list[Object]:
+    """What it may free."""
+    if free.cell is None:
+        return list(inspection.pointees(free.pointer))
+    cells = (cell for holder in inspection.pointees(free.pointer) for cell in holder.cells.values())
+    return list(dict.fromkeys(each for cell in cells for each in cell.places))
+
+
+def _wrong_on_a_path(inspection: Inspection, free: Free) -> Finding | None:
+    """For a pointer that a merge or a field may give other objects too."""
+    known, candidates = _families(inspection, free), _candidates(inspection, free)
+    if free.cell is None and len(candidates) < 2:
+        return None
+
+    def is_suspect(target: Object) -> bool:
+        origin = inspection.origin(target)
+        return {family(origin.family)} != known if origin else target.kind in (Kind.FRAME, Kind.GLOBAL)
+
+    suspects = {each.name: each for each in candidates if each.name and is_suspect(each)}
+    if not suspects or inspection.summary.returns_twice is not None:
+        return None
+    walk = Walk(inspection, [free.at], [free.at], sources=PARAMETER | ALLOCATION)
+    for step, _ in walk:
+        pointer = freed_pointer(walk, step, free)
+        for name, target in suspects.items():
+            is_made = inspection.body.block_of[max(target.at, 0) * target.is_new] in step.latest
+            if is_made and pointer.base and walk.pointer(name, step).base is pointer.base:
+                given = constants_at(inspection, free.at, walk, step)
+                if finding := _wrong(inspection, free, {target: ZERO}, given):
+                    return finding._replace(
+                        chain=finding.chain + walk.route(step, None), words={**finding.words, "path": 1}
+                    )
+    return None
+
+
 def invalid_frees(inspection: Inspection, listed: list[Free]) -> Iterator[Finding]:
     for free in listed:
-        targets = list(inspection.pointees(free.pointer)) if free.cell is None else []
-        if targets and (finding := _wrong(inspection, free, targets)):
+        targets = inspection.pointees(free.pointer) if free.cell is None else {}
+        if (targets and (finding := _wrong(inspection, free, targets))) or (
+            not inspection.survey.optimised and (finding := _wrong_on_a_path(inspection, free))
+        ):
             yield finding

@@ -16,6 +16,7 @@ from irls.analysis.findings.locality import lets_out
 from irls.analysis.findings.paths.terms import Step, Symbol, Term
 from irls.analysis.findings.paths.walk import Walk, can_run
 from irls.analysis.findings.turns import Turns
+from irls.analysis.memory import spans
 from irls.analysis.memory.events import Event
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.solve import libcalls
@@ -35,7 +36,26 @@ class _Alive(NamedTuple):
     """A `realloc` that has failed, and so has left it allocated."""
 
 
+def _stays_in_view(event: Event) -> bool:
+    """A store into a block that only this function handles. The model counts it as an escape where the block's
+    allocator is not `noalias`, but no program leaves its pointers for `operator delete` to free."""
+    if event.rule is not Rule.PUBLISHED or event.inside or not event.other or not event.size:
+        return False
+    holders, shift = event.other
+    for holder, offset in holders.places.items():
+        if not holder.kept or holder.escaped or holder.shared or not holder.name:
+            return False
+        cell = spans.moved((*shift, event.size), offset)
+        for each in (each for each in holder.events if each.at != holder.at and each.rule is not Rule.FREE):
+            is_plain = any(spans.overlap(spans.moved(span, each.offset(holder)), cell) for span in each.plain or ())
+            if is_plain or each.rule not in (Rule.ACCESS, Rule.HELD, *_TESTS):
+                return False
+    return bool(holders.places)
+
+
 def _takes(target: Object, event: Event) -> bool:
+    if _stays_in_view(event):
+        return False
     return event.fate.freed or event.rule in (Rule.RESIZE, Rule.DISGUISED) or lets_out(target, event)
 
 
@@ -44,6 +64,12 @@ def _counts_down(inspection: Inspection, event: Event) -> bool:
     op, _, _, args, _ = inspection.body.instructions[event.at]
     stored = inspection.places.defining(args[0]) if op == "store" and event.rule is Rule.ACCESS else None
     return op in ("atomicrmw", "cmpxchg") or bool(stored and (stored[1].op, *stored[1].args[1:]) in _DECREMENTS)
+
+
+def _never_gives_null(callee: Inspection) -> bool:
+    returns = dict(callee.evaluation.returns)
+    walk = Walk(callee, returns, returns)
+    return not any(walk.may_be_null(returns[at], step) for step, at in walk) and walk.complete
 
 
 class _Allocation:
@@ -156,7 +182,10 @@ class _Allocation:
         if self.inspection.summary.sites[self.at].allocator or not self.takers:
             return True
         accesses = (event.at for each in self.made for event in each.events if event.rule is Rule.ACCESS)
-        return not walk.may_be_null(self.name, step) or any(self.body.block_of[at] in step.latest for at in accesses)
+        if not walk.may_be_null(self.name, step) or any(self.body.block_of[at] in step.latest for at in accesses):
+            return True
+        callee = self.inspection.callee(self.at)
+        return callee is not None and _never_gives_null(callee)
 
     def leak(self) -> Finding | None:
         inspection, at = self.inspection, self.at
@@ -232,12 +261,15 @@ def _allocations(inspection: Inspection) -> Iterator[_Allocation]:
     calls = dict.fromkeys(each.at for each in inspection.model.graph.objects if each.kind is Kind.HEAP)
     for at in calls:
         name = inspection.body.names[at]
-        made = list(inspection.pointees(name)) if name and inspection.summary.sites[at].traits.result == "ptr" else []
+        made = list(inspection.pointees(name)) if name else []
         if made and all(each.kind is Kind.HEAP and each.at == at for each in made):
             origins = list(map(inspection.origin, made))
             if origins[0] and all(each and _is_freed_by_hand(inspection, each.family) for each in origins):
                 allocation = _Allocation(inspection, at, made, origins[0])
-                if allocation.takers or not any(each.escaped or each.shared for each in made):
+                is_held = any(_stays_in_view(event) for each in made for event in each.events)
+                if allocation.takers and inspection.summary.sites[at].traits.result != "ptr":
+                    continue
+                if allocation.takers or is_held or not any(each.escaped or each.shared for each in made):
                     yield allocation
 
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from irls.analysis.findings.inspection import Inspection
 from irls.analysis.findings.lifetime.frees import Free
 from irls.analysis.findings.paths.writes import Writes
-from irls.analysis.findings.uses import uses
+from irls.analysis.findings.uses import uses_of_live
+from irls.analysis.memory.events import Event
 from irls.ir.instructions import ADDRESS_SLOT
 from irls.ir.values import Value, is_local
 
@@ -170,6 +171,19 @@ class Suspects:
             return is_local(root)
         return defined[1].op != "alloca" and self._body.instruction_dominates(defined[0], at)
 
+    def _extracted_again(self, free: Free) -> Iterator[tuple[Value, int]]:
+        """The other names of a member of an aggregate, each with the instruction after which it counts."""
+        found, body = self._places.defining(self._root(free.pointer)), self._body
+        if found and found[1].op == "extractvalue" and free.cell is None:
+            for at, _ in body.users.get(str(found[1].args[0]), ()):
+                if body.instructions[at].form.indices == found[1].form.indices and (name := body.names[at]):
+                    yield name, at if self._follows(name, free.at) else free.at
+
+    def _is_direct(self, event: Event) -> bool:
+        """Whether its operand points to one object, or is a member of an aggregate, whose members the model mixes."""
+        found = self._places.defining(self._root(self._body.instructions[event.at].args[event.slot or 0]))
+        return len(event.targets.places) == 1 or (found is not None and found[1].op == "extractvalue")
+
     def of(self, free: Free) -> tuple[set[int], list[Way]]:
         """The instructions, and the cells that a callee among them may find the pointer in."""
         body, inspection = self._body, self._inspection
@@ -183,7 +197,7 @@ class Suspects:
             inspection.cut_null_tests(body.names[free.at] or "", self._edges, null=True)
         found, cells, seen = set[int](), dict[Way, None](), set[tuple[Holder, int]]()
         if free.cell is None and (known := inspection.surely_into(free.pointer)):
-            events = (each for each in known[0].events if each.slot is not None and len(each.targets.places) == 1)
+            events = (each for each in known[0].events if each.slot is not None and self._is_direct(each))
             later = [
                 each for each in events if each.at != free.at and inspection.flow.order.may_precede(free.at, each.at)
             ]
@@ -191,6 +205,7 @@ class Suspects:
             pending += [
                 (root, _NO_WAY, body.defs[str(root)] if self._follows(root, free.at) else free.at) for root in roots
             ]
+        pending += [(name, _NO_WAY, since) for name, since in self._extracted_again(free)]
         for holder, cell, since in pending:
             if (holder, since) in seen or len(seen) > MOST_HOLDERS:
                 continue
@@ -233,7 +248,7 @@ class Suspects:
         ]
 
     def _uses(self, at: int, root: Value) -> bool:
-        if any(self._root(use.pointer) == root for use in uses(self._inspection, at)):
+        if any(self._root(use.pointer) == root for use in uses_of_live(self._inspection, at)):
             return True
         return at in self._inspection.summary.sites and self._inspection.callee(at) is not None
 

@@ -24,7 +24,7 @@ MOST_DEPTH, MOST_WRITES = 40, 64
 PARAMETER, ALLOCATION, UNKNOWN, COUNTER = 1, 2, 4, 8
 """What a symbol depends on. A counter is a value after any number of turns of a loop."""
 
-_PURE = INTEGER_BINARY | FLOAT_BINARY | FOLDED | {"fcmp", "ptrtoint", "inttoptr", "extractvalue"}
+_PURE = INTEGER_BINARY | FLOAT_BINARY | FOLDED | {"fcmp", "ptrtoint", "inttoptr", "extractvalue", "insertvalue"}
 _COUNTING = INTEGER_BINARY | FLOAT_BINARY | {"getelementptr", "trunc", "load", "call"}
 
 
@@ -90,10 +90,21 @@ class Cell(NamedTuple):
     size: int
 
 
+def _member(whole: Term, extraction: Form) -> Term | None:
+    """What an `insertvalue` has put there."""
+    while whole.symbol and (form := whole.symbol.form) and form.op == "insertvalue":
+        whole, inserted = whole.symbol.operands
+        if all(mine == theirs for mine, theirs in zip(extraction.indices, form.indices, strict=False)):
+            return inserted if form.indices == extraction.indices else None
+    return None
+
+
 class Terms:
     def __init__(self, inspection: Inspection) -> None:
         self._inspection, self._body, self._places = inspection, inspection.body, inspection.places
         self.writes = Writes(inspection)
+        self.given: dict[Value, int] = {}
+        """The integers that a call passes for parameters."""
         self._symbols: dict[Hashable, Symbol] = {}
         self._stores: dict[int, dict[int, list[int]]] = {}
 
@@ -114,7 +125,7 @@ class Terms:
         if not is_local(value):
             return self._outside(value, type_)
         if (index := self._body.defs.get(str(value))) is None:
-            known = self._inspection.flow.constants.of(value, type_)
+            known = self.given.get(value, self._inspection.flow.constants.of(value, type_))
             return self._symbol(value, PARAMETER) if known is None else Term(None, known)
         home = step.latest[self._body.block_of[index]]
         if (found := home.values.get((value, exact))) is None:
@@ -173,6 +184,8 @@ class Terms:
 
     def _operation(self, form: Form, operands: tuple[Term, ...], type_: Type) -> Term:
         op, first, last = form.op, operands[0], operands[-1]
+        if op == "extractvalue" and (member := _member(first, form)):
+            return member
         if op == "select" and first.symbol is None:
             return operands[1 if first.offset else 2]
         if op in FOLDED and op != "select" and not any(each.symbol for each in operands):
@@ -267,13 +280,25 @@ class Terms:
                 to = self.of(args[0], PTR, step, exact, depth + MOST_DEPTH // 2)
                 if to.symbol is symbol and 0 <= (further := address.offset - to.offset) <= length - cell.size:
                     return self.held(Cell(args[1], further, cell.size), type_, step, at, exact, depth + MOST_DEPTH // 4)
+            if changed is None and type_.kind in ("int", "ptr") and self._zeroes(at, step, address, cell.size, depth):
+                return Term(None)
             if count > MOST_WRITES or self.writes.may_change(at, *cell):
                 changed = step, at
                 if not persists:
                     return self._symbol((address, type_, changed), UNKNOWN)
                 if count > MOST_WRITES:
                     break
+        made = self._inspection.summary.sites.get(symbol.at) if symbol and symbol.at is not None else None
+        is_zeroed = made and made.allocator and made.allocator.contents == "zeroed" and made.allocator.kind == "alloc"
+        if is_zeroed and changed is None and type_.kind in ("int", "ptr"):
+            return Term(None)
         return self.initial(address, type_)
+
+    def _zeroes(self, at: int, step: Step, address: Term, size: int, depth: int) -> bool:
+        if depth >= MOST_DEPTH or not (length := self._inspection.zeroed(at)):
+            return False
+        to = self.of(self._body.instructions[at].args[0], PTR, step, True, depth + MOST_DEPTH // 2)
+        return to.symbol is address.symbol and 0 <= address.offset - to.offset <= length - size
 
     def initial(self, address: Term, type_: Type) -> Term:
         """What is there when the function is called."""

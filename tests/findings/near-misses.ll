@@ -1,0 +1,85 @@
+; Correct code that comes close to a warning about null, a divisor, an index or a free.
+
+declare ptr @malloc(i64)
+declare void @free(ptr)
+declare i64 @strlen(ptr)
+declare ptr @strcpy(ptr, ptr)
+declare void @use(ptr)
+
+define void @small_buffer(i64 %n) {
+entry:
+  %buffer = alloca [16 x i8]
+  %large = icmp ugt i64 %n, 16
+  br i1 %large, label %heap, label %work
+heap:
+  %block = call ptr @malloc(i64 %n)
+  br label %work
+work:
+  %p = phi ptr [ %buffer, %entry ], [ %block, %heap ]
+  call void @use(ptr %p)
+  %moved = icmp ne ptr %p, %buffer
+  br i1 %moved, label %release, label %done
+release:
+  call void @free(ptr %p)
+  br label %done
+done:
+  ret void
+}
+
+; Callers may pass %wanted only with %given.
+define void @two_flags(i1 %given, i1 %wanted, ptr %x) {
+entry:
+  br i1 %given, label %set, label %test
+set:
+  br label %test
+test:
+  %p = phi ptr [ null, %entry ], [ %x, %set ]
+  br i1 %wanted, label %write, label %done
+write:
+  store i32 0, ptr %p
+  br label %done
+done:
+  ret void
+}
+
+; It is null only after fewer turns than the loop has.
+define void @trailing(ptr %x) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %previous = phi ptr [ null, %entry ], [ %current, %loop ]
+  %current = phi ptr [ null, %entry ], [ %x, %loop ]
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 9
+  br i1 %more, label %loop, label %done
+done:
+  store i32 0, ptr %previous
+  ret void
+}
+
+define void @leaves_early() {
+entry:
+  %a = alloca [1000 x i8]
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %body ]
+  %full = icmp eq i64 %i, 1000
+  br i1 %full, label %done, label %body
+body:
+  %at = getelementptr i8, ptr %a, i64 %i
+  store i8 0, ptr %at
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, 2000
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+define ptr @shortened(ptr %s) {
+  %n = call i64 @strlen(ptr %s)
+  %p = call ptr @malloc(i64 %n)
+  store i8 0, ptr %s
+  call ptr @strcpy(ptr %p, ptr %s)
+  ret ptr %p
+}
