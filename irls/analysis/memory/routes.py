@@ -10,8 +10,9 @@ from typing import NamedTuple
 from irls.analysis.memory import spans, trails
 from irls.analysis.memory.events import Event
 from irls.analysis.memory.library import COPIES
-from irls.analysis.memory.lowering import Memory, may_hold_pointers
+from irls.analysis.memory.lowering import Memory
 from irls.analysis.memory.objects import Kind, Object
+from irls.analysis.memory.pointers import may_hold_pointers
 from irls.analysis.memory.trails import MOST_VISITS, Link, Trail
 from irls.analysis.memory.transfer import Transfer
 from irls.analysis.solve.rules import Rule

@@ -7,7 +7,8 @@ from irls.analysis.attributes.effects import Effect
 from irls.analysis.control.constants import Constants
 from irls.analysis.control.flow import Flow
 from irls.analysis.memory.events import Event
-from irls.analysis.memory.lowering import Callees, Memory
+from irls.analysis.memory.invocations import Callees
+from irls.analysis.memory.lowering import Memory
 from irls.analysis.memory.objects import Object
 from irls.analysis.memory.ownership import Ownership
 from irls.analysis.memory.transfer import Callee, Export
