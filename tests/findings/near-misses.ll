@@ -83,3 +83,62 @@ define ptr @shortened(ptr %s) {
   call ptr @strcpy(ptr %p, ptr %s)
   ret ptr %p
 }
+
+define void @tied_tests(i32 %n) {
+entry:
+  %buffer = alloca [16 x i8]
+  %bytes = mul nuw i32 %n, 4
+  %large = icmp ugt i32 %bytes, 16
+  br i1 %large, label %heap, label %work
+heap:
+  %block = call ptr @malloc(i64 4096)
+  br label %work
+work:
+  %p = phi ptr [ %buffer, %entry ], [ %block, %heap ]
+  call void @use(ptr %p)
+  %many = icmp ugt i32 %n, 4
+  br i1 %many, label %release, label %done
+release:
+  call void @free(ptr %p)
+  br label %done
+done:
+  ret void
+}
+
+declare void @panic()
+
+define void @checked(ptr %p, i64 %index, i32 %divisor) {
+entry:
+  %outside = icmp uge i64 %index, 4
+  %zero = icmp eq i32 %divisor, 0
+  %bad = or i1 %outside, %zero
+  br i1 %bad, label %fail, label %go
+fail:
+  call void @panic()
+  br label %go
+go:
+  %share = sdiv i32 100, %divisor
+  %at = getelementptr i32, ptr %p, i64 %index
+  store i32 %share, ptr %at
+  ret void
+}
+
+define void @fails_the_check() {
+  %a = alloca [4 x i32]
+  call void @checked(ptr %a, i64 4, i32 1)
+  call void @checked(ptr %a, i64 0, i32 0)
+  ret void
+}
+
+define i32 @cast_to_a_base(ptr %derived) {
+entry:
+  %none = icmp eq ptr %derived, null
+  br i1 %none, label %done, label %adjust
+adjust:
+  %inner = getelementptr inbounds i8, ptr %derived, i64 8
+  br label %done
+done:
+  %base = phi ptr [ null, %entry ], [ %inner, %adjust ]
+  %v = load i32, ptr %base
+  ret i32 %v
+}

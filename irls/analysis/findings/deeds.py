@@ -201,6 +201,12 @@ def touching(
     return _on_every_path(walk, marks, hit)
 
 
+def unguarded(callee: Inspection, marks: Iterable[int]) -> list[int]:
+    """Those that no call can come before. A check of an argument may end in one that never returns, and not say so."""
+    calls = [at for at, site in callee.summary.sites.items() if not site.library and not site.intrinsic]
+    return [at for at in marks if not any(callee.flow.order.may_precede(call, at) for call in calls)]
+
+
 def reaching(caller: Inspection, call: int, slot: int, wanted: Wanted) -> Deed | None:
     """As `touching`, for a use in the callee itself whose offset or length comes from the call's constants."""
     callee = caller.callee(call) if caller.survey.budget > 0 else None
@@ -210,7 +216,7 @@ def reaching(caller: Inspection, call: int, slot: int, wanted: Wanted) -> Deed |
         (target, each) for target in _objects(callee, Subject(slot)) for each in target.events if each.fate.access
     )
     marks = [each.at for target, each in events if (each.offset(target)[1] or not each.size) and uses(callee, each.at)]
-    if not marks or is_avoidable(callee, marks):
+    if not (marks := unguarded(callee, marks)) or is_avoidable(callee, marks):
         return None
 
     def hit(walk: Walk, step: Step, at: int) -> Deed | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from irls.analysis.control.constants import literal
-from irls.analysis.findings.deeds import only_in, surely
+from irls.analysis.findings.deeds import only_in, surely, unguarded
 from irls.analysis.findings.finding import Chain, Finding, Link
 from irls.analysis.findings.inspection import Inspection
 from irls.analysis.findings.paths.literals import held_constant
@@ -91,6 +91,7 @@ def _in_the_callee(inspection: Inspection, call: int) -> Finding | None:
         for at, divisor in callee.summary.remember(_divisions).items()
         if (name := callee.ranges.source(divisor)) in names and callee.constant(at, 1) is None
     }
+    own = {at: own[at] for at in unguarded(callee, own)}
     chain = surely(inspection, call, partial(only_in, callee, own)) if own else ()
     return Finding("division-by-zero", call, "", chain, "callee") if chain else None
 

@@ -171,6 +171,10 @@ def _wrong_on_a_path(inspection: Inspection, free: Free) -> Finding | None:
         return None
     walk = Walk(inspection, [free.at], [free.at], sources=PARAMETER | ALLOCATION)
     for step, _ in walk:
+        # Two tests of parameters may be tied, by arithmetic or by what callers pass.
+        tests = sum(bool(each.guess and each.guess.sources & PARAMETER) for each in step.back())
+        if tests > 1 and not walk.is_plain(step, None, ALLOCATION):
+            continue
         pointer = freed_pointer(walk, step, free)
         for name, target in suspects.items():
             is_made = inspection.body.block_of[max(target.at, 0) * target.is_new] in step.latest

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from irls.analysis.control.constants import literal
 from irls.analysis.findings.finding import Chain
 from irls.analysis.findings.inspection import Inspection
+from irls.analysis.findings.paths.knowledge import single
 from irls.analysis.findings.paths.plain import follows
 from irls.analysis.findings.paths.terms import ALLOCATION, PARAMETER, Step
 from irls.analysis.findings.paths.walk import Walk
@@ -50,6 +51,14 @@ def _sources(inspection: Inspection, value: Value, type_: Type, harmful: Callabl
     return zeroing * harmful(0) + stores
 
 
+def _finds_null(walk: Walk, step: Step) -> bool:
+    """A cast to a base class, and a `new` that may fail, hand null on. That is no sign that it ever comes."""
+    form, operands = (step.guess.form, step.guess.operands) if step.guess else (None, ())
+    if form is None or form.op != "icmp" or form.types[0].kind != "ptr":
+        return False
+    return all(single(walk.knowledge.values(each, 64, step.facts)) == 0 for each in operands)
+
+
 def _is_chosen_by_flags(walk: Walk, last: Step) -> bool:
     """A call on the side that is chosen may report an error and never return, whether or not it says so."""
     inspection, body = walk.inspection, walk.inspection.body
@@ -59,6 +68,8 @@ def _is_chosen_by_flags(walk: Walk, last: Step) -> bool:
         source, (_, first, stop, _) = step.parent.block, body.blocks[step.block]
         is_branch = body.instructions[body.blocks[source].stop - 1].op == "br" and body.cfg.cycle[source] < 0
         if not is_branch or step.guess.sources & ~(PARAMETER | ALLOCATION):
+            return False
+        if _finds_null(walk, step):
             return False
         sites = (inspection.summary.sites.get(at) for at in range(first, stop))
         calls = any(site and not site.library and not site.intrinsic for site in sites)
