@@ -22,7 +22,7 @@ from irls.ir.scope import Lookup
 from irls.ir.values import is_global, is_numbered, leaves
 from irls.project.codec import digest, digest_of
 from irls.project.interfaces import Interface, interface
-from irls.verify.nodes import NO_SCOPE
+from irls.verify.metadata.nodes import NO_SCOPE
 
 _NOTHING = Interface("", "", "")
 _SAME_ARCHITECTURE = {"amd64": "x86_64", "x86_64h": "x86_64", "arm64": "aarch64", "arm64e": "aarch64"}

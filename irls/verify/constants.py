@@ -11,8 +11,8 @@ from irls.ir.scope import Lookup
 from irls.ir.types import Type
 from irls.ir.values import Const, Node, Typed, Value, integer_value, is_local, is_numbered, string_bytes
 from irls.verify.faults import Fault, Faults, counted, gravest, quote, undefined
-from irls.verify.fields import field_faults
 from irls.verify.floats import judge
+from irls.verify.metadata.fields import field_faults
 from irls.verify.operations import index_fault, operation_faults
 from irls.verify.types import is_unknown, same, type_fault
 

@@ -6,7 +6,7 @@ from irls import filecheck
 from irls.document import Document
 from irls.filecheck.mistakes import mistakes
 from irls.text import Problem
-from irls.verify import modules
+from irls.verify.module import modules
 from irls.verify.pasted import explained, in_utf16
 
 

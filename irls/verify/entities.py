@@ -7,10 +7,10 @@ from irls.document import Module
 from irls.grammar.entity import Entity
 from irls.ir.scope import Lookup
 from irls.text import Problem
-from irls.verify.bodies import check_body
+from irls.verify.body.bodies import check_body
 from irls.verify.faults import Report, first_line
-from irls.verify.globals import definition_faults
-from irls.verify.nodes import check_references, check_run
+from irls.verify.metadata.nodes import check_references, check_run
+from irls.verify.module.globals import definition_faults
 from irls.verify.releases.forms import disputed_floats
 from irls.verify.releases.verdicts import settle
 

@@ -11,7 +11,8 @@ from irls.document import Document
 from irls.grammar.lexer import scan
 from irls.grammar.terminals import MAX_NESTING
 from irls.text import Edit
-from irls.verify import check, modules
+from irls.verify import check
+from irls.verify.module import modules
 
 TESTS = Path(__file__).parents[1]
 FILES = [path.read_text(encoding="utf-8") for path in sorted(TESTS.glob("verify/filetests/*.ll"))]

@@ -6,7 +6,7 @@ from irls.ir.definitions import MetadataDefinition
 from irls.ir.scope import Lookup
 from irls.ir.values import Node, Typed, Value
 from irls.verify.faults import Fault, Faults, describe, quote
-from irls.verify.operands import is_node, is_string, number_in
+from irls.verify.metadata.operands import is_node, is_string, number_in
 
 _REQUIRE, _APPENDS, _EXTREMES, _LAST_BEHAVIOUR = 3, (5, 6), (7, 8), 8
 _INTEGER_FLAGS = ('!"wchar_size"', '!"SemanticInterposition"')

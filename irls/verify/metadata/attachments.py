@@ -13,8 +13,8 @@ from irls.ir.types import Type
 from irls.ir.values import Node, Typed, Value
 from irls.verify.constants import metadata_faults
 from irls.verify.faults import Fault, Faults, Report, counted, gravest, lately, quote
-from irls.verify.operands import is_node, is_string, number_in
-from irls.verify.tbaa import access_tag
+from irls.verify.metadata.operands import is_node, is_string, number_in
+from irls.verify.metadata.tbaa import access_tag
 
 
 def _ranges(_: Lookup, node: Node, result: Type) -> str:

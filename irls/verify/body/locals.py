@@ -17,9 +17,9 @@ from irls.ir.scope import Lookup
 from irls.ir.types import Type
 from irls.ir.values import Const, Node, Typed, Value, is_local, is_numbered
 from irls.text import Note, Problem, Span
+from irls.verify.body.instructions import Callee, Plan
 from irls.verify.constants import value_fault
 from irls.verify.faults import MOST_SUGGESTIONS, Fault, Report, first_line, quote, suggest, undefined
-from irls.verify.instructions import Callee, Plan
 from irls.verify.intrinsics import is_foreign, is_intrinsic
 from irls.verify.types import is_unknown, same
 

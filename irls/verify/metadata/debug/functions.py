@@ -15,10 +15,10 @@ from irls.ir.scope import Lookup, Scope
 from irls.ir.types import Type
 from irls.ir.values import Node, Value, is_global
 from irls.text import Span
-from irls.verify.debug.expressions import fragment
-from irls.verify.debug.index import Index
-from irls.verify.debug.rules import Breach, Wanted, is_reference, wanted
 from irls.verify.faults import quote
+from irls.verify.metadata.debug.expressions import fragment
+from irls.verify.metadata.debug.index import Index
+from irls.verify.metadata.debug.rules import Breach, Wanted, is_reference, wanted
 
 _LOCATION, _VARIABLE, _LABEL, _EXPRESSION = map(wanted, ("DILocation", "DILocalVariable", "DILabel", "DIExpression"))
 _INTRINSICS = {"@llvm.dbg.declare": 3, "@llvm.dbg.value": 3, "@llvm.dbg.assign": 6, "@llvm.dbg.label": 1}

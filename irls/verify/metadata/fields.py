@@ -8,8 +8,8 @@ from collections import Counter
 from difflib import get_close_matches
 
 from irls.ir.values import Node, Value, integer_value
-from irls.verify.debug.vocabulary import FAMILIES
 from irls.verify.faults import Fault, Faults, describe, quote
+from irls.verify.metadata.debug.vocabulary import FAMILIES
 
 # `!` marks a field that is required, and `+` one that cannot be `null`.
 _TYPE = "name file line scope size align flags"

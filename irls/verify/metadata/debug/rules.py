@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from irls.ir.values import Node, Typed, Value, integer_value
-from irls.verify.debug.expressions import expression_message
-from irls.verify.debug.vocabulary import FAMILIES
+from irls.verify.metadata.debug.expressions import expression_message
+from irls.verify.metadata.debug.vocabulary import FAMILIES
 
 
 class Breach(NamedTuple):

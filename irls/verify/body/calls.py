@@ -5,11 +5,12 @@ from irls.ir.instructions import Form
 from irls.ir.scope import Lookup, Scope
 from irls.ir.values import Const, Value, integer_value, is_global, is_local
 from irls.text import Severity
-from irls.verify import bundles, intrinsics
-from irls.verify.assembly import assembly_faults
+from irls.verify import intrinsics
 from irls.verify.attributes import attribute_faults, numbers_in
+from irls.verify.body import bundles
+from irls.verify.body.assembly import assembly_faults
+from irls.verify.body.intrinsic_arguments import Rule, rule_for
 from irls.verify.faults import Fault, Faults, counted, describe, lately, quote
-from irls.verify.intrinsic_arguments import Rule, rule_for
 from irls.verify.types import same
 
 _INVOKED = ("experimental.gc.statepoint", "donothing")

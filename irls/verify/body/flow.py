@@ -12,8 +12,8 @@ from irls.ir.types import Type
 from irls.ir.values import Value, integer_value, is_global, is_local
 from irls.ir.words import TERMINATORS
 from irls.text import LINE_END, Edit, Fix, Note
+from irls.verify.body.locals import block_span
 from irls.verify.faults import Fault, Report, counted, first_line, quote
-from irls.verify.locals import block_span
 
 
 def _add_line(text: str, after: int, statement: str) -> Fix:

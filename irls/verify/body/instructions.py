@@ -7,8 +7,9 @@ from irls.ir.instructions import Form
 from irls.ir.scope import Lookup, Scope
 from irls.ir.types import Type
 from irls.ir.values import Const, Value, integer_value, is_global, is_local
-from irls.verify import attachments, calls
+from irls.verify.body import calls
 from irls.verify.faults import Fault, Faults, describe, lately
+from irls.verify.metadata import attachments
 from irls.verify.operations import index_fault, operation_faults
 from irls.verify.types import is_unknown, type_fault
 from irls.verify.use_lists import order_faults

@@ -16,13 +16,13 @@ from irls.ir.scope import Scope
 from irls.ir.values import Value, leaves
 from irls.lazy import cached_property
 from irls.text import Problem, Span
-from irls.verify.debug.functions import Placed, Uses, attached, function_breaches, uses_of
-from irls.verify.debug.index import Digest, Index, digest_of
-from irls.verify.debug.rules import Breach, is_reference, wanted
 from irls.verify.entities import check_entity, internal_error
 from irls.verify.faults import Fault, Report
-from irls.verify.nodes import NO_SCOPE
-from irls.verify.operands import number_in
+from irls.verify.metadata.debug.functions import Placed, Uses, attached, function_breaches, uses_of
+from irls.verify.metadata.debug.index import Digest, Index, digest_of
+from irls.verify.metadata.debug.rules import Breach, is_reference, wanted
+from irls.verify.metadata.nodes import NO_SCOPE
+from irls.verify.metadata.operands import number_in
 
 MOST_BREACHES = 100
 """In nodes. To place one, its run has to be parsed."""

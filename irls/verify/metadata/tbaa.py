@@ -7,7 +7,7 @@ the format that has sizes, which starts with a node, are taken on trust.
 from irls.ir.scope import Lookup
 from irls.ir.types import Type
 from irls.ir.values import Node
-from irls.verify.operands import is_node, is_string, number_in
+from irls.verify.metadata.operands import is_node, is_string, number_in
 
 _LONGEST_PATH = 256
 """Every tag walks its own path, which without a limit would be quadratic."""

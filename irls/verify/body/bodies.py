@@ -11,13 +11,13 @@ from irls.ir.body import Body
 from irls.ir.definitions import Header
 from irls.ir.scope import Lookup
 from irls.text import Note, Span
-from irls.verify import exceptions, flow
-from irls.verify.attachments import check_attachments
+from irls.verify.body import exceptions, flow
+from irls.verify.body.instructions import plan
+from irls.verify.body.intrinsic_context import check_context
+from irls.verify.body.locals import Locals, Statements, check_definitions, check_uses, local_types
+from irls.verify.body.placement import check_placement
 from irls.verify.faults import Fault, Report, quote
-from irls.verify.instructions import plan
-from irls.verify.intrinsic_context import check_context
-from irls.verify.locals import Locals, Statements, check_definitions, check_uses, local_types
-from irls.verify.placement import check_placement
+from irls.verify.metadata.attachments import check_attachments
 from irls.verify.types import is_unknown, same
 
 

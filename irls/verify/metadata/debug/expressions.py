@@ -3,7 +3,7 @@
 import re
 
 from irls.ir.values import Node, integer_value
-from irls.verify.debug.vocabulary import FAMILIES
+from irls.verify.metadata.debug.vocabulary import FAMILIES
 
 _OPERANDS = {
     **dict.fromkeys("LLVM_convert LLVM_fragment LLVM_extract_bits_sext LLVM_extract_bits_zext bregx".split(), 2),

@@ -9,10 +9,10 @@ from irls.grammar.lexer import scan
 from irls.ir.scope import Lookup
 from irls.ir.values import canonical, is_numbered
 from irls.text import Note, Problem, Span
-from irls.verify.debug.modules import check_debug_info
-from irls.verify.declarations import declare
 from irls.verify.entities import check_entity
 from irls.verify.faults import MOST_SUGGESTIONS, first_line, quote, suggest
+from irls.verify.metadata.debug.modules import check_debug_info
+from irls.verify.module.declarations import declare
 from irls.verify.use_lists import check_use_lists
 
 _UNIQUE = frozenset({"function", "declaration", "variable", "type", "comdat"})

@@ -6,8 +6,8 @@ from irls.ir.body import Body
 from irls.ir.definitions import Header
 from irls.ir.words import PADS
 from irls.text import Note
+from irls.verify.body.funclets import funclet_faults
 from irls.verify.faults import Fault, Report, describe, first_line, quote
-from irls.verify.funclets import funclet_faults
 
 OPCODES = PADS | {"invoke", "resume", "catchret", "cleanupret"}
 

@@ -8,13 +8,13 @@ from irls.ir.definitions import Definition, Directive, GlobalValue, Header, Meta
 from irls.ir.scope import Lookup
 from irls.ir.types import Type
 from irls.ir.values import Const, Typed, Value, canonical, integer_value, is_global, is_local, leaves
-from irls.verify.attachments import global_attachment_faults
 from irls.verify.attributes import attribute_faults, group_faults
 from irls.verify.constants import metadata_faults, value_fault
 from irls.verify.faults import Fault, Faults, describe, lately, quote, undefined
 from irls.verify.intrinsics import RESERVED_KINDS, is_foreign, is_intrinsic, is_known
-from irls.verify.layout import layout_faults
-from irls.verify.module_metadata import named_metadata_faults
+from irls.verify.metadata.attachments import global_attachment_faults
+from irls.verify.metadata.module_metadata import named_metadata_faults
+from irls.verify.module.layout import layout_faults
 from irls.verify.operations import alignment_faults
 from irls.verify.types import contents, is_sized, is_unknown, space_fault, type_fault
 from irls.verify.use_lists import order_faults

@@ -18,8 +18,8 @@ from irls.ir.definitions import MetadataDefinition
 from irls.ir.scope import Lookup
 from irls.ir.values import Node, Value, integer_value, leaves
 from irls.lazy import cached_property
-from irls.verify.debug.rules import Breach, Wanted, flags, is_reference, own_breaches, sort_of, targets
-from irls.verify.nodes import NO_SCOPE, shapes_of, without_strings
+from irls.verify.metadata.debug.rules import Breach, Wanted, flags, is_reference, own_breaches, sort_of, targets
+from irls.verify.metadata.nodes import NO_SCOPE, shapes_of, without_strings
 
 _REFERENCE = re.compile(r"![0-9]++")
 _NUMBERS = {name: re.compile(rf"{name}: ([0-9]++)") for name in ("size", "arg")}

@@ -1,0 +1,1 @@
+"""The rules for a function's body: its instructions, names, blocks and calls."""

@@ -1,0 +1,1 @@
+"""The rules for metadata: nodes, attachments, named lists and debug info."""

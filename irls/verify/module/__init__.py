@@ -1,0 +1,1 @@
+"""The rules for top-level definitions, and those that need a whole module."""
