@@ -183,7 +183,8 @@ def test_a_function_is_typed_from_nothing(window):
     expect(suggestions).to_contain_text("%loop.end")
     window.type("\nloop:\n%w = add i64 %v, 1\nstore i64 %w, ptr %poi")
     expect(suggestions).to_contain_text("%pointer")
-    window.type("\t\ncall void @f(ptr null, ")
+    window.press("Tab")
+    window.type("\ncall void @f(ptr null, ")
     expect(window.page.locator(".parameter-hints-widget .parameter.active")).to_have_text("i32 %v")
     window.type("i32 0)\nret voi")
     expect(suggestions).to_contain_text("void")
@@ -212,11 +213,11 @@ def test_a_function_is_typed_from_nothing(window):
 def test_a_clean_tab_is_current_and_few_remarks_are_problems(window):
     header = window.line("define internal void @remember")
     expect(window.page.locator("#status\\.problems")).to_have_attribute("aria-label", "Infos: 1")
-    for back in ("Undo", "File: Revert File"):
+    for back in (lambda: window.press("Control+z"), lambda: window.run("File: Revert File")):
         window.click("store ptr %p, ptr @last", "store")
         window.press("Control+/")
         expect(header).to_contain_text(words("save to analyse"))
-        window.run(back)
+        back()
         expect(header).to_contain_text("nofree")
         window.wait_for_status("up to date")
     window.path.write_text(TOUR.read_text().replace("store ptr %p, ptr @last", "store ptr null, ptr @last"))
