@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from irls import verify
 from irls.analysis.solve import callgraph
 from irls.analysis.solve.linkage import EXACT_LINKAGES, ODR_LINKAGES
-from irls.analysis.solve.reach import Outgoing, outgoing
+from irls.analysis.solve.reach import Outgoing, Promises, outgoing
 from irls.analysis.solve.vertex import Origin, Vertex
 from irls.document import Document, Module
 from irls.engine import summarise
@@ -193,7 +193,7 @@ def from_json(data: list[Any]) -> Index:
     listed, places, surroundings, taken, target, fault = data
     symbols = {}
     for name, (kind, claim, seen, is_odr, comdat, calls, body, size, constants, callers) in listed.items():
-        type_, unchanging, align, *names = calls
+        type_, promises, *names = calls
         kind, comdat, type_ = shared((kind, comdat, type_))
         symbols[sys.intern(name)] = Symbol(
             kind,
@@ -201,7 +201,7 @@ def from_json(data: list[Any]) -> Index:
             Interface(*shared(seen)),
             is_odr,
             comdat,
-            Outgoing(type_, unchanging, align, *map(shared, names)),
+            Outgoing(type_, Promises(*promises), *map(shared, names)),
             body,
             size,
             tuple(map(tuple, constants)),

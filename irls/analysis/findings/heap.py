@@ -22,6 +22,7 @@ from irls.analysis.solve.evaluation import Evaluation
 from irls.analysis.solve.reach import Promises
 from irls.analysis.solve.rules import Rule
 from irls.analysis.solve.summary import Summary
+from irls.ir.values import bare
 from irls.lazy import cached_property
 
 FUNDAMENTAL_ALIGN = 16
@@ -42,6 +43,7 @@ class Bar(Enum):
     SIZE_UNKNOWN = auto()
     SIZE_ZERO = auto()
     SIZE_OVER = auto()
+    SIZE_MEASURED = auto()
     ALIGN_UNKNOWN = auto()
     ALIGN_OVER = auto()
     ALIGN_HIDDEN = auto()
@@ -49,6 +51,7 @@ class Bar(Enum):
     CALL_FORM = auto()
     RECURSIVE = auto()
     RESIZED = auto()
+    HEAP_ONLY = auto()
     OTHER_FAMILY = auto()
     SHARED_FREE = auto()
     SHARED_MARKER = auto()
@@ -119,14 +122,15 @@ def _must_stay_tail(summary: Summary, at: int) -> bool:
 
 
 def size_of(ranges: Ranges, summary: Summary, index: int) -> tuple[int | None, bool]:
-    """The most bytes that an allocator's call asks for, if anything bounds them, and whether it may ask for fewer."""
-    allocator, (_, _, form, args, _) = summary.sites[index].allocator, summary.body.instructions[index]
-    slots = allocator.sizes if allocator else ()
+    """The most bytes that an allocator's call gives, if anything bounds them, and whether it may give fewer."""
+    site, (_, _, form, args, _) = summary.sites[index], summary.body.instructions[index]
+    slots = site.allocator.sizes if site.allocator else ()
     if not slots or any(form.types[slot].kind != "int" for slot in slots):
         return None, True
-    least, most = (
-        prod(ends) for ends in zip(*(ranges.of(args[at], form.types[at], index) for at in slots), strict=True)
-    )
+    # `allocsize` says "at least", and the result may promise more.
+    promised = max(site.result.get(word, 0) for word in ("dereferenceable", "dereferenceable_or_null"))
+    factors = [ranges.of(args[at], form.types[at], index) for at in slots]
+    least, most = (max(prod(ends), promised) for ends in zip(*factors, strict=True))
     return most if least == most or most <= LARGEST else None, least != most
 
 
@@ -151,7 +155,7 @@ class _Candidate:
             return Obstacle(Bar.WORD if word else Bar.RETURNS_TWICE, twice, word=word)
         return None
 
-    def call_obstacle(self, size: int | None, align: int | None) -> Obstacle | None:
+    def call_obstacle(self, size: int | None, is_bound: bool, align: int | None) -> Obstacle | None:
         form = self.body.instructions[self.index].form
         assert form.result
         bars = {
@@ -160,6 +164,7 @@ class _Candidate:
             Bar.SIZE_UNKNOWN: size is None,
             Bar.SIZE_ZERO: size == 0,
             Bar.SIZE_OVER: (size or 0) > self.function.limit,
+            Bar.SIZE_MEASURED: is_bound and self.function.promises.measures,
             Bar.ALIGN_UNKNOWN: not align or align & (align - 1) != 0 or align > facts.MAX_ALIGN,
             Bar.ADDRESS_SPACE: form.result.size not in (0, self.summary.stack_space),
             Bar.CALL_FORM: not self.is_removable(self.index),
@@ -247,12 +252,17 @@ class _Candidate:
 
     @property
     def hides_alignment(self) -> bool:
-        """Whether the allocator may give more alignment than it states, which code out of view may count on."""
-        known = self.allocator.family in libcalls.FAMILIES or "align" in self.site.result
+        """Whether the allocator may give more alignment than it states, which code out of view may count on.
+
+        Its family does not tell: `valloc` is of `malloc`'s.
+        """
+        known = bare(self.site.target or "@") in libcalls.LIBRARY or "align" in self.site.result
         return self.allocator.align is None and not known
 
     def unseen_obstacle(self, unseen: bool, escapes: bool) -> Obstacle | None:
         """What the code that gets the object, and that was not followed, may take for granted."""
+        if (unseen or escapes) and (word := self.function.promises.heap_only):
+            return Obstacle(Bar.HEAP_ONLY, self.index, word=word)
         word = self.function.promises.unchanging
         if (unseen or escapes) and word and (self.allocator.contents == "zeroed" or self.in_loop):
             return Obstacle(Bar.PROMISE, self.index, word=word)
@@ -264,7 +274,7 @@ class _Candidate:
         slot = allocator.align
         align = 1 if slot is None else function.evaluation.flow.constants.of(args[slot], form.types[slot])
         plain = Allocation(self.index, self.object.name, allocator.family, self.object, size, is_bound)
-        if obstacle := self.word_obstacle() or self.call_obstacle(size, align) or self.event_obstacle():
+        if obstacle := self.word_obstacle() or self.call_obstacle(size, is_bound, align) or self.event_obstacle():
             return replace(plain, obstacle=obstacle)
         frees = [event.at for event in self.events if event.rule is Rule.FREE]
         uses = [event for event in self.events if event.rule is not Rule.FREE]

@@ -232,12 +232,22 @@ class Calls:
         indirect.done.add(key)
         if entry and isinstance(key, str):
             behaviour, transfer = self._lookup(key) or Callee(entry.behaviour)
+            self._place(indirect.call, entry.behaviour)
             self._enter(indirect.call, key, Callee(for_result(behaviour, entry.type.parts[0]), transfer))
         elif key is Kind.RESULT and len(self.deferred) < MOST_DEFERRED:
             self._defer(indirect)
         else:
             self.outcomes[indirect.call.at].unknown = True
             self.by_attributes(indirect.call)
+
+    def _place(self, call: Call, header: Behaviour) -> None:
+        """What the call and its target's header ask of the place of each argument. The body does not show that."""
+        for position, (argument, own, theirs) in enumerate(
+            zip(call.arguments, call.behaviour.arguments, header.arguments, strict=False)
+        ):
+            fate = Fate(0, 0, False, own.hazards & _OF_THE_CALL, max(own.stated_align, theirs.stated_align))
+            if argument and fate != UNTOUCHED:
+                self._graph.events.append(Event(call.at, Rule.DERIVED, fate, *argument, call.slot(position)))
 
     def _enter(self, call: Call, name: str, callee: Callee) -> None:
         """One instruction replays a target once, however many of its callees' calls lead there."""

@@ -49,7 +49,7 @@ class Proxy(NamedTuple):
     shared: bool = False
     kept: bool = False
     escaped: bool = False
-    """Only a fresh object that is returned keeps its node when it escapes."""
+    """Only a fresh object that is handed back keeps its node when it escapes."""
     strays: bool = False
 
 
@@ -154,6 +154,15 @@ class Export:
         self._number: dict[Object, int] = {graph.null: NULL, graph.world: WORLD}
         self._by_kind: dict[Kind, list[int]] = {Kind.FRAME: [], Kind.HEAP: [], Kind.GLOBAL: []}
         self._unvisited: deque[Object] = deque()
+        stored = {
+            held
+            for each in filter(None, parameters)
+            for cell in each.cells.values()
+            for held in cell.places
+            if held.kind is Kind.HEAP
+        }
+        self._handed_back = graph.returned.places.keys() | (() if all(each.escaped for each in stored) else stored)
+        """These keep a node when they escape. Else a caller would take the others for all that the call gives it."""
         self._parameters = tuple([self._node(each) if each else WORLD for each in parameters])
         self._returned = self._places((graph.returned, ZERO))
         self._calls = tuple(dict.fromkeys(map(self._call, deferred)))
@@ -167,7 +176,7 @@ class Export:
         if (number := self._number.get(target)) is not None:
             return number
         kind, number = target.kind, len(self.members)
-        handed_back = kind is Kind.HEAP and target in self._graph.returned.places
+        handed_back = kind is Kind.HEAP and target in self._handed_back
         if target.escaped and kind is not Kind.GLOBAL and not handed_back:
             return WORLD
         if (alike := self._by_kind.get(kind)) is not None:

@@ -196,6 +196,11 @@ _allocators(_REPLACEABLE, "readwrite", "v:pii __rust_dealloc", Allocator("free",
 FAMILIES = frozenset(known.allocator.family for known in LIBRARY.values() if known.allocator)
 IRREPLACEABLE = ("malloc", "__kmpc_alloc_shared")
 """The families whose results are `noalias` without saying so. A program's own `new` may keep a copy."""
+HEAP_ONLY = frozenset(
+    """malloc_usable_size malloc_size malloc_zone_from_ptr _msize _aligned_msize _expand sallocx xallocx mi_usable_size
+    tc_malloc_size __sanitizer_get_allocated_size""".split()
+)
+"""These ask the allocator about a block, and it has no record of a stack slot."""
 
 RETURNING_TWICE = frozenset(
     "setjmp _setjmp __setjmp _setjmp3 _setjmpex sigsetjmp __sigsetjmp vfork getcontext savectx".split()

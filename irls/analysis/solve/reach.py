@@ -11,9 +11,10 @@ from typing import NamedTuple
 from irls.analysis import meanings
 from irls.analysis.memory.placement import stated_align
 from irls.analysis.solve.facts import CALLS_BACK
+from irls.analysis.solve.libcalls import HEAP_ONLY
 from irls.analysis.solve.summary import Summary
 from irls.ir.cfg import components_from
-from irls.ir.values import is_global, is_local
+from irls.ir.values import bare, is_global, is_local
 
 
 class Promises(NamedTuple):
@@ -21,14 +22,17 @@ class Promises(NamedTuple):
 
     unchanging: str = ""
     align: int = 1
+    heap_only: str = ""
+    """A function that it calls, which asks the allocator about a block."""
+    measures: bool = False
+    """Whether it asks `llvm.objectsize`."""
 
 
 class Outgoing(NamedTuple):
     """All that is read here of one function, as plain data. Types are given by their text."""
 
     type: str = ""
-    unchanging: str = ""
-    align: int = 1
+    promises: Promises = Promises()
     targets: tuple[str, ...] = ()
     mentions: tuple[str, ...] = ()
     sealed: tuple[str, ...] = ()
@@ -43,7 +47,7 @@ def outgoing(summary: Summary) -> Outgoing:
     called = (summary.body.instructions[index].form.type for index, target in open_calls if target is None)
     return Outgoing(
         summary.header.type.text,
-        *_promises(summary),
+        _promises(summary),
         summary.targets,
         tuple(sorted(filter(is_global, summary.mentions))),
         tuple([target for target in summary.targets if target not in calling_back]),
@@ -69,9 +73,9 @@ class Reach:
     def of(self, name: str) -> tuple[bool, Promises]:
         """Whether it may recurse, and the promises of it and all below it. Only what it leads to is visited."""
         for members, edges in components_from([name], self._callees, self._found):
-            own = (Promises(each.unchanging, each.align) for each in map(self._calls, members) if each)
+            own = (each.promises for each in map(self._calls, members) if each)
             below = [Promises(), *own, *(self._found[each][1] for each in edges)]
-            together = Promises(max(each.unchanging for each in below), max(each.align for each in below))
+            together = Promises._make(map(max, zip(*below, strict=True)))
             self._found.update(
                 dict.fromkeys(members, (len(members) > 1 or members[0] in self._callees(members[0]), together))
             )
@@ -86,4 +90,9 @@ def _promises(summary: Summary) -> Promises:
     for at, site in summary.sites.items():
         if "stated-align" in site.meaning.heap:
             aligns += [stated_align(summary, at, slot) for slot in range(len(summary.body.instructions[at].args))]
-    return Promises(max((meaning.heap.get("unchanging", "") for meaning in found), default=""), max(aligns))
+    return Promises(
+        max((meaning.heap.get("unchanging", "") for meaning in found), default=""),
+        max(aligns),
+        max(HEAP_ONLY.intersection(map(bare, summary.targets)), default=""),
+        any("measures" in meaning.heap for meaning in found),
+    )

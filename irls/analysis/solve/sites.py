@@ -275,7 +275,10 @@ def _site(scope: Scope, form: Form, callee: str | None, volatile: bool, no_built
         known = libcalls.library_function(name, signature)
     allocator = (_allocator(attributes, parameters) or (known.allocator if known else None)) if builtin else None
     if known:
-        written = meet(written, known.behaviour)
+        # Under `strictfp` the rounding mode and the status flags count, and they are inaccessible memory.
+        strict = "strictfp" in attributes and any(part.kind == "float" for part in signature.parts)
+        memory = known.behaviour.memory | (READ_WRITE << facts.INACCESSIBLE) * (strict and not intrinsic)
+        written = meet(written, known.behaviour._replace(memory=memory))
         if known.allocator and known.allocator.family in libcalls.IRREPLACEABLE and signature.parts[0].kind == "ptr":
             result = {**result, "noalias": None}
     if intrinsic and "nocallback" in attributes:
