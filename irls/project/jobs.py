@@ -117,6 +117,9 @@ class _NoBodies:
         if (stub := self._stubs.get(name)) and (stub.strict or stub.trusting):
             self.wanted[name] = None
 
+    def version_of(self, name: str) -> None:
+        return None
+
     def spot_of(self, name: str) -> None:
         return None
 

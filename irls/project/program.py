@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 from irls.document import Document
@@ -30,6 +31,8 @@ LARGEST_BATCH = 300_000
 _SAVE_SECONDS = 30
 """How much of a long pass is lost if the editor is closed."""
 
+_turns = count(1)
+"""Shared by all programs, so that a turn names one solving of one unit."""
 log = logging.getLogger(__name__)
 Progress = Callable[[str, int, int], None]
 """Takes what is being done, and how much of how much."""
@@ -162,7 +165,7 @@ class Pass:
                 self._to_solve.setdefault(tags_of(self._program.link, unit.functions), []).append(unit)
 
     def _finish(self, unit: Unit, solved: dict[str, Solved]) -> None:
-        self._program.turn += 1
+        self._program.turn = next(_turns)
         unit.turn, unit.solved = self._program.turn, solved
         self._done += len(unit.functions)
         for user in self._users[unit]:

@@ -210,6 +210,12 @@ class View:
         self._reach = self.link.reach
         return self._reach.of(linked)
 
+    def version_of(self, name: str) -> object:
+        """A unit is dropped with any change in it or below it, and its successor has another turn."""
+        linked = name.removesuffix(FILE_MARK)
+        unit = self._units[linked].part(linked) if linked in self._units else None
+        return (unit.turn, self._naming) if unit and unit.solved is not None and unit.turn <= self._turn else None
+
     def spot_of(self, name: str) -> Spot | None:
         if (path := self.file_of(name)) is None:
             return None

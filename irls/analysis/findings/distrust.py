@@ -19,8 +19,8 @@ _EFFECT_OF = {
 }
 
 
-def withdrawal(summary: Summary, broken: list[Finding], earlier: Withdrawal | None) -> Withdrawal:
-    nothing = Behaviour(0, 0, (Fate(0, 0, False),) * len(summary.header.parameters))
+def withdrawal(parameters: int, broken: list[Finding], earlier: Withdrawal | None) -> Withdrawal:
+    nothing = Behaviour(0, 0, (Fate(0, 0, False),) * parameters)
     (effects, memory, listed), shares_result = earlier or (nothing, False)
     arguments = list(listed)
     for code, *_, slot in broken:

@@ -295,8 +295,11 @@ class _Read(NamedTuple):
     asked: dict[Question, object]
 
 
-def _stands(read: _Read | None, body: _Body | None) -> bool:
-    if read is None or body is None:
+def _stands(read: object, solution: Solution, name: str, trusting: bool) -> bool:
+    """A body in another file is not loaded again only to see that it is the same."""
+    if name not in solution.nodes:
+        return read == solution.version_of(name)
+    if (body := _body(solution, name, trusting)) is None or not isinstance(read, _Read):
         return read is None and body is None
     return read.evaluation is body.evaluation and body.scope.agrees_with(read.asked)
 
@@ -304,14 +307,12 @@ def _stands(read: _Read | None, body: _Body | None) -> bool:
 class _Memo(Generic[T]):
     def __init__(self, _: Summary, evaluation: Evaluation, find: Callable[[Inspection], T], __: bool) -> None:
         self._evaluation, self._find = evaluation, find
-        self._last: tuple[T, _Read, dict[tuple[str, bool], _Read | None]] | None = None
+        self._last: tuple[T, _Read, dict[tuple[str, bool], object]] | None = None
 
     def get(self, name: str, scope: Scope, solution: Solution) -> T:
         if self._last:
             found, own, others = self._last
-            if scope.agrees_with(own.asked) and all(
-                _stands(read, _body(solution, *key)) for key, read in others.items()
-            ):
+            if scope.agrees_with(own.asked) and all(_stands(read, solution, *key) for key, read in others.items()):
                 return found
         budget = FEWEST_STEPS + len(self._evaluation.summary.body.instructions)
         survey = Survey(solution, budget // OPTIMISED_SHARE if solution.optimised else budget)
@@ -320,7 +321,10 @@ class _Memo(Generic[T]):
         finally:
             # They refer back to the survey, and would keep the whole solution alive.
             consulted, survey.inspections = survey.inspections, {}
-        others = {key: _Read(each.evaluation, each.scope.asked) if each else None for key, each in consulted.items()}
+        others = {}
+        for key, each in consulted.items():
+            read = _Read(each.evaluation, each.scope.asked) if each else None
+            others[key] = read if key[0] in solution.nodes else solution.version_of(key[0])
         self._last = found, _Read(self._evaluation, inspection.scope.asked), others
         return found
 

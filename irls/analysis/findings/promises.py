@@ -215,7 +215,9 @@ def throwing(inspection: Inspection) -> dict[int, Chain] | None:
 def _unwinds(inspection: Inspection) -> Iterator[Finding]:
     found = dict.fromkeys(throwing(inspection) or (), Chain())
     for at, outcome in inspection.model.calls.outcomes.items():
-        if outcome.effects & facts.UNWINDS and inspection.body.instructions[at].op == "call":
+        # A callee that says `nounwind` and throws has that taken back first, and the next round comes here.
+        may_unwind = outcome.effects & inspection.flow.calls[at].effects & facts.UNWINDS
+        if may_unwind and inspection.body.instructions[at].op == "call":
             found |= {at: chain} if (chain := surely(inspection, at, throwing)) else {}
     for at, chain in found.items():
         yield _broken(inspection, Finding("nounwind-contradicted", at, "", chain), "nounwind")

@@ -43,8 +43,8 @@ def solve(
             except Exception as error:
                 raise StepError(node.entity) from error
             for finding in broken:
-                owner = solution.nodes.get(finding.subject) if finding.variant == AT_A_CALL else node
-                if owner:
-                    withdrawn[owner.name] = withdrawal(owner.summary, [finding], withdrawn.get(owner.name))
+                name = finding.subject if finding.variant == AT_A_CALL else node.name
+                if owner := solution.nodes.get(name) or stubs.get(name):
+                    withdrawn[name] = withdrawal(len(owner.parameters), [finding], withdrawn.get(name))
         if withdrawn == before:
             return solution

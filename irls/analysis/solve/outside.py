@@ -45,6 +45,9 @@ class Outside(Protocol):
     def solution_of(self, name: str) -> "Solution | None":
         """One that has the body of a function, loaded if need be."""
 
+    def version_of(self, name: str) -> object:
+        """As `Solution.version_of`. None where there is no body to load."""
+
     def spot_of(self, name: str) -> Spot | None:
         """Where another file defines a global."""
 

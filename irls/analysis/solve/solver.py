@@ -95,6 +95,10 @@ class Solution:
         """The solution that has a function's body: this one, or one of another file's."""
         return self if name in self.nodes else self._outside.solution_of(name) if self._outside else None
 
+    def version_of(self, name: str) -> object:
+        """Of a function in another file: it stays equal for as long as the body and all below it do."""
+        return self._outside.version_of(name) if self._outside else None
+
     def spot_of(self, name: str) -> Spot | None:
         """Where another file of the project defines a global."""
         return self._outside.spot_of(name) if self._outside else None
