@@ -45,6 +45,9 @@ class Linked(Protocol):
     def conflicts(self) -> list[Problem]:
         """Where the file does not fit the others."""
 
+    def forget(self) -> None:
+        """Drops what it has solved of other files. That is solved again if it is asked for."""
+
     def file_of(self, name: str) -> str | None:
         """The path of the other file that defines a global of the solve."""
 
@@ -63,6 +66,11 @@ class Analysis:
         self._solution: Solution | None = None
         self._dialect: Callable[[], Dialect]
         """Both of the last module. A file of a project has only one."""
+
+    def __del__(self) -> None:
+        """A view and its solutions of other files refer to each other, and the server does not look for old cycles."""
+        if self.linked:
+            self.linked.forget()
 
     def function(self, entity: Entity) -> Function | None:
         """None for anything but a defined function without errors."""

@@ -165,6 +165,7 @@ def _bodies(module: Module, symbols: dict[str, Symbol], checkpoint: Callable[[],
                 constants=node.passed or (),
                 callers=tuple(dict.fromkeys(caller.name for caller, _ in node.callers)) if node in told else (),
             )
+    callgraph.disconnect(nodes)
     return sorted(name for name in mentioned if name in symbols and symbols[name].kind != "variable")
 
 

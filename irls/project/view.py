@@ -1,6 +1,7 @@
 """A project as one analysis of one file sees it: a snapshot of the link, and of the stubs that were ready by then."""
 
 import logging
+import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -104,7 +105,8 @@ class View:
             (earlier._decoded or earlier._earlier_stubs) if earlier and earlier._naming == self._naming else {}
         )
         self._decoded: dict[tuple[str, str], Stub] = {}
-        self._main: Solution | None = None
+        self._main: Callable[[], Solution | None] = lambda: None
+        """A weak reference, since a solution refers to its view."""
         self._solutions: dict[Unit, Solution] = {}
         self._held: dict[object, int] = {}
         """What the texts and the units of `_solutions` take, in characters of bodies."""
@@ -165,8 +167,9 @@ class View:
             for name in self._naming.shadowed & nodes.keys():
                 nodes[name].exact = nodes[name].exact and not self._may_be_replaced(name)
             try:
-                self._main = wary.solve(nodes | self._guests(guests), mentioned, checkpoint, stubs, self)
-                return self._main
+                solution = wary.solve(nodes | self._guests(guests), mentioned, checkpoint, stubs, self)
+                self._main = weakref.ref(solution)
+                return solution
             except (StepError, Changed) as failure:
                 if isinstance(failure, StepError) and failure.entity in summaries:
                     raise
@@ -181,16 +184,19 @@ class View:
             return False
         return found.verdict is Verdict.UNDECIDED or found.tag != self.tag
 
+    def forget(self) -> None:
+        self._solutions, self._held = {}, {}
+
     def solution_of(self, name: str) -> Solution | None:
-        if self._main and name in self._main.nodes:
-            return self._main
+        if (main := self._main()) and name in main.nodes:
+            return main
         linked = name.removesuffix(FILE_MARK)
         if linked not in stubs_for(self._units, [linked], self._turn):
             return None
         unit = self._units[linked].part(linked)
         if (solution := self._solutions.get(unit)) is None:
             if sum(self._held.copy().values()) > LARGEST_UNIT:
-                self._solutions, self._held = {}, {}
+                self.forget()
             self._held[unit] = size_of(self.link, unit.functions)
             stubs = self._stubs(
                 stubs_for(self._units, [*unit.functions, *named_by(self.link, unit.functions)], unit.turn)

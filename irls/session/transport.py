@@ -8,6 +8,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from io import BufferedWriter, FileIO
 from typing import Any
 
@@ -84,6 +85,12 @@ class Protocol(LanguageServerProtocol):
     def handle_message(self, message: Any) -> None:
         """Called on the reader's thread."""
         self._loop.call_soon_threadsafe(self._inbox.put_nowait, message)
+
+    def _send_handler_result(self, future: Future[Any], *, msg_id: int | str) -> None:
+        """A refusal's traceback and its task refer to each other, and would keep the snapshot that it was about."""
+        super()._send_handler_result(future, msg_id=msg_id)
+        if not future.cancelled() and (error := future.exception()):
+            error.__traceback__ = None
 
     def _read(self) -> None:
         try:

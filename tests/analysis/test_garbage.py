@@ -6,15 +6,18 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks import shapes
 from irls import verify
 from irls.document import Document
 from irls.engine import analyse
 from irls.explain.hints import hints
 from irls.explain.report import explain
 from irls.features.show.remarks import collect_remarks
+from irls.project.project import Project
 from irls.refactor.move import destinations
 from irls.settings import Settings
 from irls.text import Edit
+from irls.workers import Pool
 
 TESTS = Path(__file__).parents[1]
 FILES = [TESTS / "analysis" / "claims" / f"{name}.ll" for name in ("fields", "lifetimes", "effects-rules")]
@@ -45,5 +48,20 @@ def test_nothing_of_a_closed_document_is_left(file):
         del document
         left = {type(each()).__name__ for each in parts if each() is not None}
         assert parts and not left
+    finally:
+        gc.enable()
+
+
+def test_nothing_of_an_analysis_in_a_project_is_left(tmp_path):
+    for number in range(3):
+        (tmp_path / f"{number}.ll").write_text(shapes.chained_file(number))
+    settings, document = Settings(project_files=(str(tmp_path),)), Document.parse(shapes.chained_file(0))
+    gc.disable()
+    try:
+        view = Project(settings, "", Pool(0)).link(str(tmp_path / "0.ll"), document)
+        analysis = analyse(document, settings, linked=view)
+        parts = [weakref.ref(view.solution_of(name)) for name in ("@f0", "@f1")]
+        del analysis
+        assert [each() for each in parts] == [None, None]
     finally:
         gc.enable()

@@ -82,6 +82,12 @@ def arrange(named: Mapping[str, Vertex], stubs: Mapping[str, Stub]) -> list[list
     return cycles
 
 
+def disconnect(named: Mapping[str, Vertex]) -> None:
+    """Callers and callees refer to each other, and the server does not look for cycles among old objects."""
+    for node in named.values():
+        node.callers, node.callees = [], []
+
+
 def _passed_constants(node: Vertex) -> tuple[tuple[str, int], ...]:
     parameters = enumerate(node.summary.header.parameters)
     known = [(each.name, _passed(node, slot)) for slot, each in parameters if not by_copy(each.attributes)]

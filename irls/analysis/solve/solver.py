@@ -13,7 +13,7 @@ from typing import Any
 
 from irls.analysis.solve import facts
 from irls.analysis.solve.behaviours import Behaviours
-from irls.analysis.solve.callgraph import arrange
+from irls.analysis.solve.callgraph import arrange, disconnect
 from irls.analysis.solve.linkage import ODR_LINKAGES
 from irls.analysis.solve.outside import NO_STUBS, Outside, Stub
 from irls.analysis.solve.positions import solve_needs, solve_positions
@@ -56,9 +56,7 @@ class Solution:
                 )
 
     def __del__(self) -> None:
-        """Callers and callees refer to each other, and the server does not look for cycles among old objects."""
-        for node in self.nodes.values():
-            node.callers, node.callees = [], []
+        disconnect(self.nodes)
 
     @cached_property
     def trusting(self) -> Behaviours:
