@@ -15,8 +15,8 @@ FILE = Path("sample.ll")
 @pytest.mark.parametrize("linked", [False, True])
 @pytest.mark.parametrize("command", [("fix", FILE), ("move", FILE, 10, "--before", 9)])
 def test_a_save_made_meanwhile_is_kept(irls, monkeypatch, command, linked):
-    def read_then_save(path):
-        text, old = read(path), FILE.stat()
+    def read_then_save(path, llvm_bin):
+        text, old = read(path, llvm_bin), FILE.stat()
         FILE.write_text(text.replace("%n, 3", "%n, 4"))
         os.utime(FILE, ns=(old.st_atime_ns, old.st_mtime_ns))
         return text
