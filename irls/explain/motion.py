@@ -46,6 +46,7 @@ _REASONS: dict[Kind, str] = {
     "convergence": "a convergent call could run with other threads if {moved} passed {other}",
     "thread": "{moved} may depend on its thread, or on its funclet, and that can change at {other}",
     "funclet": "{moved} cannot enter or leave a funclet, as it would at {other}",
+    "frame": "{first} and {second} must stay in order, since a coroutine may lose its frame or its stack",
     "wall": "nothing may pass {other}, where control or the frame changes in ways that the blocks do not show",
 }
 _UNSEEN_GROUP = "the attributes of `{word}` are not in this text, and may forbid the move"

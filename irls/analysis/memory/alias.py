@@ -156,6 +156,15 @@ class Aliases:
             access |= self._granted(each, at) if self._is_local(each) else READ_WRITE
         return access
 
+    def is_the_callers(self, location: Location) -> bool:
+        """Whether it may lie in a `noalias` parameter's object, which others may use before and after this call."""
+        return any(self._attributes(each) & {"noalias", "byval"} == {"noalias"} for each in location.objects)
+
+    def is_shared(self, location: Location) -> bool:
+        """Whether another thread may have it at some time, be that before the call or after the return."""
+        returned = (event.rule is Rule.RETURN for each in location.objects for event in each.events)
+        return bool(self.exposure(location)) or self.is_the_callers(location) or any(returned)
+
     def may_be_freed(self, location: Location) -> bool:
         """By this function, or by code that it gives the pointer to."""
         return bool(self.exposure(location)) or any(e.fate.freed for each in location.objects for e in each.events)
@@ -167,9 +176,6 @@ class Aliases:
     def is_published_atomically(self, location: Location) -> bool:
         """Then a fence that ran before the object escaped still orders the accesses to it."""
         return any(form.orderings for form in self._escaping(location))
-
-    def escapes_to_a_call(self, location: Location) -> bool:
-        return any(form.call for form in self._escaping(location))
 
     def _escaping(self, location: Location) -> Iterator[Form]:
         own = filter(self._is_local, location.objects)

@@ -51,6 +51,8 @@ class AliasMetadata:
             else:
                 operands = node.values if node and not node.kind else ()
                 content = tuple(ids.get(v, entered.get(v, _spelling(v))) for v in operands)
+                # LLVM reads a scalar type that stands as a tag without its third operand.
+                content = content[:2] if content[2:] == ("0",) and isinstance(content[0], str) else content
                 own = entered[value]
                 self._contents[own] = content
                 ids[value] = own if node is None or node.distinct else self._unique.setdefault(content, own)
@@ -119,5 +121,6 @@ class AliasMetadata:
 
 def _spelling(operand: Value) -> str:
     if isinstance(operand, Typed):
-        return str(operand.value)
+        number = integer_value(operand.value)
+        return str(operand.value if number is None else number)
     return "!" + unquote(operand[1:]) if isinstance(operand, str) and operand[:2] == '!"' else str(operand)

@@ -26,6 +26,7 @@ from irls.analysis.motion.effects import (
     Effects,
     effects_of,
 )
+from irls.analysis.motion.frames import Frame
 from irls.analysis.motion.places import Places
 from irls.analysis.motion.speculation import Speculation
 from irls.analysis.solve.facts import WRITE
@@ -35,7 +36,7 @@ from irls.ir.words import ACCESSES
 
 Dependence = Literal[
     "wall", "funclet", "thread", "convergence", "stack", "lifetime", "hidden", "scope", "ordering", "memory",
-    "guards", "skipped",
+    "guards", "skipped", "frame",
 ]  # fmt: skip
 
 MOST_CALLEES = 64
@@ -58,7 +59,7 @@ class Dependences:
         ranges = Ranges(function.flow)
         self._windows = Windows(function.body, function.scope, ranges)
         self._reached: dict[tuple[str | None, Callable[[Function], bool]], bool] = {}
-        self.places = Places(function)
+        self.places, self._frame = Places(function), Frame(function, self._aliases.may_precede)
         self.speculation = Speculation(function, self._aliases, ranges, self.effects)
 
     def _has(self, rule: str, *indices: int) -> bool:
@@ -80,6 +81,20 @@ class Dependences:
         one, other = self.effects(first), self.effects(second)
         if one.wall or other.wall:
             return "wall"
+        if found := self._by_effects(first, second):
+            return found
+        return "frame" if self._needs_frame(first, second) or self._needs_frame(second, first) else None
+
+    def _needs_frame(self, call: int, other: int) -> bool:
+        site = self.function.summary.sites.get(call)
+        if site is None or not self.effects(call).visible:
+            return False
+        if site.intrinsic:
+            return self._has("suspends", call) and self._frame.uses_a_slot(other)
+        return self._frame.may_be_released_by(call)
+
+    def _by_effects(self, first: int, second: int) -> Dependence | None:
+        one, other = self.effects(first), self.effects(second)
         if one is NOTHING or other is NOTHING:
             return None
         if self._orders(first, second):
@@ -92,9 +107,6 @@ class Dependences:
             return "scope"
         if self._releases_slot(first, second) or self._releases_slot(second, first):
             return "stack"
-        if other.fences and any(self._aliases.escapes_to_a_call(access.location) for access in one.accesses):
-            # A later callee may publish the object with a monotonic store, which that fence orders.
-            return "ordering"
         markers = [self.function.meaning(index).move.get("lifetime") for index in (first, second)]
         if markers == ["llvm.lifetime.start", "llvm.lifetime.end"]:
             # Two slots that were alive together could come to share an address.
@@ -111,7 +123,18 @@ class Dependences:
             shared &= ~CONVERGENCE
         if shared & (HIDDEN | LIVENESS) and self._has("claims-live", first, second):
             return "lifetime"
-        return next((kind for state, kind in _STATES.items() if shared & state), None)
+        found = next((kind for state, kind in _STATES.items() if shared & state), None)
+        return found or ("ordering" if self._hands_over(first, second) else None)
+
+    def _hands_over(self, first: int, second: int) -> bool:
+        """A fence in a callee also orders an object that is private for now. A later callee or the caller may publish
+        it with a monotonic store, and the caller may have waited for it with a monotonic load."""
+        one, other = self.effects(first), self.effects(second)
+        releases = other.fences and not other.acquires
+        return (releases and self._touches_shared(one)) or (one.fences and other.borrows)
+
+    def _touches_shared(self, effects: Effects) -> bool:
+        return effects.borrows or any(map(self._is_shared, effects.accesses))
 
     def _orders(self, first: int, second: int) -> bool:
         """A plain access may enter the stretch between an acquire and a release, and never leave it."""
@@ -127,7 +150,7 @@ class Dependences:
             if ordered and plain.writes & STACK and plain.writes & LIVENESS:
                 return True
             fenced = ordered or (plain.relaxed and (atomic.acquires or atomic.releases))
-            if fenced and any(self._aliases.exposure(access.location) for access in plain.accesses):
+            if fenced and self._touches_shared(plain):
                 return True
             if atomic.atomic and plain.relaxed and (plain.elsewhere or self._may_overlap(first, second)):
                 return True
@@ -146,7 +169,7 @@ class Dependences:
         return bool(shared) and self._may_hold_atomics(index)
 
     def _is_shared(self, access: Access) -> bool:
-        return bool(self._aliases.exposure(access.location))
+        return self._aliases.is_shared(access.location)
 
     def _may_hold_atomics(self, index: int) -> bool:
         if not self.effects(index).relaxed:
@@ -222,7 +245,9 @@ class Dependences:
         return self._metadata.scopes_differ(self._body.instructions[one], self._body.instructions[other])
 
     def _frees(self, index: int) -> bool:
-        return bool(self._body.instructions[index].form.call) and self.function.site(index).frees is not None
+        """Itself, in a callee, or through another thread."""
+        site = self.function.summary.sites.get(index)
+        return site is not None and (site.frees is not None or self.effects(index).frees)
 
     def _declared_apart(self, one: int, other: int) -> bool:
         writer, second = self._body.instructions[one], self._body.instructions[other]

@@ -57,7 +57,11 @@ class Effects(NamedTuple):
     relaxed: bool = False
     """It is a call that may hold monotonic accesses, which `nosync` allows."""
     fences: bool = False
-    """It is a call that may hold a release fence."""
+    """It is a call that may hold a fence."""
+    frees: bool = False
+    """It is a call during which an object may be freed."""
+    borrows: bool = False
+    """It may touch a `noalias` parameter's object, which is private, or constant, only until the function returns."""
     stops: bool = False
     """It may unwind or never return."""
     visible: bool = False
@@ -103,7 +107,8 @@ def effects_of(function: Function, aliases: Aliases, index: int) -> Effects:
         # What does not change can still be given away, and freed.
         mortal = any(not is_global(a.location.address.base) and aliases.may_be_freed(a.location) for a in constant)
         accesses = tuple(access for access in found.accesses if access not in constant)
-        found = found._replace(accesses=accesses, reads=found.reads | THREAD | LIVENESS * mortal)
+        borrows = any(aliases.is_the_callers(access.location) for access in found.accesses)
+        found = found._replace(accesses=accesses, reads=found.reads | THREAD | LIVENESS * mortal, borrows=borrows)
     return found
 
 
@@ -258,6 +263,7 @@ def _any_call(function: Function, aliases: Aliases, index: int, rules: Rules) ->
         acquires=syncs and not changes,
         relaxed=not site.library or (bool(site.intrinsic) and "refined" not in site.meaning.facts),
         fences=syncs,
+        frees=frees,
         stops=stops,
         visible=visible,
         # A callee may hold a freeze, or an operation that gives a NaN.

@@ -1,6 +1,8 @@
 ; `!tbaa`, alias scopes and `!invariant.load`.
 declare void @llvm.experimental.noalias.scope.decl(metadata)
-declare void @work(ptr) nounwind willreturn
+declare void @work(ptr) nofree nosync nounwind willreturn
+declare void @may_free(ptr) nosync nounwind willreturn
+declare void @may_fence(ptr) nofree nounwind willreturn
 
 ; B before A: yes
 ; C before A: memory
@@ -39,6 +41,18 @@ define void @scopes(ptr %p, ptr %q) {
   %y = load i32, ptr %q, !alias.scope !24 ; <C>
   call void @work(ptr %p), !noalias !23 ; <D>
   %z = load i32, ptr %q, !alias.scope !23 ; <E>
+  ret void
+}
+
+; Scopes speak of accesses, and not of a free or a fence in a callee.
+; A before B: memory
+; D before C: memory
+define void @scoped_calls(ptr %p, ptr %q) {
+  %x = load i32, ptr %q, !alias.scope !23 ; <A>
+  call void @may_free(ptr %p), !noalias !23
+  call void @may_fence(ptr %p), !noalias !23 ; <B>
+  call void @may_fence(ptr %p), !noalias !23 ; <C>
+  %y = load i32, ptr %q, !alias.scope !23 ; <D>
   ret void
 }
 

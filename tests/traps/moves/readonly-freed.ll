@@ -1,6 +1,6 @@
 ; Nothing writes what a `noalias readonly` parameter points to, but the LangRef does not say that nothing frees it.
 declare void @free(ptr)
-declare void @look(ptr readonly captures(none))
+declare void @look(ptr readonly captures(none)) nosync
 
 ; MOVE @freed A B no -- it would be read after the free
 define i32 @freed(ptr noalias readonly %p) {

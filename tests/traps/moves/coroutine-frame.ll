@@ -1,0 +1,64 @@
+; Once a coroutine is cut up, even a computation depends on its frame and its stack.
+declare void @put(ptr)
+declare void @release(ptr)
+declare void @log()
+
+; MOVE @slot A S no -- the slot stays on the stack, so the address would be that from before the suspend
+; MOVE @slot B S yes -- no slot is involved
+define ptr @slot(ptr %memory, ptr %p) presplitcoroutine {
+  %a = alloca i64
+  %field = getelementptr i8, ptr %a, i64 4
+  %id = call token @llvm.coro.id(i32 0, ptr null, ptr null, ptr null)
+  %handle = call ptr @llvm.coro.begin(token %id, ptr %memory)
+  %how = call i8 @llvm.coro.suspend(token none, i1 false) ; <S>
+  switch i8 %how, label %out [i8 0, label %resumed]
+resumed:
+  %q = freeze ptr %field ; <A>
+  %r = freeze ptr %p ; <B>
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @put(ptr %q)
+  call void @llvm.lifetime.end.p0(ptr %a)
+  br label %out
+out:
+  call void @llvm.coro.end(ptr %handle, i1 false, token none)
+  ret ptr %handle
+}
+
+; MOVE @freed A C no -- the operand would be read from a frame that is gone
+; MOVE @freed A B yes -- the frame is still there
+define i64 @freed(ptr %memory, i64 %n) presplitcoroutine {
+  %id = call token @llvm.coro.id(i32 0, ptr null, ptr null, ptr null)
+  %handle = call ptr @llvm.coro.begin(token %id, ptr %memory)
+  %how = call i8 @llvm.coro.suspend(token none, i1 false)
+  switch i8 %how, label %out [i8 1, label %destroyed]
+destroyed:
+  %frame = call ptr @llvm.coro.free(token %id, ptr %handle)
+  %k = add i64 %n, 1 ; <A>
+  %owned = icmp ne ptr %frame, null
+  br i1 %owned, label %free, label %after ; <B>
+free:
+  call void @release(ptr %frame)
+  br label %after
+after:
+  br label %out ; <C>
+out:
+  call void @llvm.coro.end(ptr %handle, i1 false, token none)
+  ret i64 0
+}
+
+; MOVE @freed_by_handle A C no -- the same, without `coro.free`
+; MOVE @freed_by_handle A B yes -- that call does not get the frame
+define i64 @freed_by_handle(ptr %memory, i64 %n) presplitcoroutine {
+  %id = call token @llvm.coro.id(i32 0, ptr null, ptr null, ptr null)
+  %handle = call ptr @llvm.coro.begin(token %id, ptr %memory)
+  %how = call i8 @llvm.coro.suspend(token none, i1 false)
+  switch i8 %how, label %out [i8 1, label %destroyed]
+destroyed:
+  %k = add i64 %n, 1 ; <A>
+  call void @log()
+  call void @release(ptr %handle) ; <B>
+  br label %out ; <C>
+out:
+  call void @llvm.coro.end(ptr %handle, i1 false, token none)
+  ret i64 0
+}
