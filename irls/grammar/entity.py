@@ -30,12 +30,6 @@ _MOST_VARIANTS = 8
 """How many results of one computation equal entities keep, for surroundings that give different answers."""
 
 
-def _let_go(result: object) -> None:
-    """A result whose own caches refer back to it has `forget`, so that it is freed without the garbage collector."""
-    if forget := getattr(result, "forget", None):
-        forget()
-
-
 class Entity:
     """The text runs up to the next entity, comments included.
 
@@ -55,7 +49,13 @@ class Entity:
 
     def __del__(self) -> None:
         for _, _, result in self._results.values():
-            _let_go(result)
+            self._let_go(result)
+
+    @staticmethod
+    def _let_go(result: object) -> None:
+        """A result whose own caches refer back to it has `forget`, so that it is freed without the collector."""
+        if forget := getattr(result, "forget", None):
+            forget()
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.name}>"
@@ -189,6 +189,6 @@ class Entity:
                 if self._variants is not None:
                     self._variants[key] = [(asked, result), *variants[: _MOST_VARIANTS - 1]]
             if known and not aside:
-                _let_go(known[2])
+                self._let_go(known[2])
         self._results[key] = scope.serial, asked, result
         return result

@@ -317,7 +317,7 @@ class Summary:
         """Its steps refer back to it, so its entity calls this when it lets go."""
         remembered, self._remembered = self._remembered, {}
         for result in list(remembered.values()):
-            if isinstance(result, Summary):
+            if isinstance(result, type(self)):
                 result.forget()
 
     def remember(self, step: Callable[..., T], *inputs: Hashable) -> T:
