@@ -20,7 +20,7 @@ _NOT_A_DUMP: Json = {"reason": wording.NOT_A_DUMP}
 _NO_FUNCTION: Json = {"reason": "Put the cursor in a function of the dump."}
 
 
-class Place(NamedTuple):
+class Whereabouts(NamedTuple):
     context: Context
     line: int
     function: str = ""
@@ -61,7 +61,7 @@ class Place(NamedTuple):
         return {"line": self.line_of(row.offset), "function": function, "title": row.title, "detail": row.detail}
 
 
-def listing(place: Place, topic: str, checkpoint: Callable[[], None]) -> Json:
+def listing(place: Whereabouts, topic: str, checkpoint: Callable[[], None]) -> Json:
     context, timeline = place.context, place.timeline
     if not timeline.is_dump:
         return _NOT_A_DUMP
@@ -80,7 +80,7 @@ def listing(place: Place, topic: str, checkpoint: Callable[[], None]) -> Json:
     return {"title": title, "rows": [place.row(row, track.name) for row in rows]} if rows else {"reason": lacking}
 
 
-def _all_changes(place: Place) -> Json:
+def _all_changes(place: Whereabouts) -> Json:
     rows = [
         place.row(Row(step.start, wording.title(step), short_name(step.function)), step.function)
         for step in place.timeline.steps
@@ -88,7 +88,7 @@ def _all_changes(place: Place) -> Json:
     return {"title": "Passes that changed a function", "rows": rows} if rows else {"reason": "No function changed."}
 
 
-def step(place: Place, direction: str) -> Json:
+def step(place: Whereabouts, direction: str) -> Json:
     if not place.timeline.is_dump:
         return _NOT_A_DUMP
     if (track := place.track()) is None:
@@ -103,7 +103,7 @@ def step(place: Place, direction: str) -> Json:
     return place.row(report.step_row(place.timeline, found), track.name)
 
 
-def diff(place: Place) -> Json:
+def diff(place: Whereabouts) -> Json:
     """Of the change that made the function what it is at this place, or else of its first."""
     if not place.timeline.is_dump:
         return _NOT_A_DUMP
@@ -128,7 +128,7 @@ def _quiet_runs(context: Context) -> Iterator[tuple[int, int, str]]:
             yield first, last, f"{count} section{'s' * (count > 1)} with no change"
 
 
-def quiet_passes(place: Place) -> Json:
+def quiet_passes(place: Whereabouts) -> Json:
     if not place.timeline.is_dump:
         return _NOT_A_DUMP
     folds = [{"line": first, "endLine": last, "text": text} for first, last, text in _quiet_runs(place.context)]
@@ -143,7 +143,7 @@ def folds(context: Context) -> list[lsp.FoldingRange]:
     ]
 
 
-def make_dump(place: Place, pipeline: str, checkpoint: Callable[[], None]) -> Json:
+def make_dump(place: Whereabouts, pipeline: str, checkpoint: Callable[[], None]) -> Json:
     """Of a large file, only the function at the line is printed."""
     document = place.context.document
     if place.timeline.is_dump:

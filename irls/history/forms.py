@@ -15,7 +15,7 @@ _LOCAL_NUMBER = re.compile(r"%\d++")
 _DESCRIBED = re.compile(r" (#\d++)| !(?!dbg )[\w.]++ (!\d++)")
 
 
-class Block(NamedTuple):
+class PrintedBlock(NamedTuple):
     exact: str
     shape: str
     """The same wherever its unnamed values and its predecessors stand."""
@@ -35,14 +35,14 @@ class Forms:
 
     def __init__(self) -> None:
         self._normal: dict[str, str] = {}
-        self._blocks: dict[str, dict[str, Block]] = {}
+        self._blocks: dict[str, dict[str, PrintedBlock]] = {}
 
     def normal(self, shown: Print) -> str:
         if shown.text not in self._normal:
             self._normal[shown.text] = _in_order(shown.text)
         return self._normal[shown.text]
 
-    def blocks(self, shown: Print) -> dict[str, Block]:
+    def blocks(self, shown: Print) -> dict[str, PrintedBlock]:
         """By label, which is empty for an entry block that has none."""
         if shown.text not in self._blocks:
             found: dict[str, list[str]] = {}
@@ -57,7 +57,7 @@ class Forms:
                 else:
                     lines.append(line)
             self._blocks[shown.text] = {
-                label: Block("\n".join(lines), _LOCAL_NUMBER.sub("%", "\n".join(lines[1:])))
+                label: PrintedBlock("\n".join(lines), _LOCAL_NUMBER.sub("%", "\n".join(lines[1:])))
                 for label, lines in found.items()
             }
         return self._blocks[shown.text]

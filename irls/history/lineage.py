@@ -16,7 +16,7 @@ from irls.history.statements import Statement, statements_of
 from irls.history.timeline import Sighting, Step, Track
 
 
-class Event(NamedTuple):
+class Turn(NamedTuple):
     kind: Literal["present", "added", "changed", "moved", "removed"]
     """`present` is for what the first print of the function holds already."""
     sighting: Sighting
@@ -41,14 +41,14 @@ def is_unchanged(old: Item, new: Item) -> bool:
 
 class Lineage:
     def __init__(self, track: Track) -> None:
-        self.events: dict[int, list[Event]] = {}
+        self.events: dict[int, list[Turn]] = {}
         self.deltas: dict[Step, Delta] = {}
         self._shown: dict[Print, list[Item]] = {}
         """A print that repeats the one before shares its list, in which the offsets are the earlier one's."""
         self._identities = count(1)
         self._state: list[Item] = []
         self._in_view: set[int] = set()
-        self._doubted: dict[int, Event] = {}
+        self._doubted: dict[int, Turn] = {}
         last: Print | None = None
         for sighting in track.sightings:
             shown = sighting.shown
@@ -123,7 +123,7 @@ class Lineage:
             self._note(sighting, old.get(item.identity), item, present)
         for item in covered:
             if item.identity not in present and item.statement.is_instruction:
-                event = Event("removed", sighting, item.statement, item.identity in self._in_view)
+                event = Turn("removed", sighting, item.statement, item.identity in self._in_view)
                 if is_part:
                     self._doubted.setdefault(item.identity, event)
                 else:
@@ -138,7 +138,7 @@ class Lineage:
             kind: Literal["present", "added"] = "added" if self._state and sighting.step else "present"
             if sighting.step and sighting.step.kind == "created":
                 kind = "added"
-            self.events[item.identity] = [Event(kind, sighting, item.statement, item.block in self._in_view)]
+            self.events[item.identity] = [Turn(kind, sighting, item.statement, item.block in self._in_view)]
             return
         if old.statement.shape == item.statement.shape:
             item.operands = tuple([new or known for new, known in zip(item.operands, old.operands, strict=False)])
@@ -146,9 +146,9 @@ class Lineage:
         if doubt:
             events.append(doubt._replace(kind="moved", statement=item.statement))
         elif sighting.step and old.block != item.block and old.block in present:
-            events.append(Event("moved", sighting, item.statement, was_in_view))
+            events.append(Turn("moved", sighting, item.statement, was_in_view))
         if sighting.step and not is_unchanged(old, item):
-            events.append(Event("changed", sighting, item.statement, was_in_view))
+            events.append(Turn("changed", sighting, item.statement, was_in_view))
 
 
 def _spliced(state: list[Item], items: list[Item]) -> list[Item]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from irls.document import Document
 from irls.history import facts, wording
 from irls.history.diffs import tally
-from irls.history.lineage import Event, lineage_of
+from irls.history.lineage import Turn, lineage_of
 from irls.history.prints import Print
 from irls.history.timeline import Step, Timeline, Track
 from irls.settings import Settings
@@ -45,7 +45,7 @@ def print_at(timeline: Timeline, offset: int) -> tuple[Track, Print] | None:
     return None
 
 
-def _life(events: list[Event]) -> list[Row]:
+def _life(events: list[Turn]) -> list[Row]:
     rows = []
     for event in events:
         sighting, statement = event.sighting, event.statement

@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 
 from irls.document import Document
 from irls.grammar.lexer import NAME
-from irls.history.forms import Block, Forms, described, unnumbered
+from irls.history.forms import Forms, PrintedBlock, described, unnumbered
 from irls.history.prints import Print, Stage, stages_of
 
 _GLOBAL = re.compile(f"@{NAME}")
@@ -67,7 +67,7 @@ class Track:
     last: Print | None = None
     in_module: Print | None = None
     """Its last print in a whole module, unless it has changed since."""
-    blocks: dict[str, Block] = field(default_factory=dict)
+    blocks: dict[str, PrintedBlock] = field(default_factory=dict)
     """Those that are known as they stand, numbers included. Only kept while there are suspects."""
     shapes: set[str] = field(default_factory=set)
     suspects: list[Stage] = field(default_factory=list)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from irls.history.diffs import Tally
 from irls.history.facts import Shift
-from irls.history.lineage import Event
+from irls.history.lineage import Turn
 from irls.history.prints import Stage
 from irls.history.timeline import Sighting, Step
 
@@ -56,7 +56,7 @@ def _responsible(sighting: Sighting, *, alone: bool = False) -> str:
     return author(step, alone=alone and step.certain) if step else _either(sighting.suspects)
 
 
-def event(found: Event) -> str:
+def event(found: Turn) -> str:
     if found.kind == "present":
         return f"There {_first_print(found.sighting)}"
     step = found.sighting.step

@@ -31,7 +31,7 @@ def pool() -> Pool:
     return Pool(min(cores(), MOST_WORKERS))
 
 
-class Body(NamedTuple):
+class Guest(NamedTuple):
     """A function to solve, and what its file's index says of its callers."""
 
     name: str
@@ -41,7 +41,7 @@ class Body(NamedTuple):
 
 
 class Batch(NamedTuple):
-    bodies: list[Body]
+    bodies: list[Guest]
     sources: dict[str, Source]
     targets: dict[str, Target]
     stubs: dict[str, str]
@@ -50,13 +50,13 @@ class Batch(NamedTuple):
     may_want: bool
 
 
-def bodies_of(link: Link, names: Iterable[str]) -> list[Body]:
+def bodies_of(link: Link, names: Iterable[str]) -> list[Guest]:
     """In the order of their files, and of each file's text."""
     found = []
     for name in names:
         if binding := link.body(name):
             tag, symbol, _ = binding
-            body = Body(name, tag, symbol.constants, tuple(link.qualified(tag, symbol.callers)))
+            body = Guest(name, tag, symbol.constants, tuple(link.qualified(tag, symbol.callers)))
             found.append((tag, link.index(tag).places[written_name(name)], body))
     return [body for *_, body in sorted(found)]
 
@@ -67,7 +67,7 @@ def copy_of(entity: Entity) -> Entity:
 
 
 def guests(
-    bodies: Collection[Body],
+    bodies: Collection[Guest],
     origin_of: Callable[[str], Origin],
     naming: Naming,
     is_whole: bool,

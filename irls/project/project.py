@@ -23,7 +23,7 @@ from irls.project.neighbours import Neighbours
 from irls.project.program import WORTH_A_WORKER, File, Pass, Program, Progress
 from irls.project.results import Results
 from irls.project.sources import Changed, Source
-from irls.project.view import Loaded, View, demand_of
+from irls.project.view import Loaded, Outlook, demand_of
 from irls.reading import Stamp, Unreadable, stamp
 from irls.settings import Settings
 from irls.workers import JobFailed, Pool, finished
@@ -69,7 +69,7 @@ class Project:
         """The last text of each buffer to have been indexed."""
         self._programs: dict[str | None, Program] = {}
         """That of the listed files, and one for each open file that is not among them."""
-        self._views: dict[str, View] = {}
+        self._views: dict[str, Outlook] = {}
         self._failed: set[str] = set()
 
     # Open buffers. These never wait.
@@ -223,7 +223,7 @@ class Project:
         files = self._on_disk(path for real, path in listed.items() if real not in self._buffers)
         return Neighbours(files, frozenset(listed), self.loaded)
 
-    def link(self, path: str | None, document: Document, progress: Progress = lambda *_: None) -> View | None:
+    def link(self, path: str | None, document: Document, progress: Progress = lambda *_: None) -> Outlook | None:
         """A complete view, for a command: no other file is open. A text with no path may be a listed file's."""
         for real in self._buffers.keys() - {path and os.path.realpath(path)}:
             self.close(real)
@@ -236,7 +236,7 @@ class Project:
         self.complete(path, document, progress=progress)
         return self.view(path, document)
 
-    def view(self, path: str, document: Document, checkpoint: Checkpoint = lambda: None) -> View | None:
+    def view(self, path: str, document: Document, checkpoint: Checkpoint = lambda: None) -> Outlook | None:
         """None for a text that is no whole module, and before the files are known."""
         if not self.is_listed or not is_linkable(document):
             return None
@@ -247,7 +247,7 @@ class Project:
             with program.lock:
                 if not program.link.files[known].symbols or not self._belongs(program.link, known):
                     return None
-                view = self._views[real] = View(program, known, document, self.loaded, self._views.get(real))
+                view = self._views[real] = Outlook(program, known, document, self.loaded, self._views.get(real))
         return view
 
     def complete(

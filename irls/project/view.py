@@ -80,10 +80,12 @@ def demand_of(program: Program, tag: str) -> Demand:
     return Demand(frozenset(own), guests, named, callees)
 
 
-class View:
+class Outlook:
     """It is the `Linked` of an analysis, and the `Outside` of its solve."""
 
-    def __init__(self, program: Program, path: str, document: Document, loaded: Loaded, earlier: "View | None") -> None:
+    def __init__(
+        self, program: Program, path: str, document: Document, loaded: Loaded, earlier: "Outlook | None"
+    ) -> None:
         """The program's lock is held. What `earlier` has worked out is taken over where it still holds."""
         self.link, self._sources, self._loaded = program.link, program.sources, loaded
         self.path, self.tag, self.document = path, self.link.tags[path], document
@@ -119,10 +121,10 @@ class View:
             if symbol.claim is Claim.LOCAL or (symbol.kind == "function" and name not in self._demand.own):
                 yield name
 
-    def stands_for(self, other: "View") -> bool:
+    def stands_for(self, other: "Outlook") -> bool:
         """Whether an analysis with this view, and all that it has shown, would come out the same with a newer one."""
 
-        def inputs(view: View) -> object:
+        def inputs(view: Outlook) -> object:
             guests = list(map(view.link.fingerprint, view._demand.guests))
             return view.document, view.scope, view._given, guests, view.link.disputes(view.tag)
 

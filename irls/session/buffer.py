@@ -23,7 +23,7 @@ from irls.features.context import Context, Picked
 from irls.features.show import diagnostics
 from irls.features.show.diagnostics import Errors
 from irls.features.show.remarks import Remarks, collect_remarks
-from irls.project.view import View
+from irls.project.view import Outlook
 from irls.scheduler import Checkpoint, Lane, Scheduler
 from irls.session import disk
 from irls.session.client import Client
@@ -50,10 +50,10 @@ class _Reading(NamedTuple):
     metadata: asyncio.Event
 
 
-def _stands(analysis: Analysis, view: View | None) -> bool:
+def _stands(analysis: Analysis, view: Outlook | None) -> bool:
     """Whether the project, as it is now, would give that analysis again."""
     seen = analysis.linked
-    return seen.stands_for(view) if view and isinstance(seen, View) else seen is view
+    return seen.stands_for(view) if view and isinstance(seen, Outlook) else seen is view
 
 
 class Buffer:
@@ -166,7 +166,7 @@ class Buffer:
                     self._analyse_now()
                 self._tell_state()
 
-    def _view(self, context: Context, checkpoint: Checkpoint) -> View | None:
+    def _view(self, context: Context, checkpoint: Checkpoint) -> Outlook | None:
         return self._projects.view(self.path, context.document, checkpoint) if self._is_linked else None
 
     def pick(self, picked: Picked | None) -> None:
@@ -332,7 +332,7 @@ class Buffer:
             self._show(None, Remarks())
         else:
             self._analysing = False
-            if isinstance(analysis.linked, View):
+            if isinstance(analysis.linked, Outlook):
                 self._awaits_project = not analysis.linked.is_complete
             self._show(analysis, remarks)
             self._log_faults(problem for problems in remarks.by_entity.values() for problem in problems)

@@ -7,7 +7,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from irls.features import history
 from irls.features.context import Json
-from irls.features.history import Place
+from irls.features.history import Whereabouts
 from irls.scheduler import Checkpoint, Lane, Scheduler, run_outside
 from irls.session.buffer import Buffer
 from irls.session.commands import field
@@ -32,12 +32,12 @@ class History:
             "irls.makeDump": self._make_dump,
         }
 
-    def _place(self, argument: Json) -> Place | None:
+    def _place(self, argument: Json) -> Whereabouts | None:
         buffer, line = self._buffers.get(field(argument, "uri", str)), field(argument, "line", int)
         function = field(argument, "function", str) if argument.get("function") is not None else ""
-        return Place(buffer.context, line, function) if buffer else None
+        return Whereabouts(buffer.context, line, function) if buffer else None
 
-    async def _ask(self, answer: Callable[[Place, Checkpoint], Json], argument: Json) -> Json:
+    async def _ask(self, answer: Callable[[Whereabouts, Checkpoint], Json], argument: Json) -> Json:
         place = self._place(argument)
         return await self._scheduler.run(Lane.REQUEST, partial(answer, place)) if place else _NOT_OPEN
 

@@ -20,7 +20,7 @@ from irls.features.context import Context, Json
 from irls.project import jobs, sources
 from irls.project.neighbours import Neighbours
 from irls.project.project import Project
-from irls.project.view import View
+from irls.project.view import Outlook
 from irls.scheduler import Checkpoint, run_outside
 from irls.session import disk
 from irls.session.client import Client
@@ -106,7 +106,7 @@ class Projects:
             self._project.close(str(path))
             self.wake()
 
-    def view(self, path: Path | None, document: Document, checkpoint: Checkpoint) -> View | None:
+    def view(self, path: Path | None, document: Document, checkpoint: Checkpoint) -> Outlook | None:
         """Runs on a thread, as `neighbours` does."""
         project = self._project
         return project.view(str(path), document, checkpoint) if project and path else None

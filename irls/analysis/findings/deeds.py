@@ -12,7 +12,7 @@ from irls.analysis.findings.finding import Chain
 from irls.analysis.findings.inspection import MOST_CALLS, Inspection
 from irls.analysis.findings.paths.knowledge import width
 from irls.analysis.findings.paths.plain import is_avoidable
-from irls.analysis.findings.paths.terms import Cell, Step, Term
+from irls.analysis.findings.paths.terms import Bytes, Stage, Term
 from irls.analysis.findings.paths.walk import Walk
 from irls.analysis.findings.uses import Use, role, uses
 from irls.analysis.memory.objects import Kind, Object
@@ -39,10 +39,10 @@ class Deed(NamedTuple):
 
 
 Wanted = Callable[[Use, int | None], bool]
-Hit = Callable[[Walk, Step, int], Deed | None]
+Hit = Callable[[Walk, Stage, int], Deed | None]
 
 
-def constants_at(inspection: Inspection, call: int, walk: Walk | None = None, step: Step | None = None) -> Given:
+def constants_at(inspection: Inspection, call: int, walk: Walk | None = None, step: Stage | None = None) -> Given:
     instruction = inspection.body.instructions[call]
     passed = zip(instruction.arguments, instruction.form.types, strict=False)
     if walk and step:
@@ -92,7 +92,7 @@ def surely(
     if callee is None or (own := direct(callee)) is None:
         return ()
 
-    def hit(walk: Walk, step: Step, at: int) -> Deed | None:
+    def hit(walk: Walk, step: Stage, at: int) -> Deed | None:
         if at in own:
             return Deed(own[at])
         chain = surely(callee, at, direct, constants_at(callee, at, walk, step), depth + 1)
@@ -186,7 +186,7 @@ def touching(
     if not walk.suppose(root, walk.first, 0 if null else None) or not (null or walk.suppose(start, walk.first, None)):
         return None
 
-    def hit(_: Walk, step: Step, at: int) -> Deed | None:
+    def hit(_: Walk, step: Stage, at: int) -> Deed | None:
         for use in uses(callee, at):
             if (term := walk.pointer(use.pointer, step)).base is start.symbol:
                 offset = term.offset if term.symbol is start.symbol else None
@@ -219,7 +219,7 @@ def reaching(caller: Inspection, call: int, slot: int, wanted: Wanted) -> Deed |
     if not (marks := unguarded(callee, marks)) or is_avoidable(callee, marks):
         return None
 
-    def hit(walk: Walk, step: Step, at: int) -> Deed | None:
+    def hit(walk: Walk, step: Stage, at: int) -> Deed | None:
         start, passed = walk.pointer(callee.body.parameters[slot].name, step), constants_at(callee, at, walk, step)
         for use in uses(callee, at, *passed[2:3]):
             term = walk.pointer(use.pointer, step)
@@ -235,7 +235,7 @@ def _sum(one: int | None, other: int | None) -> int | None:
 
 
 def passed_on(
-    walk: Walk, step: Step, call: int, pointer: Term, cells: Iterable[tuple[Value, int]]
+    walk: Walk, step: Stage, call: int, pointer: Term, cells: Iterable[tuple[Value, int]]
 ) -> list[tuple[Subject, int | None]]:
     """The ways by which a callee gets `pointer`, each with the offset that it gets it at. `cells` may hold it."""
     inspection, found = walk.inspection, list[tuple[Subject, int | None]]()
@@ -250,7 +250,7 @@ def passed_on(
     for holder, offset in cells:
         if inspection.body.block_of[inspection.body.defs.get(str(holder), 0)] not in step.latest:
             continue
-        if walk.held(Cell(holder, offset, inspection.summary.word), step, call) == pointer:
+        if walk.held(Bytes(holder, offset, inspection.summary.word), step, call) == pointer:
             symbol, start = walk.pointer(holder, step)
             found += [(Subject(slot, start + offset - term.offset), 0) for slot, term in terms if term.symbol is symbol]
             found += [(Subject(inspection.summary.known_as(holder), offset), 0)] * (

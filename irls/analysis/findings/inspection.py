@@ -79,7 +79,7 @@ def _size_of_global(scope: Scope, name: str) -> int | None:
     return _size_of_type(scope, found.type) or None if found.linkage in EXACT_LINKAGES | ODR_LINKAGES else None
 
 
-class Origin(NamedTuple):
+class Maker(NamedTuple):
     """Where a heap object comes from. The chain leads down to its allocator's call."""
 
     family: str
@@ -206,7 +206,7 @@ class Inspection:
             return (self.link("allocated", target.at, self.label(target)),)
         return (self.link("copied", None, target.name),) * self.is_on_the_stack(target)
 
-    def origin(self, target: Object) -> Origin | None:
+    def origin(self, target: Object) -> Maker | None:
         """For a heap object that its call returns, if one family of allocators is behind it."""
         inspection, chain = self, list[Link]()
         for _ in range(MOST_CALLS):
@@ -215,7 +215,7 @@ class Inspection:
                 return None
             chain.append(inspection.link("allocated", target.at, name))
             if allocator := inspection.summary.sites[target.at].allocator:
-                return Origin(allocator.family, tuple(chain))
+                return Maker(allocator.family, tuple(chain))
             callee = inspection.callee(target.at)
             fresh = [each for each in callee.model.graph.returned.places if each.kind is Kind.HEAP] if callee else []
             if callee is None or not fresh or len({callee.maker(each) for each in fresh}) > 1:

@@ -9,7 +9,7 @@ from irls.analysis.findings.deeds import only_in, surely
 from irls.analysis.findings.finding import Chain
 from irls.analysis.findings.inspection import Inspection
 from irls.analysis.findings.paths.plain import plainly_reaches
-from irls.analysis.findings.paths.terms import ALLOCATION, PARAMETER, Cell
+from irls.analysis.findings.paths.terms import ALLOCATION, PARAMETER, Bytes
 from irls.analysis.findings.paths.walk import Walk
 from irls.analysis.findings.paths.writes import Writes
 from irls.analysis.memory.objects import Kind, Object
@@ -28,7 +28,7 @@ class Left(NamedTuple):
     exit: int
 
 
-def _outlives(inspection: Inspection, cell: Cell) -> bool:
+def _outlives(inspection: Inspection, cell: Bytes) -> bool:
     def outlives(holder: Object) -> bool:
         if holder.kind is Kind.HEAP:
             return holder in inspection.model.graph.returned.places
@@ -38,7 +38,7 @@ def _outlives(inspection: Inspection, cell: Cell) -> bool:
     return bool(holders) and all(map(outlives, holders))
 
 
-def _overwriting(inspection: Inspection, at: int, cell: Cell) -> list[int]:
+def _overwriting(inspection: Inspection, at: int, cell: Bytes) -> list[int]:
     """What may follow, and may overwrite the cell or free its object."""
     writes, later = Writes(inspection), inspection.flow.order.after([at])
     listed = (each for block in inspection.body.cfg.order for each in writes.of_block(block))
@@ -47,7 +47,7 @@ def _overwriting(inspection: Inspection, at: int, cell: Cell) -> list[int]:
     return [each for each in found if each != at]
 
 
-def _own_stores(inspection: Inspection, target: Object) -> Iterator[tuple[int, Cell]]:
+def _own_stores(inspection: Inspection, target: Object) -> Iterator[tuple[int, Bytes]]:
     """For a parameter, also those of its address as an integer. That of an alloca is how a program finds its stack."""
     instructions = inspection.body.instructions
     for event in target.events:
@@ -60,10 +60,10 @@ def _own_stores(inspection: Inspection, target: Object) -> Iterator[tuple[int, C
             continue
         for at in stores if list(inspection.pointees(args[0])) == [target] else ():
             if at not in inspection.summary.store_captures:
-                yield at, Cell(instructions[at].args[1], 0, inspection.summary.word)
+                yield at, Bytes(instructions[at].args[1], 0, inspection.summary.word)
 
 
-def _in_wholes(inspection: Inspection, target: Object) -> Iterator[tuple[int, Cell]]:
+def _in_wholes(inspection: Inspection, target: Object) -> Iterator[tuple[int, Bytes]]:
     """As a part of what a `memcpy` copies, or of an aggregate that is stored."""
     body, word = inspection.body, inspection.summary.word
     for event in target.events:
@@ -75,7 +75,7 @@ def _in_wholes(inspection: Inspection, target: Object) -> Iterator[tuple[int, Ce
             while extent and (found := inspection.places.defining(whole)) and found[1].op == "insertvalue":
                 (whole, member), (position, *inner) = found[1].args, found[1].form.indices
                 if position not in seen and not inner and inspection.places.place(member).root == target.name:
-                    yield event.at, Cell(args[1], extent.offsets[position], word)
+                    yield event.at, Bytes(args[1], extent.offsets[position], word)
                 seen.add(position)
         elif (length := inspection.copied(event.at)) and (source := inspection.surely_into(args[1])):
             starts = [span[0] - source[1] for span, cell in source[0].cells.items() if target in cell.places]
@@ -83,10 +83,10 @@ def _in_wholes(inspection: Inspection, target: Object) -> Iterator[tuple[int, Ce
             walk = Walk(inspection, [event.at], [event.at], sources=PARAMETER | ALLOCATION)
             for step, at in islice(walk, 1) if starts else ():
                 if body.block_of[max(target.at, 0)] in step.latest:
-                    held = ((each, walk.held(Cell(args[1], each, word), step, at)) for each in starts)
+                    held = ((each, walk.held(Bytes(args[1], each, word), step, at)) for each in starts)
                     own = walk.pointer(target.name, step).base
                     yield from (
-                        (at, Cell(args[0], each, word))
+                        (at, Bytes(args[0], each, word))
                         for each, term in held
                         if term.base is own and _is_fixed(source[0], each + source[1], target)
                     )
@@ -97,7 +97,7 @@ def _is_fixed(holder: Object, start: int, target: Object) -> bool:
     return all(list(cell.places) == [target] for span, cell in holder.cells.items() if span[0] == start or span[1])
 
 
-def _stores_of_callees(inspection: Inspection, target: Object) -> Iterator[tuple[int, Cell, Chain]]:
+def _stores_of_callees(inspection: Inspection, target: Object) -> Iterator[tuple[int, Bytes, Chain]]:
     """To a global, or behind another argument."""
     for event in target.events:
         at, slot = event.at, event.slot
@@ -110,7 +110,7 @@ def _stores_of_callees(inspection: Inspection, target: Object) -> Iterator[tuple
         for store, cell in () if callee.is_on_the_stack(parameter) else _own_stores(callee, parameter):
             root, offset, stride, _ = callee.places.place(cell.pointer)
             position = callee.body.parameter_index.get(str(root))
-            outer = Cell(root if position is None else args[position], offset, cell.size)
+            outer = Bytes(root if position is None else args[position], offset, cell.size)
             if stride or not (is_global(root) or (position is not None and _outlives(inspection, outer))):
                 continue
             own: dict[int, Chain] = {store: (callee.link("stored", store, callee.spelled(cell.pointer)),)}

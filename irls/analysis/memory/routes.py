@@ -13,7 +13,7 @@ from irls.analysis.memory.library import COPIES
 from irls.analysis.memory.lowering import Memory
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.pointers import may_hold_pointers
-from irls.analysis.memory.trails import MOST_VISITS, Link, Trail
+from irls.analysis.memory.trails import MOST_VISITS, Leg, Trail
 from irls.analysis.memory.transfer import Transfer
 from irls.analysis.solve.rules import Rule
 from irls.ir.instructions import accessed_type
@@ -259,7 +259,7 @@ def _returned(model: Memory, target: Object, at: int, name: Value) -> Iterator[_
     yield from _along(model, target, at, moves)
 
 
-def _stores(model: Memory, link: Link) -> list[Event]:
+def _stores(model: Memory, link: Leg) -> list[Event]:
     """Those that may have put the pointer there, one for each way that an instruction gets at it."""
     found: dict[tuple[object, ...], Event] = {}
     for event in link.held.events:
@@ -275,7 +275,7 @@ def _along(model: Memory, target: Object, at: int, found: Sequence[tuple[Trail, 
     """Back from instruction `at`, to the last store on a trail, or to its operand. Each trail has its own hops."""
     args, timely, others = model.body.instructions[at].args, list[_Move](), list[_Move]()
 
-    def stores(link: Link, depth: int) -> list[_Store]:
+    def stores(link: Leg, depth: int) -> list[_Store]:
         order = model.flow.order
         made = [_Store(link.held, each, depth, not order.may_precede(each.at, at)) for each in _stores(model, link)]
         return sorted(made, key=lambda store: (store.late, store.event.at == at))

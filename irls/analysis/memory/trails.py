@@ -18,7 +18,7 @@ MOST_VISITS, MOST_TRAILS = 2000, 32
 NO_NODE = -1
 
 
-class Link(NamedTuple):
+class Leg(NamedTuple):
     """The bytes `span` of `holder` may point into `held`. Unless `stored`, they did so when the function began."""
 
     holder: Object
@@ -31,21 +31,21 @@ class Trail(NamedTuple):
     """It has no links where the operand `slot` points into the object itself. `node` is the object in the transfer."""
 
     slot: int
-    links: tuple[Link, ...] = ()
+    links: tuple[Leg, ...] = ()
     node: int = NO_NODE
 
 
 _SEARCHED = WeakKeyDictionary[Memory, dict[tuple[int, int, Transfer | None], dict[Object, list[Trail]]]]()
 
 
-def _contents(holder: Object, span: Span) -> Iterator[tuple[Link, Offset]]:
+def _contents(holder: Object, span: Span) -> Iterator[tuple[Leg, Offset]]:
     for stored, cell in holder.cells.items():
         if overlap(stored, span):
             for held, offset in cell.places.items():
-                yield Link(holder, stored, held, True), offset
+                yield Leg(holder, stored, held, True), offset
     for loaded, child in holder.children.items():
         if overlap(loaded, span):
-            yield Link(holder, loaded, child, False), (0, 0, False)
+            yield Leg(holder, loaded, child, False), (0, 0, False)
 
 
 def _places(model: Memory, at: int, slot: int) -> Iterator[tuple[Object, Offset]]:
@@ -79,7 +79,7 @@ def _search(model: Memory, at: int, slot: int, transfer: Transfer | None) -> dic
     """Breadth first. Two trails to one object differ in their last link, or in their node."""
     root = Trail(slot, (), NO_NODE if transfer is None else (transfer.parameters[slot : slot + 1] or (WORLD,))[0])
     pending = deque([(each, offset, root) for each, offset in _places(model, at, slot)])
-    found, seen = {each: [root] for each, _, _ in pending}, set[tuple[Link, int]]()
+    found, seen = {each: [root] for each, _, _ in pending}, set[tuple[Leg, int]]()
     visited = {(each, offset, root.node) for each, offset, _ in pending}
     while pending and len(visited) < MOST_VISITS:
         holder, offset, trail = pending.popleft()

@@ -27,7 +27,7 @@ from irls.analysis.motion.effects import (
     effects_of,
 )
 from irls.analysis.motion.frames import Frame
-from irls.analysis.motion.places import Places
+from irls.analysis.motion.places import Pins
 from irls.analysis.motion.speculation import Speculation
 from irls.analysis.solve.facts import WRITE
 from irls.analysis.solve.function import Function
@@ -59,7 +59,7 @@ class Dependences:
         ranges = Ranges(function.flow)
         self._windows = Windows(function.body, function.scope, ranges)
         self._reached: dict[tuple[str | None, Callable[[Function], bool]], bool] = {}
-        self.places, self._frame = Places(function), Frame(function, self._aliases.may_precede)
+        self.places, self._frame = Pins(function), Frame(function, self._aliases.may_precede)
         self.speculation = Speculation(function, self._aliases, ranges, self.effects)
 
     def _has(self, rule: str, *indices: int) -> bool:

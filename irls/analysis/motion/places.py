@@ -14,7 +14,7 @@ Pin = Literal["phi", "pad", "terminator", "tail-call", "token", "pinned", "wall"
 Gap = Literal["before-phi", "before-pad", "before-first", "after-tail-call", "after-last", "suspended", "wall"]
 
 
-class Places:
+class Pins:
     def __init__(self, function: Function) -> None:
         self._function, self._body = function, function.body
 

@@ -34,7 +34,7 @@ class Allocator(NamedTuple):
     """Or `zeroed`, or "" where it is neither."""
 
 
-class Known(NamedTuple):
+class Routine(NamedTuple):
     signature: str
     behaviour: Behaviour
     allocator: Allocator | None = None
@@ -47,7 +47,7 @@ _ARGUMENTS["f"] = Fate(0)
 _KINDS = {"v": "void", "i": "int", "d": "float"}
 
 
-def _entries(effects: int, memory: str, listing: str) -> dict[str, Known]:
+def _entries(effects: int, memory: str, listing: str) -> dict[str, Routine]:
     """`listing` has signatures, each followed by the names that share it."""
     found, signature = {}, ""
     for word in listing.split():
@@ -55,7 +55,7 @@ def _entries(effects: int, memory: str, listing: str) -> dict[str, Known]:
             signature = word
             continue
         arguments = tuple(_ARGUMENTS.get(letter, Fate()) for letter in signature[2:].rstrip("."))
-        found[word] = Known(signature, Behaviour(effects, facts.read_memory(memory), arguments))
+        found[word] = Routine(signature, Behaviour(effects, facts.read_memory(memory), arguments))
     return found
 
 
@@ -225,7 +225,7 @@ VOLATILE_SLOT = dict.fromkeys((*MEMORY_INTRINSICS, "experimental.memset.pattern"
 VOLATILE_SLOT |= {"matrix.column.major.load": 2, "matrix.column.major.store": 3}
 
 
-def library_function(name: str, type_: Type) -> Known | None:
+def library_function(name: str, type_: Type) -> Routine | None:
     known = LIBRARY.get(name)
     if known is None or known.signature.endswith(".") != type_.flag:
         return None

@@ -10,7 +10,7 @@ from irls.ir.definitions import Variable
 from irls.ir.values import is_numbered
 from irls.refactor.cut.declarations import alias_edits, aliased, body_edits
 from irls.refactor.cut.demands import recovered_frames
-from irls.refactor.cut.needs import Needs
+from irls.refactor.cut.needs import StillNeeded
 from irls.refactor.cut.result import absolute
 from irls.refactor.result import Change, Refusal
 from irls.refactor.statements import without
@@ -39,7 +39,7 @@ def _is_declarable_alias(entity: Entity) -> bool:
     return isinstance(found, Variable) and found.type.kind == "function" and not is_numbered(entity.name)
 
 
-def _needs(document: Document, module: Module, function: Entity, bodies: set[Entity]) -> Needs:
+def _needs(document: Document, module: Module, function: Entity, bodies: set[Entity]) -> StillNeeded:
     def cuts_of(entity: Entity) -> list[Edit]:
         edits = []
         if entity is function:
@@ -51,7 +51,7 @@ def _needs(document: Document, module: Module, function: Entity, bodies: set[Ent
             edits = alias_edits(entity, target.convention if target else "ccc")
         return absolute(document, entity, edits)
 
-    needs = Needs(document, module, cuts_of)
+    needs = StillNeeded(document, module, cuts_of)
     needs.add([function, *(entity for entity in module.entities if entity.name in _ALWAYS)])
     if any("DICompileUnit" in module.nodes[name].text[slice(*module.nodes[name].nodes[name])] for name in needs.nodes):
         needs.add(entity for entity in module.entities if entity.name == "!llvm.dbg.cu")

@@ -15,7 +15,7 @@ from irls.refactor.statements import outermost_edits, without_lines
 from irls.text import Edit, Span
 
 
-class Needs:
+class StillNeeded:
     """`cuts_of` gives the absolute edits to an entity that stays. A name in what they replace is no use."""
 
     def __init__(self, document: Document, module: Module, cuts_of: Callable[[Entity], Iterable[Edit]]) -> None:

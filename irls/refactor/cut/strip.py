@@ -12,7 +12,7 @@ from irls.ir.instructions import Instruction
 from irls.ir.values import canonical
 from irls.ir.words import ATTRIBUTES, TYPE_ATTRIBUTES
 from irls.refactor.cut.demands import attaches_to_void, needed_attributes
-from irls.refactor.cut.needs import Needs
+from irls.refactor.cut.needs import StillNeeded
 from irls.refactor.cut.result import absolute
 from irls.refactor.result import Change, Refusal
 from irls.refactor.statements import (
@@ -45,7 +45,7 @@ def _stripped(
     cuts_of: Callable[[Entity], Iterator[Edit]],
 ) -> Change | Refusal:
     """The nodes and groups that are no root and have lost their uses go too."""
-    needs = Needs(document, module, lambda entity: absolute(document, entity, list(cuts_of(entity))))
+    needs = StillNeeded(document, module, lambda entity: absolute(document, entity, list(cuts_of(entity))))
     needs.add(roots)
     return edits if isinstance(edits := needs.edits(), Refusal) else Change(f"Strip {what}", tuple(edits))
 

@@ -10,7 +10,7 @@ from irls.document import Document, Module
 from irls.grammar.entity import Entity
 from irls.ir.cfg import reach
 from irls.ir.values import bare, leaves
-from irls.refactor.cut.needs import Needs
+from irls.refactor.cut.needs import StillNeeded
 from irls.refactor.cut.removal import Removal
 from irls.refactor.cut.values import only_computes
 from irls.refactor.hidden_names import mentions
@@ -54,7 +54,7 @@ def _roots(module: Module) -> Iterator[Entity]:
 
 
 def remove_unused(document: Document, module: Module) -> Change | Refusal:
-    needs = Needs(document, module, lambda entity: _dead_code(document, entity))
+    needs = StillNeeded(document, module, lambda entity: _dead_code(document, entity))
     needs.add(_roots(module))
     if isinstance(edits := needs.edits(), Refusal):
         return edits

@@ -18,7 +18,7 @@ _CALLING_BUNDLE = "clang.arc.attachedcall"
 OperandRule = Callable[[Lookup, Form, tuple[Value, ...]], Faults]
 
 
-class Callee(NamedTuple):
+class CalleeType(NamedTuple):
     """An operand that is called, so that inline assembly or an intrinsic may stand there."""
 
     type: Type
@@ -27,7 +27,7 @@ class Callee(NamedTuple):
 class Plan(NamedTuple):
     """What is left to check for each instruction of a form: its operands against `types`, and `rule`."""
 
-    types: tuple[Type | Callee, ...]
+    types: tuple[Type | CalleeType, ...]
     result: Type | None
     """None where it is in doubt, so that its uses are not blamed."""
     faults: tuple[Fault, ...]
@@ -79,11 +79,11 @@ def _single(_: Lookup, form: Form, args: tuple[Value, ...]) -> Faults:
 _RULES: dict[str, OperandRule] = {"switch": _cases, "shufflevector": _mask, "landingpad": _clauses}
 
 
-def _operand_types(form: Form) -> tuple[Type | Callee, ...]:
+def _operand_types(form: Form) -> tuple[Type | CalleeType, ...]:
     if form.call is None:
         return form.types
     called = {len(form.call.parameters)}.union(*[slots for tag, slots in form.call.bundles if tag == _CALLING_BUNDLE])
-    return tuple([Callee(type_) if slot in called else type_ for slot, type_ in enumerate(form.types)])
+    return tuple([CalleeType(type_) if slot in called else type_ for slot, type_ in enumerate(form.types)])
 
 
 def plan(scope: Scope, form: Form) -> Plan:

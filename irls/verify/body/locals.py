@@ -17,7 +17,7 @@ from irls.ir.scope import Lookup
 from irls.ir.types import Type
 from irls.ir.values import Const, Node, Typed, Value, is_local, is_numbered
 from irls.text import Note, Problem, Span
-from irls.verify.body.instructions import Callee, Plan
+from irls.verify.body.instructions import CalleeType, Plan
 from irls.verify.constants import value_fault
 from irls.verify.faults import MOST_SUGGESTIONS, Fault, Report, first_line, quote, suggest, undefined
 from irls.verify.intrinsics import is_foreign, is_intrinsic
@@ -129,8 +129,8 @@ def _local_fault(view: Lookup, known: Locals, name: str, wanted: Type) -> Fault 
     return Fault("type-mismatch", f"Expected {quote(wanted)}, found {quote(name)}, which is {quote(own)}", name)
 
 
-def _use_fault(view: Lookup, known: Locals, value: Value, wanted: Type | Callee) -> Fault | None:
-    if isinstance(wanted, Callee):
+def _use_fault(view: Lookup, known: Locals, value: Value, wanted: Type | CalleeType) -> Fault | None:
+    if isinstance(wanted, CalleeType):
         # An intrinsic needs no declaration.
         if (is_intrinsic(value) and not is_foreign(str(value))) or (isinstance(value, Const) and value.op == "asm"):
             return None
@@ -148,7 +148,7 @@ def _use_fault(view: Lookup, known: Locals, value: Value, wanted: Type | Callee)
     return view.ask(value_fault, value, wanted)
 
 
-def _wrong_uses(view: Lookup, known: Locals, statements: Statements) -> dict[tuple[Value, Type | Callee], Fault]:
+def _wrong_uses(view: Lookup, known: Locals, statements: Statements) -> dict[tuple[Value, Type | CalleeType], Fault]:
     operands = list(chain.from_iterable(map(attrgetter("args"), statements.instructions)))
     wanted = list(chain.from_iterable(map(attrgetter("types"), statements.plans)))
     pairs = set(compress(zip(operands, wanted, strict=True), map(is_not, wanted, repeat(types.METADATA))))
@@ -168,7 +168,7 @@ class _WrongUse(NamedTuple):
     """The statement's result, where the type that is written here is its type too: then its uses may be right."""
 
 
-def _placed(wrong: dict[tuple[Value, Type | Callee], Fault], statements: Statements) -> Iterator[_WrongUse]:
+def _placed(wrong: dict[tuple[Value, Type | CalleeType], Fault], statements: Statements) -> Iterator[_WrongUse]:
     suspects = {value for value, _ in wrong}
     for index, (_, result, _, args, _) in enumerate(statements.instructions):
         if suspects.isdisjoint(args):

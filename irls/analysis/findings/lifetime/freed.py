@@ -13,7 +13,7 @@ from irls.analysis.findings.inspection import Inspection
 from irls.analysis.findings.lifetime.frees import Free, confirm, freed_pointer
 from irls.analysis.findings.lifetime.suspects import Suspects
 from irls.analysis.findings.paths.plain import plainly_reaches
-from irls.analysis.findings.paths.terms import Step, Term
+from irls.analysis.findings.paths.terms import Stage, Term
 from irls.analysis.findings.paths.walk import Walk
 from irls.analysis.findings.uses import FREE, RESIZE, role, uses_of_live
 from irls.ir.values import Value
@@ -21,11 +21,11 @@ from irls.ir.values import Value
 
 class _Gone(NamedTuple):
     pointer: Term
-    step: Step
+    step: Stage
     chain: Chain
 
 
-def _frees(walk: Walk, step: Step, free: Free) -> _Gone | None:
+def _frees(walk: Walk, step: Stage, free: Free) -> _Gone | None:
     """None where this run of the call frees nothing."""
     inspection, pointer = walk.inspection, freed_pointer(walk, step, free)
     if pointer.base is None or pointer.base.undefined or (pointer.base.fresh and not pointer.base.sources):
@@ -43,7 +43,7 @@ def _frees(walk: Walk, step: Step, free: Free) -> _Gone | None:
     return _Gone(pointer, step, chain)
 
 
-def _use(walk: Walk, step: Step, at: int, cells: list[tuple[Value, int]]) -> tuple[str, int, Chain] | None:
+def _use(walk: Walk, step: Stage, at: int, cells: list[tuple[Value, int]]) -> tuple[str, int, Chain] | None:
     """The name by which the instruction uses the freed pointer, how, and the chain into a callee."""
     inspection, gone = walk.inspection, step.state
     for use in uses_of_live(inspection, at):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from irls.analysis.findings.deeds import Deed, Given, Subject, constants_at, touching
 from irls.analysis.findings.finding import Chain, Finding
 from irls.analysis.findings.inspection import Inspection
-from irls.analysis.findings.paths.terms import ALLOCATION, PARAMETER, Cell, Step, Term
+from irls.analysis.findings.paths.terms import ALLOCATION, PARAMETER, Bytes, Stage, Term
 from irls.analysis.findings.paths.walk import Walk
 from irls.analysis.findings.uses import FREE
 from irls.analysis.memory.objects import Kind, Object
@@ -94,10 +94,10 @@ def _family_at(inspection: Inspection, chain: Chain) -> str:
     return family(allocator.family) if allocator else ""
 
 
-def freed_pointer(walk: Walk, step: Step, free: Free) -> Term:
+def freed_pointer(walk: Walk, step: Stage, free: Free) -> Term:
     if free.cell is None:
         return walk.pointer(free.pointer, step)
-    return walk.held(Cell(free.pointer, free.cell, walk.inspection.summary.word), step, free.at)
+    return walk.held(Bytes(free.pointer, free.cell, walk.inspection.summary.word), step, free.at)
 
 
 def _families(inspection: Inspection, free: Free) -> set[str]:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from irls.analysis.findings.deeds import only_in, surely
 from irls.analysis.findings.finding import Chain, Finding
-from irls.analysis.findings.inspection import Inspection, Origin
+from irls.analysis.findings.inspection import Inspection, Maker
 from irls.analysis.findings.lifetime.frees import family
 from irls.analysis.findings.locality import lets_out
-from irls.analysis.findings.paths.terms import Step, Symbol, Term
+from irls.analysis.findings.paths.terms import Stage, Symbol, Term
 from irls.analysis.findings.paths.walk import Walk, can_run
 from irls.analysis.findings.turns import Turns
 from irls.analysis.memory import spans
@@ -31,7 +31,7 @@ _DECREMENTS = (("add", "-1"), ("sub", "1"))
 
 class _Alive(NamedTuple):
     pointer: Term
-    step: Step
+    step: Stage
     resized: int | None = None
     """A `realloc` that has failed, and so has left it allocated."""
 
@@ -75,7 +75,7 @@ def _never_gives_null(callee: Inspection) -> bool:
 class _Allocation:
     """The fresh objects that one call may return."""
 
-    def __init__(self, inspection: Inspection, at: int, made: list[Object], origin: Origin) -> None:
+    def __init__(self, inspection: Inspection, at: int, made: list[Object], origin: Maker) -> None:
         self.inspection, self.body, self.at, self.made, self.origin = inspection, inspection.body, at, made, origin
         self.name = inspection.body.names[at] or ""
         self.takers: dict[int, list[Event]] = {}
@@ -141,7 +141,7 @@ class _Allocation:
             body.block_of[at] in after or body.block_of[at] == home for at in self.inspection.exits
         )
 
-    def _is_another(self, walk: Walk, step: Step, event: Event) -> bool:
+    def _is_another(self, walk: Walk, step: Stage, event: Event) -> bool:
         """Whether the event's operand is not the object. If it is a `select`, the path may choose that."""
 
         def is_another(base: Symbol | None) -> bool:
@@ -161,7 +161,7 @@ class _Allocation:
         results = self.inspection.pointees(self.body.names[made] or "") if made is not None else None
         return results is not None and results.keys().isdisjoint(self.made)
 
-    def _passes(self, walk: Walk, step: Step, at: int) -> bool:
+    def _passes(self, walk: Walk, step: Stage, at: int) -> bool:
         """Whether the object is still the function's own after the instruction."""
         alive, args = step.state, self.body.instructions[at].args
         for event in self.tests.get(at, ()):
@@ -177,7 +177,7 @@ class _Allocation:
             return walk.pointer(args[0], step) == alive.pointer and walk.suppose(result, step, 0)
         return not events
 
-    def _has_succeeded(self, walk: Walk, step: Step) -> bool:
+    def _has_succeeded(self, walk: Walk, step: Stage) -> bool:
         """A function of the program may give null for a reason that the path has guessed at in another way."""
         if self.inspection.summary.sites[self.at].allocator or not self.takers:
             return True
@@ -213,7 +213,7 @@ class _Allocation:
         turns = Turns(self.inspection.model)
         return all(each.name and turns.carrier(each) is None for each in self.made)
 
-    def _place_for_a_free(self, last: Step) -> int:
+    def _place_for_a_free(self, last: Stage) -> int:
         """The last terminator of the path before which nothing may have taken it and after which nothing uses it."""
         body, flow = self.body, self.inspection.flow
         events = [event for each in self.made for event in each.events]
@@ -239,7 +239,7 @@ class _Allocation:
         )
         return source is not None and source[1].op == "select"
 
-    def _finding(self, walk: Walk, step: Step, end: int) -> Finding:
+    def _finding(self, walk: Walk, step: Stage, end: int) -> Finding:
         inspection, alive = self.inspection, step.state
         words: dict[str, str | int] = {"family": family(self.origin.family), "before": self._place_for_a_free(step)}
         inside: Chain = self.origin.chain[1:]

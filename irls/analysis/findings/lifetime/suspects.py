@@ -19,14 +19,14 @@ FEWEST_STEPS, STEPS_AN_INSTRUCTION = 50_000, 30
 """The budget of one function, for all its frees. Past it, no more is listed."""
 
 
-class Spot(NamedTuple):
+class NamedCell(NamedTuple):
     """A cell as the text names it: from a root, or from what is loaded from another spot. None is any offset."""
 
-    base: "Value | Spot"
+    base: "Value | NamedCell"
     offset: int | None
 
 
-Holder = Value | Spot
+Holder = Value | NamedCell
 Way = tuple[Value, int]
 """An operand, and the offset from it at which a spot lies."""
 _NO_WAY: Way = ("", 0)
@@ -81,9 +81,9 @@ class Suspects:
             return self._spot(found[1].args[0], 0, nesting + 1)
         return root
 
-    def _spot(self, address: Value, further: int = 0, nesting: int = 0) -> Spot:
+    def _spot(self, address: Value, further: int = 0, nesting: int = 0) -> NamedCell:
         root, offset, stride, _ = self._places.place(address)
-        return Spot(self._base(root, nesting), None if stride else offset + further)
+        return NamedCell(self._base(root, nesting), None if stride else offset + further)
 
     def _root(self, value: Value) -> Value:
         return self._places.place(value).root
@@ -104,7 +104,7 @@ class Suspects:
             for holder, cell in found.items()
             if (
                 self._lasts(holder, cell, loaded_at[holder], free.at)
-                if isinstance(holder, Spot)
+                if isinstance(holder, NamedCell)
                 else self._is_available(holder, free.at)
             )
         }
@@ -112,16 +112,16 @@ class Suspects:
     def _equal(self, holder: Holder, cell: Way, then: int, free: int) -> Iterator[tuple[Holder, Way, int]]:
         """What may equal a holder before the free, the way to it if it is a spot, and the instruction that says so."""
         body, precedes = self._body, self._inspection.flow.order.may_precede
-        defined = None if isinstance(holder, Spot) else self._places.defining(holder)
+        defined = None if isinstance(holder, NamedCell) else self._places.defining(holder)
         if defined and defined[1].op == "load":
             yield self._spot(defined[1].args[0]), (defined[1].args[0], 0), defined[0]
         elif defined and defined[1].op == "phi" and not self._inspection.survey.optimised:
             yield from ((self._root(entry.value), _NO_WAY, defined[0]) for entry in defined[1].entries)
-        yield from self._copies(holder, free) if isinstance(holder, Spot) else ()
+        yield from self._copies(holder, free) if isinstance(holder, NamedCell) else ()
         for at in self._users_of(holder):
             op, _, _, args, _ = body.instructions[at]
             if op == "store" and precedes(at, free):
-                if not isinstance(holder, Spot):
+                if not isinstance(holder, NamedCell):
                     yield from [(self._spot(args[1]), (args[1], 0), at)] * (self._root(args[0]) == holder)
                 elif precedes(at, then) and self._lasts(holder, cell, at, then):
                     yield self._root(args[0]), _NO_WAY, at
@@ -129,10 +129,10 @@ class Suspects:
                 first, second = sorted(
                     (at, then), key=lambda each: not body.instruction_dominates(each, then) or each == then
                 )
-                if op != "load" or (isinstance(holder, Spot) and self._lasts(holder, cell, first, second)):
+                if op != "load" or (isinstance(holder, NamedCell) and self._lasts(holder, cell, first, second)):
                     yield self._root(body.names[at] or ""), _NO_WAY, at
 
-    def _copies(self, spot: Spot, free: int) -> Iterator[tuple[Holder, Way, int]]:
+    def _copies(self, spot: NamedCell, free: int) -> Iterator[tuple[Holder, Way, int]]:
         """The other side of each `memcpy` that covers it."""
         for at in self._calls.get(spot.base, ()) if spot.offset is not None else ():
             length, args = self._inspection.copied(at), self._body.instructions[at].args
@@ -147,13 +147,13 @@ class Suspects:
                 ):
                     yield self._spot(theirs, further), (theirs, further), at
 
-    def _lasts(self, spot: Spot, cell: Way, since: int, until: int) -> bool:
+    def _lasts(self, spot: NamedCell, cell: Way, since: int, until: int) -> bool:
         """Whether some path from one to the other leaves the spot alone."""
         return self._hasty or since == until or bool(self._along(spot, cell, since, [until]))
 
     def _has_later_user(self, holder: Holder, free: int) -> bool:
         users, precedes = self._users_of(holder), self._inspection.flow.order.may_precede
-        if isinstance(holder, Spot):
+        if isinstance(holder, NamedCell):
             if holder.base in self._inspection.summary.statics:
                 return True
             calls = (at for at in self._calls.get(holder.base, ()) if not self._inspection.summary.sites[at].library)
@@ -210,7 +210,7 @@ class Suspects:
             if (holder, since) in seen or len(seen) > MOST_HOLDERS:
                 continue
             seen.add((holder, since))
-            if not isinstance(holder, Spot):
+            if not isinstance(holder, NamedCell):
                 for at in self._after_name(holder, since):
                     op, _, _, args, _ = body.instructions[at]
                     if op in ("phi", "select"):
@@ -252,20 +252,20 @@ class Suspects:
             return True
         return at in self._inspection.summary.sites and self._inspection.callee(at) is not None
 
-    def _after_spot(self, spot: Spot, cell: Way, since: int) -> list[int]:
+    def _after_spot(self, spot: NamedCell, cell: Way, since: int) -> list[int]:
         inspection, instructions = self._inspection, self._body.instructions
         calls = inspection.summary.sites if spot.base in inspection.summary.statics else self._calls.get(spot.base, ())
         wanted = [at for at in self._users_of(spot) if instructions[at].op == "load"]
         wanted += [at for at in calls if inspection.flow.order.may_precede(since, at) and inspection.callee(at)]
         return self._along(spot, cell, since, wanted)
 
-    def _along(self, spot: Spot, cell: Way, since: int, wanted: list[int]) -> list[int]:
+    def _along(self, spot: NamedCell, cell: Way, since: int, wanted: list[int]) -> list[int]:
         body, instructions, accesses = self._body, self._body.instructions, self._users_of(spot)
         if not (wanted := [at for at in wanted if self._inspection.flow.order.may_precede(since, at)]):
             return []
         ends: list[int] = []
         inner: Holder = spot
-        while isinstance(inner, Spot):
+        while isinstance(inner, NamedCell):
             if inner.offset is not None:
                 ends += [at for at in self._users_of(inner) if instructions[at].op == "store"]
             elif (header := body.cfg.loops.header[body.block_of[since]]) >= 0:

@@ -11,7 +11,7 @@ from irls.analysis.findings.finding import Chain
 from irls.analysis.findings.inspection import Inspection
 from irls.analysis.findings.paths.knowledge import single
 from irls.analysis.findings.paths.plain import follows
-from irls.analysis.findings.paths.terms import ALLOCATION, PARAMETER, Step
+from irls.analysis.findings.paths.terms import ALLOCATION, PARAMETER, Stage
 from irls.analysis.findings.paths.walk import Walk
 from irls.ir.types import Type
 from irls.ir.values import Value
@@ -51,7 +51,7 @@ def _sources(inspection: Inspection, value: Value, type_: Type, harmful: Callabl
     return zeroing * harmful(0) + stores
 
 
-def _finds_null(walk: Walk, step: Step) -> bool:
+def _finds_null(walk: Walk, step: Stage) -> bool:
     """A cast to a base class, and a `new` that may fail, hand null on. That is no sign that it ever comes."""
     form, operands = (step.guess.form, step.guess.operands) if step.guess else (None, ())
     if form is None or form.op != "icmp" or form.types[0].kind != "ptr":
@@ -59,7 +59,7 @@ def _finds_null(walk: Walk, step: Step) -> bool:
     return all(single(walk.knowledge.values(each, 64, step.facts)) == 0 for each in operands)
 
 
-def _is_chosen_by_flags(walk: Walk, last: Step) -> bool:
+def _is_chosen_by_flags(walk: Walk, last: Stage) -> bool:
     """A call on the side that is chosen may report an error and never return, whether or not it says so."""
     inspection, body = walk.inspection, walk.inspection.body
     for step in last.back():

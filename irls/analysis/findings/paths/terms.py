@@ -55,12 +55,12 @@ class Term(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Step:
+class Stage:
     """One block of a path. `turns` counts the back edges that have led to it in a row."""
 
     block: int
-    parent: "Step | None"
-    latest: dict[int, "Step"]
+    parent: "Stage | None"
+    latest: dict[int, "Stage"]
     """The last step in each block, up to this one."""
     facts: dict[Hashable, Any]
     depth: int = 0
@@ -75,14 +75,14 @@ class Step:
     """The one successor to go on to."""
     values: dict[tuple[Value, bool], Term] = field(default_factory=dict)
 
-    def back(self) -> Iterator["Step"]:
-        step: Step | None = self
+    def back(self) -> Iterator["Stage"]:
+        step: Stage | None = self
         while step:
             yield step
             step = step.parent
 
 
-class Cell(NamedTuple):
+class Bytes(NamedTuple):
     """The `size` bytes that lie `further` on from the operand `pointer`."""
 
     pointer: Value
@@ -121,7 +121,7 @@ class Terms:
                 found.loops |= symbol.loops
         return Term(found)
 
-    def of(self, value: Value, type_: Type, step: Step, exact: bool = True, depth: int = 0) -> Term:
+    def of(self, value: Value, type_: Type, step: Stage, exact: bool = True, depth: int = 0) -> Term:
         if not is_local(value):
             return self._outside(value, type_)
         if (index := self._body.defs.get(str(value))) is None:
@@ -143,7 +143,7 @@ class Terms:
             return self._symbol(value, UNKNOWN)
         return Term(self._symbol(root, 0, fresh=True).symbol, offset)
 
-    def _computed(self, index: int, type_: Type, home: Step, exact: bool, depth: int) -> Term | None:
+    def _computed(self, index: int, type_: Type, home: Stage, exact: bool, depth: int) -> Term | None:
         instruction, name = self._body.instructions[index], self._body.names[index] or ""
         op, _, form, args, _ = instruction
         if type_.kind == "ptr" and (place := self._places.place(name)).root != name and not place.stride:
@@ -216,7 +216,7 @@ class Terms:
         key = symbol, tuple([(indices[at].symbol, size) for at, size in found.variable])
         return Term(self._derived(key, operands, base=symbol.base or symbol).symbol, offset)
 
-    def _result(self, index: int, call: Instruction, home: Step, exact: bool, depth: int) -> Term | None:
+    def _result(self, index: int, call: Instruction, home: Stage, exact: bool, depth: int) -> Term | None:
         inspection = self._inspection
         site, passed = inspection.summary.sites[index], list(zip(call.arguments, call.form.types, strict=False))
         if site.intrinsic.startswith("expect"):
@@ -231,13 +231,13 @@ class Terms:
 
     # Memory
 
-    def _load(self, index: int, load: Instruction, home: Step, exact: bool, depth: int) -> Term | None:
+    def _load(self, index: int, load: Instruction, home: Stage, exact: bool, depth: int) -> Term | None:
         type_ = accessed_type(load.form)
         if (slot := self._places.slots.get(index)) is None:
             size = self._inspection.summary.shapes[type_].size
             if load.form.flags or size is None:
                 return None
-            return self.held(Cell(load.args[0], 0, size), type_, home, index, exact, depth)
+            return self.held(Bytes(load.args[0], 0, size), type_, home, index, exact, depth)
         if (stores := self._stores.get(slot.first)) is None:
             stores = self._stores[slot.first] = {}
             for store in slot.stores:
@@ -250,14 +250,14 @@ class Terms:
             crossed = step if step.widened else crossed
         return self._symbol(("never stored", slot.first), UNKNOWN, undefined=True)
 
-    def _stored(self, store: int, step: Step, crossed: Step | None, exact: bool, depth: int) -> Term:
+    def _stored(self, store: int, step: Stage, crossed: Stage | None, exact: bool, depth: int) -> Term:
         _, _, form, args, _ = self._body.instructions[store]
         in_its_loop = crossed and crossed.parent and crossed.parent.latest[crossed.block].depth <= step.depth
         if crossed and in_its_loop and self._counts(args[0]):
             return self._symbol((store, crossed), COUNTER, loops=frozenset({crossed.block}))
         return self.of(args[0], form.types[0], step, exact, depth)
 
-    def held(self, cell: Cell, type_: Type, home: Step, before: int, exact: bool = True, depth: int = 0) -> Term:
+    def held(self, cell: Bytes, type_: Type, home: Stage, before: int, exact: bool = True, depth: int = 0) -> Term:
         """What the cell holds just before an instruction of the step `home`."""
         symbol, offset = self.of(cell.pointer, PTR, home, exact, depth)
         address, crossed, changed = Term(symbol, offset + cell.further), None, None
@@ -279,7 +279,9 @@ class Terms:
             if changed is None and depth < MOST_DEPTH and (length := self._inspection.copied(at)):
                 to = self.of(args[0], PTR, step, exact, depth + MOST_DEPTH // 2)
                 if to.symbol is symbol and 0 <= (further := address.offset - to.offset) <= length - cell.size:
-                    return self.held(Cell(args[1], further, cell.size), type_, step, at, exact, depth + MOST_DEPTH // 4)
+                    return self.held(
+                        Bytes(args[1], further, cell.size), type_, step, at, exact, depth + MOST_DEPTH // 4
+                    )
             if changed is None and type_.kind in ("int", "ptr") and self._zeroes(at, step, address, cell.size, depth):
                 return Term(None)
             if count > MOST_WRITES or self.writes.may_change(at, *cell):
@@ -294,7 +296,7 @@ class Terms:
             return Term(None)
         return self.initial(address, type_)
 
-    def _zeroes(self, at: int, step: Step, address: Term, size: int, depth: int) -> bool:
+    def _zeroes(self, at: int, step: Stage, address: Term, size: int, depth: int) -> bool:
         if depth >= MOST_DEPTH or not (length := self._inspection.zeroed(at)):
             return False
         to = self.of(self._body.instructions[at].args[0], PTR, step, True, depth + MOST_DEPTH // 2)
@@ -305,7 +307,7 @@ class Terms:
         loops = address.symbol.loops if address.symbol else frozenset()
         return self._symbol((address, type_), UNKNOWN, loops=loops)
 
-    def _writes_before(self, home: Step, before: int) -> Iterator[tuple[Step, int]]:
+    def _writes_before(self, home: Stage, before: int) -> Iterator[tuple[Stage, int]]:
         """The latest first, and -1 at the start of a step that is widened."""
         for step in home.back():
             yield from (

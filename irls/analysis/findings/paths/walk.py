@@ -12,7 +12,7 @@ from irls.analysis.findings.finding import Chain, Link
 from irls.analysis.findings.inspection import Inspection
 from irls.analysis.findings.paths.knowledge import FALSE, TRUE, Knowledge, Values, both, satisfying, single, width
 from irls.analysis.findings.paths.plain import follows, plainly_reaches
-from irls.analysis.findings.paths.terms import ALLOCATION, PARAMETER, Cell, Step, Symbol, Term, Terms
+from irls.analysis.findings.paths.terms import ALLOCATION, PARAMETER, Bytes, Stage, Symbol, Term, Terms
 from irls.ir.types import PTR, Type
 from irls.ir.values import Value
 
@@ -45,7 +45,7 @@ class Walk:
         self.inspection, self._body, self._exact, self._turns = inspection, inspection.body, exact, turns
         self._sources = sources
         self.terms, self.knowledge = Terms(inspection), Knowledge(inspection)
-        self.first = Step(0, None, {}, {})
+        self.first = Stage(0, None, {}, {})
         self.first.latest[0] = self.first
         self.complete = True
         """Whether no path was dropped for a limit."""
@@ -75,10 +75,10 @@ class Walk:
                     pending.append(source)
         return found
 
-    def __iter__(self) -> Iterator[tuple[Step, int]]:
+    def __iter__(self) -> Iterator[tuple[Stage, int]]:
         survey, visits, live = self.inspection.survey, Counter[tuple[int, bool]](), self.inspection.flow.live
-        pending: list[tuple[Step, int]] = []
-        step: Step | None = self.first
+        pending: list[tuple[Stage, int]] = []
+        step: Stage | None = self.first
         share = ALL_VISITS // max(*map(len, self._distances), 1)
         most = min(max(share, FEWEST_VISITS), MOST_VISITS) + self._turns - MOST_TURNS
         while step or pending:
@@ -100,14 +100,14 @@ class Walk:
             elif step := self._enter(source, target):
                 visits[key] += 1
 
-    def _onward(self, step: Step) -> list[int]:
+    def _onward(self, step: Stage) -> list[int]:
         """The nearest last."""
         distances = self._distances[step.state is not None]
         targets = self.inspection.flow.successors[step.block] if step.only is None else [step.only]
         return sorted((each for each in dict.fromkeys(targets) if each in distances), key=lambda each: -distances[each])
 
-    def _enter(self, source: Step, target: int) -> Step | None:
-        step = Step(target, source, source.latest, source.facts, source.depth + 1, state=source.state)
+    def _enter(self, source: Stage, target: int) -> Stage | None:
+        step = Stage(target, source, source.latest, source.facts, source.depth + 1, state=source.state)
         if source.block in self._loops.latches.get(target, ()):
             step.turns, step.widened = source.latest[target].turns + 1, target not in self._counted
             if step.turns > (1 if step.widened else self._turns):
@@ -148,40 +148,40 @@ class Walk:
 
     # What a caller asks and tells
 
-    def pointer(self, value: Value, step: Step) -> Term:
+    def pointer(self, value: Value, step: Stage) -> Term:
         return self.terms.of(value, PTR, step)
 
-    def held(self, cell: Cell, step: Step, before: int) -> Term:
+    def held(self, cell: Bytes, step: Stage, before: int) -> Term:
         return self.terms.held(cell, PTR, step, before)
 
-    def constant(self, value: Value, type_: Type, step: Step) -> int | None:
+    def constant(self, value: Value, type_: Type, step: Stage) -> int | None:
         if type_.kind not in ("int", "ptr"):
             return None
         return single(self.knowledge.values(self.terms.of(value, type_, step), width(type_), step.facts))
 
-    def may_be_null(self, value: Value, step: Step) -> bool:
+    def may_be_null(self, value: Value, step: Stage) -> bool:
         term = self.terms.of(value, PTR, step, self._exact)
         return bool(both(self.knowledge.values(term, 64, step.facts), FALSE))
 
-    def suppose(self, term: Term, step: Step, number: int | None, bits: int = 64) -> bool:
+    def suppose(self, term: Term, step: Stage, number: int | None, bits: int = 64) -> bool:
         """That it is `number`, or else not null. False, with nothing added, where the path has ruled that out."""
         facts, values = dict(step.facts), _NOT_NULL if number is None else satisfying("eq", ((number, number),), bits)
         if holds := self.knowledge.assume(term, values, bits, facts):
             step.facts = facts
         return holds
 
-    def suppose_object(self, value: Value, step: Step) -> bool:
+    def suppose_object(self, value: Value, step: Stage) -> bool:
         """That an operand is not null."""
         return self.suppose(self.terms.of(value, PTR, step, self._exact), step, None)
 
-    def after_return(self, step: Step, call: int) -> None:
+    def after_return(self, step: Stage, call: int) -> None:
         """Goes on only where the call has returned."""
         if self._body.instructions[call].op == "invoke":
             step.only = self._body.cfg.successors[step.block][0]
 
     # What the guesses of a path are worth
 
-    def guesses(self, step: Step, since: Step | None = None) -> list[tuple[Step, Symbol]]:
+    def guesses(self, step: Stage, since: Stage | None = None) -> list[tuple[Stage, Symbol]]:
         """In order, those on which it depends that the path comes to `step`."""
         found = []
         for each in step.back():
@@ -191,16 +191,16 @@ class Walk:
                 found.append((each, each.guess))
         return found[::-1]
 
-    def is_plain(self, step: Step, since: Step | None, allowed: int = PARAMETER | ALLOCATION) -> bool:
+    def is_plain(self, step: Stage, since: Stage | None, allowed: int = PARAMETER | ALLOCATION) -> bool:
         """Whether those guesses are only of these sources, which no test elsewhere can be tied to unseen."""
         return all(not symbol.sources & ~allowed for _, symbol in self.guesses(step, since))
 
-    def trusts_a_count(self, step: Step) -> bool:
+    def trusts_a_count(self, step: Stage) -> bool:
         """Whether the path guesses what a loop had counted to, anywhere but in that loop."""
         guessed = ((each.parent.block, each.guess.loops) for each in step.back() if each.guess and each.parent)
         return any(loops and not loops <= set(self.loops_around(block)) for block, loops in guessed)
 
-    def route(self, step: Step, since: Step | None) -> Chain:
+    def route(self, step: Stage, since: Stage | None) -> Chain:
         """The last branches that the path chooses, and the edges along which it unwinds."""
         body, found = self._body, list[Link]()
         for each in step.back():
