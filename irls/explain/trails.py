@@ -153,8 +153,10 @@ class _Trail:
         fact = self._fact
         passed = [(caller.node.values.argument(at, position), caller, at) for caller, at in calls if caller]
 
-        def rank(each: tuple[Known, Function, int]) -> tuple[object, bool]:
-            return fact.level(each[0]), not self._is_new(each[1], each[1].body.instructions[each[2]].args[position])
+        def rank(each: tuple[Known, Function, int]) -> tuple[object, bool, bool]:
+            """Of equally weak arguments, one from outside says more than a recursive call's."""
+            is_new = self._is_new(each[1], each[1].body.instructions[each[2]].args[position])
+            return fact.level(each[0]), not is_new, each[1].name == function.name
 
         found, caller, at = min(passed, key=rank)
         weakest = "least aligned" if fact is ALIGN else "weakest"

@@ -1,5 +1,6 @@
 """The edges of the protocol: each request gets a reply, a fault costs only itself, the server ends with its client."""
 
+import asyncio
 import subprocess
 import sys
 from pathlib import Path
@@ -114,8 +115,14 @@ async def test_a_fault_costs_one_function_or_one_request_and_is_logged(start):
 async def test_old_versions_and_closed_documents_are_freed(start):
     editor = await start(arguments=("-c", COUNTING))
 
-    async def alive():
-        return sorted(each.name for each in await editor.request(lsp.WORKSPACE_SYMBOL, lsp.WorkspaceSymbolParams("")))
+    async def alive(most):
+        """The server lets go a moment later, on a thread."""
+        for _ in range(100):
+            names = [each.name for each in await editor.request(lsp.WORKSPACE_SYMBOL, lsp.WorkspaceSymbolParams(""))]
+            if names.count("@fill") <= most and (most or not names):
+                break
+            await asyncio.sleep(0.2)
+        return names
 
     buffer = editor.open(TOUR)
     for number in range(7, 12):
@@ -124,9 +131,9 @@ async def test_old_versions_and_closed_documents_are_freed(start):
         await buffer.analysed()
         await buffer.ask("hover", position=buffer.at("%kept ="))
     # The module's scope outlives edits to bodies, and holds the first version.
-    assert (await alive()).count("@fill") in (1, 2)
+    assert (await alive(2)).count("@fill") in (1, 2)
     buffer.close()
-    assert await alive() == []
+    assert await alive(0) == []
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the soak reads memory from /proc")
