@@ -4,6 +4,7 @@ It only fills the caches on the entities, so no result depends on it. A worker s
 and which entities it found nothing wrong with. Whatever else there is, or was lost, the check does as it always does.
 """
 
+import gc
 import io
 import logging
 import pickle
@@ -69,6 +70,8 @@ _writers: dict[UUID, _Writer] = {}
 
 def _read(key: UUID, text: str | None, settings: Settings, batch: _Batch) -> _Reply | None:
     """None where this worker needs the text. After a fault it starts a new stream."""
+    # All that this worker builds lasts as long as it does.
+    gc.disable()
     writer = _writers.pop(key, None) or (None if text is None else _Writer(Document.parse(text, settings)))
     if writer is None:
         return None

@@ -16,6 +16,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, InvalidStateError, wait
 from contextlib import suppress
+from math import inf
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple, TypeVar
 
@@ -24,8 +25,6 @@ T = TypeVar("T")
 ATTEMPTS = 3
 IDLE_SECONDS = 20.0
 _POLL_SECONDS = 0.05
-_GROWTH = 1.4
-"""A worker collects its garbage once its heap has grown by this factor."""
 _starting = threading.Lock()
 
 
@@ -61,24 +60,22 @@ def _work(connection: Connection) -> None:
     # The parent's standard output may carry the protocol.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    # The IR is millions of small objects, which the collector would walk again and again. It runs between jobs.
-    gc.disable()
-    blocks = 0
+    # The IR is millions of small objects, which the collector would walk again and again.
+    gc.set_threshold(150_000, 2, 2)
     with suppress(EOFError, OSError):
         while True:
             job, arguments = connection.recv()
             try:
-                connection.send((True, job(*arguments)))
+                connection.send((True, job(*arguments), sys.getallocatedblocks()))
             except Exception:
-                connection.send((False, traceback.format_exc()))
+                connection.send((False, traceback.format_exc(), sys.getallocatedblocks()))
             del job, arguments
-            if sys.getallocatedblocks() > blocks * _GROWTH:
-                gc.collect()
-                blocks = sys.getallocatedblocks()
 
 
 class _Worker:
     def __init__(self) -> None:
+        self.objects = 0
+        """How many it held after its last job."""
         context = multiprocessing.get_context("spawn")
         self._connection, theirs = context.Pipe()
         self._process = context.Process(target=_work, args=(theirs,), name="irls worker", daemon=True)
@@ -98,8 +95,8 @@ class _Worker:
         while not self._connection.poll(_POLL_SECONDS):
             if job.future.cancelled():
                 return None
-        outcome: tuple[bool, Any] = self._connection.recv()
-        return outcome
+        succeeded, result, self.objects = self._connection.recv()
+        return succeeded, result
 
     def end(self) -> None:
         self._process.kill()
@@ -108,10 +105,14 @@ class _Worker:
 
 
 class Pool:
-    """At most `size` workers, by default one a core. With none, each job runs at once, on the caller's thread."""
+    """At most `size` workers, by default one a core. With none, each job runs at once, on the caller's thread.
 
-    def __init__(self, size: int | None = None, idle_seconds: float = IDLE_SECONDS) -> None:
-        self.size, self._idle_seconds = cores() if size is None else size, idle_seconds
+    A worker that holds more than `most_objects` after a job is replaced, since Python gives little memory back.
+    """
+
+    def __init__(self, size: int | None = None, idle_seconds: float = IDLE_SECONDS, most_objects: float = inf) -> None:
+        self.size = cores() if size is None else size
+        self._idle_seconds, self._most_objects = idle_seconds, most_objects
         self._changed = threading.Condition()
         self._waiting: deque[_Job] = deque()
         self._unfinished: set[Future[Any]] = set()
@@ -180,6 +181,9 @@ class Pool:
         while True:
             while job := self._next():
                 worker = self._attempt(job, worker)
+                if worker and worker.objects > self._most_objects:
+                    worker.end()
+                    worker = None
             if worker:
                 worker.end()
                 worker = None

@@ -59,6 +59,12 @@ def test_cancelling_stops_a_job_that_has_begun(tmp_path):
         assert pool.submit(abs, -1).result(60) == 1
 
 
+@pytest.mark.parametrize(("most_objects", "is_kept"), [(0, False), (10**9, True)])
+def test_only_a_worker_that_has_grown_large_is_replaced(most_objects, is_kept):
+    with Pool(1, most_objects=most_objects) as pool:
+        assert (pool.submit(os.getpid).result() == pool.submit(os.getpid).result()) == is_kept
+
+
 def test_an_idle_worker_ends_and_another_starts_when_needed():
     with Pool(1, idle_seconds=0.1) as pool:
         first = pool.submit(os.getpid).result()

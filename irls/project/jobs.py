@@ -22,13 +22,14 @@ from irls.project.units import Solved
 from irls.workers import Pool, cores
 
 MOST_WORKERS = 8
-"""Each takes about 100 MB."""
+_MOST_OBJECTS = 900_000
+"""What a worker may hold between jobs: about 120 MB."""
 _TEXT_ROOM = 6_000_000
 """Characters of other files that all workers together keep, for the next batch from the same file."""
 
 
 def pool() -> Pool:
-    return Pool(min(cores(), MOST_WORKERS))
+    return Pool(min(cores(), MOST_WORKERS), most_objects=_MOST_OBJECTS)
 
 
 class Guest(NamedTuple):
