@@ -89,6 +89,16 @@ class Analysis:
         return Function(solution.nodes[name], solution, self.settings, self._dialect) if solution else None
 
     @cached_property
+    def calls(self) -> Mapping[str, list[tuple[Summary, int]]]:
+        """For each function that the file calls by name, the calls of it."""
+        found: dict[str, list[tuple[Summary, int]]] = {}
+        for function in self.functions():
+            for index, site in function.summary.sites.items():
+                if site.target:
+                    found.setdefault(site.target, []).append((function.summary, index))
+        return found
+
+    @cached_property
     def alone(self) -> "Analysis":
         """Of the same text with no other file."""
         return analyse(self.document, self.settings) if self.linked else self

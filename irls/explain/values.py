@@ -21,13 +21,14 @@ _WITHHELD = {
     Withheld.MAY_BE_FREED: "the object may be freed later, and LLVM 22 would still move loads of it there",
     Withheld.WRITABLE: "beside `writable` it would also say that the bytes can be written",
     Withheld.SANITIZED: "under `sanitize_memory` it would change the ABI",
+    Withheld.POISONED: "a call may make poison of the result, and with `noundef` would be undefined",
 }
 
 
 def _unwritten(function: Function, position: Position | None, fact: Fact, found: Known) -> str:
     if position is None or all(each[:2] != (position, fact.name) for each in function.deductions()):
         return ""
-    reason = withheld(function.node.values, position, fact, found)
+    reason = withheld(function.node.values, position, fact, found, function.is_poisoned)
     return say(" It is not written, since {}.", say(_WITHHELD[reason])) if reason else ""
 
 

@@ -8,7 +8,10 @@ From then on the file says it by itself, to LLVM too, and nothing checks it agai
 from collections.abc import Iterable
 from copy import copy
 
+from irls.analysis import meanings
 from irls.analysis.attributes.deductions import Deduction, deduce
+from irls.analysis.attributes.known import through
+from irls.analysis.attributes.values import is_poisoned
 from irls.analysis.solve import sites
 from irls.engine import Analysis
 from irls.grammar.entity import Entity
@@ -28,9 +31,13 @@ def proved(analysis: Analysis, entity: Entity) -> list[Deduction]:
     declared = copy(definition.summary)
     declared.header, declared.attributes, declared.stated = header, scope.attributes(header.attributes), {}
     declared.written, declared.traits = sites.declared(header, declared.attributes)
+    # Only under the declaration's own `null_pointer_is_valid` does `dereferenceable` leave null open.
+    declared.meaning = meanings.of_function(header, declared.attributes)
     if "?" in declared.attributes:
         return []
-    facts = definition.as_written, definition.node.values, definition.result, definition.returns_noalias
+    result = through(definition.result, header.result, declared.null_is_address_in(header.type.parts[0]))
+    poisoned = is_poisoned(result, analysis.calls.get(definition.name, ()))
+    facts = definition.as_written, definition.node.values, result, definition.returns_noalias, poisoned
     found = deduce(declared, *facts, True, frozenset(), definition.dialect)
     # Beside `writable`, a number of bytes would also say that they can be written.
     barred = {(at, "dereferenceable") for at, each in enumerate(header.parameters) if "writable" in each.attributes}

@@ -5,9 +5,9 @@ forbids freeing through synchronisation, and only for a body that cannot be repl
 write a fact about a value.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from irls.analysis.attributes import known
@@ -54,10 +54,17 @@ class Withheld(Enum):
     """Beside `writable`, it would also say that the bytes can be written."""
     SANITIZED = auto()
     """Under MemorySanitizer, `noundef` is part of the ABI."""
+    POISONED = auto()
+    """A call's unmet `range` or `nonnull` gives poison, and with the callee's `noundef` would be undefined."""
 
 
 def _present(attributes: Attributes, *names: str) -> tuple[str, ...]:
     return tuple(name for name in names if name in attributes)
+
+
+def _says_more(found: int, written: int) -> bool:
+    """Not where they disagree, as a declaration and its definition may."""
+    return found != written and not found & ~written
 
 
 def _memory(summary: Summary, memory: int, dialect: Dialect) -> Iterator[Deduction]:
@@ -72,7 +79,7 @@ def _memory(summary: Summary, memory: int, dialect: Dialect) -> Iterator[Deducti
     if dialect.memory:
         # Folding errno into the default may say less than the text did.
         bits, theirs = (each & ~facts.TARGET_STATE for each in (facts.read_memory(spelled), written))
-        if bits != theirs and not bits & ~theirs:
+        if _says_more(bits, theirs):
             yield Deduction(
                 "function", "memory", f"memory({spelled})", _present(summary.attributes, "memory", *OLD_MEMORY)
             )
@@ -92,7 +99,7 @@ def _parameter(summary: Summary, behaviour: Behaviour, position: int, dialect: D
         behaviour.arguments[position],
         summary.written.arguments[position],
     )
-    if found.captures != written.captures and (dialect.captures or not found.captures):
+    if _says_more(found.captures, written.captures) and (dialect.captures or not found.captures):
         text = f"captures({facts.spell_captures(found.captures)})" if dialect.captures else "nocapture"
         yield Deduction(position, "captures", text, _present(attributes, "captures", "nocapture"))
     # On a function that says `nofree`, the parameter's would only repeat it.
@@ -101,14 +108,17 @@ def _parameter(summary: Summary, behaviour: Behaviour, position: int, dialect: D
         if behaviour.effects & (FREES | SYNCS) and (not lent or behaviour.effects & FREES):
             yield Deduction(position, "nofree", "nofree", writable=not lent)
     access = found.access | ("writable" in attributes) * facts.WRITE
-    if access != written.access and not _present(attributes, "inalloca", "preallocated", "swifterror"):
+    if _says_more(access, written.access) and not _present(attributes, "inalloca", "preallocated", "swifterror"):
         yield Deduction(position, "memory", _ACCESS_NAMES[access], _present(attributes, *_ACCESS_NAMES))
 
 
-def withheld(values: Values, position: Position, fact: Fact, found: Known) -> Withheld | None:
-    summary = values.summary
-    if "sanitize_memory" in summary.attributes and known.written({fact.name: 1}, True).noundef:
+def withheld(values: Values, position: Position, fact: Fact, found: Known, poisoned: bool) -> Withheld | None:
+    """`poisoned` says that a call may make poison of the result."""
+    summary, says_noundef = values.summary, known.written({fact.name: 1}, True).noundef
+    if says_noundef and "sanitize_memory" in summary.attributes:
         return Withheld.SANITIZED
+    if says_noundef and poisoned and position == "return":
+        return Withheld.POISONED
     parameter = summary.header.parameters[position] if isinstance(position, int) else None
     if fact is DEREFERENCEABLE and parameter and "writable" in parameter.attributes:
         return Withheld.WRITABLE
@@ -118,14 +128,20 @@ def withheld(values: Values, position: Position, fact: Fact, found: Known) -> Wi
 
 
 def _of_value(
-    values: Values, position: Position, type_: Type, attributes: Attributes, written: Known, found: Known
+    summary: Summary,
+    bar: Callable[[Position, Fact, Known], Withheld | None],
+    position: Position,
+    type_: Type,
+    attributes: Attributes,
+    written: Known,
+    found: Known,
 ) -> Iterator[Deduction]:
     """One that another implies is written only where that other is not."""
     # On a copy, `align` is part of the ABI, and the rest goes without saying.
     if found == written or found.is_vacuous or by_copy(attributes) or "swifterror" in attributes:
         return
-    new = _unsaid(written, found, type_, values.summary.null_is_address_in(type_))
-    writable = {fact: withheld(values, position, fact, found) is None for fact, _, _ in new}
+    new = _unsaid(written, found, type_, summary.null_is_address_in(type_))
+    writable = {fact: bar(position, fact, found) is None for fact, _, _ in new}
     for fact, text, other in new:
         needed, replaces = writable[fact] and not (other and writable[other]), _present(attributes, fact.name)
         yield Deduction(position, fact.name, text, replaces, needed, False, other.name if other else "")
@@ -177,6 +193,7 @@ def deduce(
     values: Values,
     result: Known,
     fresh: bool,
+    poisoned: bool,
     exact: bool,
     aligned: frozenset[tuple[str, int, int]],
     dialect: Dialect,
@@ -184,16 +201,17 @@ def deduce(
     """`aligned` holds (callee, slot, alignment) for the parameters of the functions that it calls."""
     if summary.opaque:
         return []
-    header, found = summary.header, []
+    header, found, bar = summary.header, [], partial(withheld, values, poisoned=poisoned)
     if fresh and "noalias" not in header.result:
         found.append(Deduction("return", "noalias", "noalias"))
     if values.evaluation.returns:
-        found += _of_value(values, "return", header.type.parts[0], header.result, written_result(summary), result)
+        said = header.result, written_result(summary)
+        found += _of_value(summary, bar, "return", header.type.parts[0], *said, result)
     for position, written in enumerate(written_parameters(summary)):
         _, type_, attributes, *_ = header.parameters[position]
         if type_.kind == "ptr":
             found += _parameter(summary, behaviour, position, dialect)
-        found += _of_value(values, position, type_, attributes, written, values.parameters[position])
+        found += _of_value(summary, bar, position, type_, attributes, written, values.parameters[position])
     for bit, name in facts.ATTRIBUTE_OF.items():
         if summary.written.effects & ~behaviour.effects & bit:
             kind = "nofree" if bit == FREES else "function"

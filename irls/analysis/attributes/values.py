@@ -5,7 +5,7 @@ in `needs.py` and the branches that lead there prove, less what a free may have 
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -23,7 +23,7 @@ from irls.analysis.solve.evaluation import Evaluation
 from irls.analysis.solve.facts import MAX_ALIGN
 from irls.analysis.solve.sites import Site
 from irls.analysis.solve.summary import Summary
-from irls.ir.instructions import Instruction
+from irls.ir.instructions import Form, Instruction
 from irls.ir.values import Value
 from irls.lazy import cached_property
 
@@ -215,12 +215,8 @@ class Values:
         return Equation(own)
 
     def _result(self, site: Site, call: Instruction, own: Known) -> Known:
-        theirs = self._results.get(site.target, NOTHING)
-        if "poisoning" in meanings.of_form(call.form).facts:
-            theirs = meet(theirs, POISON)
-        # The callee's result has been through the attributes in its own header.
         null_is_address = self.summary.null_is_address_in(call.form.result, site)
-        theirs = through(theirs, call.form.call.result if call.form.call else {}, null_is_address)
+        theirs = received(self._results.get(site.target, NOTHING), call.form, null_is_address)
         return join(join(own, theirs), known.written(site.result, null_is_address))
 
     def _loaded(self, index: int, own: Known) -> Equation:
@@ -316,6 +312,19 @@ class Values:
                 attributes = {name: argument for name, argument in attributes.items() if name != "range"}
         found = through(found, attributes, self.summary.null_is_address_in(type_))
         return found if type_.kind == "ptr" else meet(found, DEFINED)
+
+
+def received(result: Known, call: Form, null_is_address: bool) -> Known:
+    """What a call's own words make of its callee's result, which has been through those of the callee's header."""
+    if "poisoning" in meanings.of_form(call).facts:
+        result = meet(result, POISON)
+    return through(result, call.call.result if call.call else {}, null_is_address)
+
+
+def is_poisoned(result: Known, calls: Iterable[tuple[Summary, int]]) -> bool:
+    """Whether one of these calls may make poison of a result that is well defined."""
+    forms = (caller.body.instructions[index].form for caller, index in calls)
+    return result.noundef and not all(received(result, form, False).noundef for form in forms)
 
 
 def written_parameters(summary: Summary) -> tuple[Known, ...]:

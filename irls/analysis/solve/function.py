@@ -5,7 +5,7 @@ from collections.abc import Callable
 from irls.analysis.attributes.captures import capturing
 from irls.analysis.attributes.deductions import Deduction, deduce, raisable
 from irls.analysis.attributes.known import Known
-from irls.analysis.attributes.values import written_parameters, written_result
+from irls.analysis.attributes.values import is_poisoned, written_parameters, written_result
 from irls.analysis.findings import heap
 from irls.analysis.findings.finding import Finding
 from irls.analysis.findings.heap import Allocation
@@ -86,6 +86,11 @@ class Function:
     @property
     def returns_noalias(self) -> bool:
         return "noalias" in self.header.result or (self.exact and self.node.returns_fresh)
+
+    @cached_property
+    def is_poisoned(self) -> bool:
+        """Whether a call of it may make poison of its well-defined result."""
+        return is_poisoned(self.node.result, ((caller.summary, index) for caller, index in self.node.callers))
 
     def site(self, index: int) -> Site:
         return self.summary.sites[index]
@@ -186,7 +191,7 @@ class Function:
             for slot, each in enumerate(callee.parameters)
             if each.align > 1
         )
-        inputs = self.as_written, node.values, node.result, node.returns_fresh, self.exact, aligned
+        inputs = self.as_written, node.values, node.result, node.returns_fresh, self.is_poisoned, self.exact, aligned
         found = self.summary.remember(deduce, *inputs, dialect or self.dialect)
         # The author must first say which of the two is meant, the promise or the body.
         return [each._replace(writable=False) for each in found] if self.broken_promises else found

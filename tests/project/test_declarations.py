@@ -1,0 +1,30 @@
+"""What is written on a declaration must hold beside the words of that declaration, and of its calls."""
+
+import pytest
+
+import irls
+
+NUMBER = "define i32 @g() {\n  ret i32 100\n}\n"
+LOADS = "define i32 @g(ptr %p) ATTRIBUTE {\n  %v = load i32, ptr %p\n  ret i32 %v\n}\n"
+COPIES = "define void @g(ptr %p) {\n  %v = load i32, ptr %p\n  store i32 %v, ptr %p\n  ret void\n}\n"
+REVEALS = "define i64 @g(ptr %p) {\n  %i = ptrtoint ptr %p to i64\n  ret i64 %i\n}\n"
+CALLS = "\ndefine void @f() {\n  %r = call ATTRIBUTE i32 @g()\n  ret void\n}"
+NULL_IS_VALID = LOADS.replace("ATTRIBUTE", "null_pointer_is_valid")
+CASES = {
+    "plain call": ("declare i32 @g()" + CALLS.replace("ATTRIBUTE", ""), NUMBER, "noundef", True),
+    "range of a call": ("declare i32 @g()" + CALLS.replace("ATTRIBUTE", "range(i32 0, 9)"), NUMBER, "noundef", False),
+    "range of its own": ("declare range(i32 0, 9) i32 @g()", NUMBER, "noundef", False),
+    "null is no address": ("declare i32 @g(ptr)", LOADS.replace("ATTRIBUTE", ""), "dereferenceable(4)", True),
+    "null is one there": ("declare i32 @g(ptr)", NULL_IS_VALID, "dereferenceable", False),
+    "null is one in both": ("declare i32 @g(ptr) null_pointer_is_valid", NULL_IS_VALID, "dereferenceable(4)", True),
+    "contradicted access": ("declare void @g(ptr readonly)", COPIES, "readonly", True),
+    "contradicted captures": ("declare i64 @g(ptr captures(none))", REVEALS, "captures(none)", True),
+}
+
+
+@pytest.mark.parametrize(("text", "definition", "word", "stands"), CASES.values(), ids=CASES)
+def test_declaration(write, text, definition, word, stands):
+    folder = write(a=text, b=definition)
+    settings = irls.Settings(project_files=(str(folder),))
+    written = irls.fix(text, settings, only=["declarations"], path=str(folder / "a.ll")).split("\n")[0]
+    assert "nounwind" in written and (word in written) == stands, written
