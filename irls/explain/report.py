@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from irls.analysis import meanings
 from irls.analysis.attributes.captures import captured, capturing, earliest_capture
 from irls.analysis.memory.events import Event, fate_of
 from irls.analysis.memory.objects import Kind, Object
@@ -43,6 +44,8 @@ _OBJECTS = {
 def _standing(function: Function) -> Iterator[Paragraph]:
     if word := function.summary.opaque:
         cause = say("is `{}`", word) if word in FUNCTION_ATTRIBUTES else "has " + unknown_word(word)
+        if word.removeprefix("llvm.") in meanings.words("facts", "deoptimises"):
+            cause = say("calls `{}`, where other code may take over and return in its place", word)
         yield Paragraph(say("The function {}, so its body proves nothing. Only written attributes count.", cause))
     elif not function.exact:
         yield Paragraph(

@@ -14,12 +14,13 @@ from irls.ir.instructions import Attributes
 from irls.ir.scope import Lookup, Scope
 from irls.ir.substitution import Substitution
 from irls.ir.types import Type
-from irls.ir.values import Const, is_global, leaves
+from irls.ir.values import Const, Typed, is_global, leaves
 from irls.project.codec import decode, encode
 
 _ABI = "zeroext signext inreg nest swiftself swiftasync swifterror sret byval byref inalloca preallocated".split()
 _LONGEST_TYPE, _LONGEST_DATA, _LONGEST_TABLE = 20_000, 2000, 200_000
 _NOT_KEPT = Const("array", omitted=1)
+_SOME_DATA = Typed(types.I1, "poison")
 
 
 class Interface(NamedTuple):
@@ -96,7 +97,7 @@ def interface(scope: Lookup, value: GlobalValue) -> Interface:
     kinds = tuple([(kind, "null") for kind, _ in value.attachments if kind != "!dbg"])
     bare = replace(value, linkage=linkage, attributes={}, attachments=kinds)
     if isinstance(bare, Header):
-        bare = replace(bare, data={})
+        bare = replace(bare, data={word: _SOME_DATA for word in bare.data if word == "prefix"})
     elif isinstance(bare, Variable) and bare.initializer is not None:
         longest = _LONGEST_TABLE if any(map(is_global, leaves(bare.initializer))) else _LONGEST_DATA
         if bare.kind == "global" or len(bare.text) > longest:

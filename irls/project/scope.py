@@ -77,11 +77,15 @@ class _Definitions:
         if not target.verdict.prevails:
             return _declared(own)
         foreign = self._foreign(name, target) if agree(signature(self._own, own), target.interface.signature) else None
-        if foreign is None and isinstance(own, Header):
+        if isinstance(own, Header) and (foreign is None or self._returns_twice(own) > self._returns_twice(foreign)):
             return replace(own, text=f"{own.text} disagrees", type=_NO_CALL_FITS, parameters=(), result={})
         if isinstance(foreign, Header) and isinstance(own, Header):
             return replace(foreign, text=foreign.text + own.type.text, type=own.type)
         return foreign or Definition(name=name, text=own.text)
+
+    def _returns_twice(self, value: GlobalValue) -> bool:
+        """A declaration that alone says so must not give way: its callers are compiled by it."""
+        return "returns_twice" in self._own.attributes(value.attributes)
 
     def _large(self, name: str) -> str | None:
         """The link name of a table of this file that is quicker to take from the index than to parse for each batch."""

@@ -14,13 +14,10 @@ from irls.grammar import lexer
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token
 from irls.ir.definitions import Directive
+from irls.ir.symbols import PREFIX, stems
 from irls.ir.values import Node, bare, is_numbered, unquote
 from irls.ir.words import FLAGS
 
-_PREFIX = r"(?:__imp_|__real_|__wrap_|__emutls_[vt]\.)?(?:\.L|L\.\.|L#|[Ll$])?[_@#]?"
-"""What object formats and linkers put before a name. `seed` is `_seed` on Mach-O, and `.Lseed` if private on ELF."""
-_SUFFIX = r"(?:@.*|\$(?:local|stub|non_lazy_ptr))?"
-_DECORATED = re.compile(r"\x01|#|__imp_|__real_|__wrap_|__emutls_|\.L|.+@")
 _MACRO, _PASTING = re.compile(r"\.(?:macro|irpc?)\b"), re.compile(r"\w\\\w|\\\(\)|\\\w+\\|\.altmacro")
 _PASTED_OPERAND = re.compile(r"(?<!\$)\$(?:[0-9]+|\{[0-9]+(?::[cPpX])?\})[A-Za-z_]|\w\$\{[0-9]+:[cPpX]\}")
 _FOLLOWING_ATTRIBUTES = ('"alloc-variant-zeroed"',)
@@ -41,15 +38,6 @@ class Mention(NamedTuple):
     end: int
     follows: bool = False
     """Whether it is a string that holds just the name, and is sure to mean this global."""
-
-
-def stems(symbol: str) -> set[str]:
-    """The names that a symbol may be made from, which is more than itself only where it is spelled for the linker."""
-    if not _DECORATED.match(symbol):
-        return {symbol}
-    symbol = symbol.removeprefix("\x01")
-    tails = (symbol[cut:] for cut in range(min(len(symbol), 16)) if re.fullmatch(_PREFIX, symbol[:cut]))
-    return {stem for tail in tails for stem in (tail, re.sub(rf"(?<=.){_SUFFIX}$", "", tail, count=1))}
 
 
 def _hashes(module: Module, name: str) -> set[str]:
@@ -84,7 +72,7 @@ class _Search:
         words = r"__unnamed_\d+" if is_numbered(name) else "|".join(map(re.escape, sorted(self.stems)))
         # On AIX a function's code is `.name`. Elsewhere that is a directive.
         entry = r"\.?" * ("aix" in module.scope.triple)
-        self.word = re.compile(rf"(?<![\w.]){entry}{_PREFIX}(?:{words})(?!\w)")
+        self.word = re.compile(rf"(?<![\w.]){entry}{PREFIX}(?:{words})(?!\w)")
         # The name of a vector variant ends in that of the scalar function, and LLVM uses it only for that function.
         self.scalar = re.compile(rf"(?:^|,)_ZGV(?:_LLVM_)?[^_]+_{re.escape(self.name)}(?:[(,]|$)")
         self.looked_up = _looked_up_strings(module)

@@ -8,8 +8,8 @@ import re
 
 from irls.analysis.solve.libcalls import LIBRARY
 from irls.ir.definitions import Definition, GlobalValue, Variable
+from irls.ir.symbols import stems
 from irls.ir.values import bare, unquote
-from irls.refactor.hidden_names import stems
 
 _MATH = """
     acos acosh asin asinh atan atan2 atanh cabs cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs fdim

@@ -7,6 +7,7 @@ from irls.analysis.attributes.known import by_copy
 from irls.analysis.control.constants import Constants, literal
 from irls.analysis.solve.outside import Stub
 from irls.analysis.solve.summary import Summary
+from irls.analysis.solve.unseen import called_unseen
 from irls.analysis.solve.vertex import Origin, Vertex
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import COMMENT, NAME
@@ -37,6 +38,7 @@ def vertices_of(
     for entity in module.entities:
         found = summaries.get(entity)
         mentioned |= found.mentions if found and not found.opaque else entity.cached(module.scope, _named_globals)
+    mentioned |= called_unseen(module, [entity.name for entity, each in summaries.items() if each.header.is_local])
     for entity, summary in summaries.items():
         exact = summary.is_exact(whole_program and module.closed)
         closed = summary.header.is_local and exact and module.closed and entity.name not in mentioned

@@ -281,6 +281,9 @@ def _site(scope: Scope, form: Form, callee: str | None, volatile: bool, no_built
         written = meet(written, known.behaviour._replace(memory=memory))
         if known.allocator and known.allocator.family in libcalls.IRREPLACEABLE and signature.parts[0].kind == "ptr":
             result = {**result, "noalias": None}
+    if "hands-back" in meaning.facts and signature.parts[0].kind in ("ptr", "struct"):
+        returned = [fate._replace(captures=fate.captures | facts.EVERYTHING << RET) for fate in written.arguments]
+        written = written._replace(arguments=tuple(returned))
     if intrinsic and "nocallback" in attributes:
         written = written._replace(effects=written.effects & ~facts.CALLS_BACK)
     if "returns-twice" in meaning.facts:

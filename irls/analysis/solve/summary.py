@@ -36,12 +36,18 @@ _FORMAT_SLOT = formats.FORMAT_SLOT | formats.SCAN_SLOT
 _GPUS = ("nvptx", "amdgcn", "r600", "spir")
 
 
+def _has_prefix(scope: Scope, header: Header) -> bool:
+    """Then it is the bytes before the function's address that are aligned."""
+    words = {*header.data, *scope.attributes(header.attributes), *(kind for kind, _ in header.attachments)}
+    return not words.isdisjoint(("prefix", '"patchable-function-prefix"', "!kcfi_type", "!func_sanitize"))
+
+
 def _global(scope: Scope, name: str) -> tuple[int, bool, Static | None]:
     """A query: the alignment of a global's address, whether it is laid out here with that, and what it holds."""
     found, layout, static = scope.definition(name), scope.layout, scope.ask(statics.static, name)
     if isinstance(found, Header):
         own = found.words.get("align", 1) * layout.function_pointer_follows_align
-        return max(layout.function_pointer, own), False, static
+        return 1 if _has_prefix(scope, found) else max(layout.function_pointer, own), False, static
     if isinstance(found, Variable) and found.kind in ("global", "constant"):
         laid_out = "align" in found.words and found.initializer is not None and "section" not in found.words
         return found.words.get("align", 1), laid_out and found.linkage in EXACT_LINKAGES, static
@@ -250,6 +256,7 @@ class Summary:
             op, _, form, args, metadata = instruction
             if op in _CALLS:
                 site = self.sites[index] = sites.site_of(scope, instruction, no_builtins)
+                self.opaque = self.opaque or site.meaning.facts.get("deoptimises", "")
                 if site.target:
                     args = args[: len(site.parameters)] + args[len(site.parameters) + 1 :]
             elif op in ADDRESS_SLOT:

@@ -108,3 +108,57 @@ define ptr @f() {
 }
 ;; b
 @t = global [10 x i32] zeroinitializer, align 16
+
+;;; returns-twice
+; The caller is compiled by its declaration, so the slot may hold what is stored later.
+;; a
+@buffer = global [32 x i8] zeroinitializer, align 16
+declare void @save() returns_twice
+declare void @step()
+; LACKS @twice return: align
+define ptr @twice(ptr %p) {
+  %slot = alloca ptr
+  store ptr @buffer, ptr %slot
+  call void @save()
+  %v = load ptr, ptr %slot
+  store ptr %p, ptr %slot
+  call void @step()
+  ret ptr %v
+}
+; HOLDS @once return: align 16
+define ptr @once(ptr %p) {
+  %slot = alloca ptr
+  store ptr @buffer, ptr %slot
+  call void @step()
+  %v = load ptr, ptr %slot
+  store ptr %p, ptr %slot
+  ret ptr %v
+}
+;; b
+define void @save() naked {
+  call void asm sideeffect "jmp _setjmp", ""()
+  unreachable
+}
+
+;;; prefix
+; The bytes before a function take its alignment.
+;; a
+target datalayout = "Fn8"
+declare void @plain()
+declare void @prefixed()
+; HOLDS @f return: align 16
+define ptr @f() {
+  ret ptr @plain
+}
+; LACKS @g return: align 16
+define ptr @g() {
+  ret ptr @prefixed
+}
+;; b
+target datalayout = "Fn8"
+define void @plain() align 16 {
+  ret void
+}
+define void @prefixed() align 16 prefix i32 7 {
+  ret void
+}
