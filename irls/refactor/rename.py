@@ -6,11 +6,12 @@ themselves, and `hidden_names` the places where a symbol is named without its si
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from irls import filecheck
 from irls.document import Document, Module
 from irls.grammar.entity import Entity
-from irls.grammar.lexer import METADATA_NAME
+from irls.grammar.lexer import METADATA_NAME, SKIP, scan
 from irls.ir.definitions import GlobalValue, Variable
 from irls.ir.dialect import dialect_of
 from irls.ir.values import bare, canonical, is_numbered, spell_name, unquote
@@ -19,13 +20,14 @@ from irls.refactor.check_lines import with_checks
 from irls.refactor.editor import FunctionEditor
 from irls.refactor.hidden_names import Mention, mentions
 from irls.refactor.numbering import NAMELESS, close_global_gaps, number_in_doubt
-from irls.refactor.reserved import meaning
+from irls.refactor.reserved import is_misread, meaning
 from irls.refactor.result import Change, Refusal, checked
 from irls.text import Edit, Note
 
 _NUMBER = re.compile(r"[0-9]+")
 _LONGEST_LOCAL, _LARGEST_NUMBER = 1024, 2**32 - 1
 _GLOBAL_ENTRY = re.compile(r"=\s*gv\s*:")
+_SPACED_NUMBER = re.compile(rf"!(?![0-9]){SKIP}[0-9]")
 _NEVER_LINK = frozenset({"opt", "llc", "llvm-as", "llvm-dis", "FileCheck", "count", "grep"})
 _COFF = re.compile(r"-(?:windows|win32|mingw|cygwin|uefi)(?!.*-(?:elf|macho)$)|coff$(?<!xcoff)")
 
@@ -171,11 +173,25 @@ def _comdat(document: Document, module: Module, old: str, new: str) -> Iterator[
     yield from _hidden(document, module, old, new)
 
 
+def _spaced_node(document: Document, module: Module, names: tuple[str, str]) -> Refusal | None:
+    """LLVM reads `! 1` as `!1`. irls does not, and would leave it behind."""
+    for entity in module.entities:
+        for sign, number in pairwise(scan(entity.text)) if _SPACED_NUMBER.search(entity.text) else ():
+            if sign.text == "!" and (name := canonical("!" + number.text)) in names:
+                place = Mention("", entity, sign.start, number.end)
+                return _at(
+                    document, place, f"`{name}` is written with a gap after the `!`, which must be closed first,"
+                )
+    return None
+
+
 def _top_level(document: Document, module: Module, old: str, new: str) -> Sequence[Edit] | Refusal:
     if found := meaning(new, module.scope.definition(old), arriving=True):
         return Refusal(f"Names such as `{new}` belong to {found}.")
     if new[0] == "!" and any(name[0] == "!" and unquote(f'"{name}"') == new for name in module.symbols):
         return Refusal(f"`{new}` is already defined, with an escape in its name.")
+    if old[0] == "!" and is_numbered(old) and (spaced := _spaced_node(document, module, (old, new))):
+        return spaced
     edits = [_replace(document, each, new) for each in occurrences(module, Symbol(old))]
     for further in {"@": _global, "$": _comdat}[old[0]](document, module, old, new) if old[0] in "@$" else ():
         if isinstance(further, Refusal):
@@ -201,4 +217,7 @@ def rename_symbol(document: Document, module: Module, symbol: Symbol, typed: str
         change = change._replace(
             caveat="A few passes treat `@main` apart. Run the test to see whether it still passes."
         )
+    if new[0] == "@" and is_misread(bare(new), module.scope.definition(old)):
+        warning = f"An ELF assembler cannot read the name `{new}`, so `llc` needs `-filetype=obj`."
+        change = change._replace(caveat=f"{change.caveat} {warning}".lstrip())
     return checked(document, change)

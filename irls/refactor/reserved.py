@@ -43,15 +43,27 @@ _RUNTIME = re.compile(
     r"|(?:emscripten_longjmp|emscripten_return_address|llvm_eh_typeid_for)$"
     r"|(?:rust_eh_personality|ProcessCLRException|gc\.safepoint_poll|llvm_gc_root_chain)$"
 )
+_HELPERS = re.compile(
+    r"__(?:[a-z]+(?:[bdhkstx]f|[dhqst]i)[234]?(?:vfp)?|[a-z0-9]+[df][24]|memcpy_4|[a-z0-9]+_(?:chk|finite|stret)"
+    r"|[ds]to[iu]64|[iu]64to[ds]|(?:sin|cos|sincos)pif?|exp10f?|strn?dup|strtok_r|bzero|fentry__|morestack\w*"
+    r"|_(?:bzero|mem[a-z]+|str[a-z]+)(?:64)?|_?(?:chkstk|tls_get_)\w*|\w+_personality_\w+|CxxFrameHandler[34]"
+    r"|C_specific_handler|guard_\w+|clear_cache|dso_handle|size_returning_new\w*|small_\w*printf"
+    r"|(?:aarch64|aeabi|arm|atomic|cxa|cyg_profile|emutls|gcc|gnu|hexagon|kmpc|llvm|mips16|mspabi|nvvm|riscv|rt"
+    r"|safestack|sanitizer|security|ssp|stack|svml|sync|wasm|x86|(?:a|df|hwa|m|t|ub)san)_\w+)$"
+)
+"""What a pass or a code generator calls or knows, even where it is `internal`, as a linked-in runtime is."""
 _VECTOR_MATH = re.compile(rf"_ZGV[a-z][MN]|Sleef_|_simd_|amd_vr[ds]|armpl_s?v|v(?:{'|'.join(_MATH)})f$")
 """A vectorizer that is given such a library calls these. It knows nothing of the calls that are there already."""
 _LABELS = re.compile(
     r"\.L|(?:CPI|JTI)[0-9]+_[0-9]+$|.+\$local$|GCC_except_table[0-9]+$|DW\.ref\."
     r"|\.(?:l?(?:data|bss|rodata)|l?text|[st](?:data|bss)|(?:init|fini)_array|[cd]tors|gcc_except_table|eh_frame)(?:\.|$)"
     r"|\.(?:note\.|debug_|llvm[._]|comment$|stack_sizes$)|\.(?:symtab|strtab|group)$|\.(?:rela?|crel)\."
+    r"|rel\.ro(?:\.|$)"
 )
 """What an assembler keeps to itself, the labels that a code generator makes, less the private prefix, and its sections,
-each of which is a symbol on ELF."""
+each of which is a symbol on ELF. A variable `rel.ro` with a section of its own is in `.data.rel.ro`, and read-only."""
+_UNQUOTED = re.compile(r"(?:[0-9][\w$.]*|\.|)", re.ASCII)
+"""Symbols that LLVM prints bare, and that an assembler reads as a number, as the current place, or as nothing."""
 _STREAMS = ("stdin", "stdout", "stderr", "errno", "environ")
 _ENTRIES = ("main", "wmain", "WinMain", "wWinMain", "DllMain", "_start", "_init", "_fini")
 _LINKER = re.compile(r"__|section\$|segment\$|(?:_GLOBAL_OFFSET_TABLE_|_DYNAMIC|_etext|_edata|_end)$")
@@ -73,9 +85,15 @@ def _symbol_meaning(name: str, definition: Definition | None, arriving: bool) ->
         return "the assembler"
     if name in (*_STREAMS, *_ENTRIES) and not is_local:
         return "the C runtime"
-    if (_LINKER.match(name) and (arriving or not is_local)) or name in _SECTIONS:
+    if (_LINKER.match(name) and (arriving or not is_local)) or _HELPERS.match(name) or name in _SECTIONS:
         return "the compiler and the linker"
     return None
+
+
+def is_misread(name: str, definition: Definition | None) -> bool:
+    """In assembly text. An object file can hold any name. A private symbol gets a prefix, unless it has `\\01`."""
+    prefixed = getattr(definition, "linkage", "") == "private" and name[:1] != "\x01"
+    return not prefixed and bool(_UNQUOTED.fullmatch(name.removeprefix("\x01")))
 
 
 def meaning(name: str, definition: Definition | None, *, arriving: bool = False) -> str | None:

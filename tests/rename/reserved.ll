@@ -21,6 +21,11 @@
 ; RENAME @__const.main.a items GIVES @items = private
 ; RENAME @helper .Lhelper REFUSED belong to the assembler
 ; RENAME @__gxx_personality_v0 p REFUSED has a meaning
+; RENAME @__umodti3 divide REFUSED has a meaning to the compiler and the linker
+; RENAME @__stack_chk_guard canary REFUSED has a meaning to the compiler and the linker
+; RENAME @__bswap_32 swap GIVES void @swap()
+; RENAME @times rel.ro REFUSED belong to the assembler
+; RENAME @times rel.root GIVES @rel.root = internal
 ; RENAME @main start REFUSED the C runtime
 ; RENAME @__start_items first REFUSED the linker
 ; RENAME @times exp REFUSED belong to LLVM
@@ -35,6 +40,7 @@
 %opencl.event_t = type opaque
 @times = internal global i32 0
 @__const.main.a = private constant i8 0
+@__stack_chk_guard = internal global i64 0
 @item = global i8 0, section "items"
 @__start_items = external global i8
 declare ptr @malloc(i64)
@@ -42,6 +48,14 @@ declare void @"\01_free"(ptr)
 declare i32 @__gxx_personality_v0(...)
 
 define internal void @helper() {
+  ret void
+}
+
+define internal i128 @__umodti3(i128 %a, i128 %b) {
+  ret i128 0
+}
+
+define internal void @__bswap_32() {
   ret void
 }
 

@@ -54,3 +54,19 @@ def test_llvm_accepts_the_result(name, tool):
         command = [tool("llvm-as-14" if "llvm14" in name else "llvm-as-22"), "-disable-output"]
     done = subprocess.run(command, input=text, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("linkage", "new", "warns"),
+    [
+        ("internal", "1f", True),
+        ("internal", ".", True),
+        ("private", '"\\01"', True),
+        ("private", "1f", False),
+        ("internal", '"1-f"', False),
+    ],
+)
+def test_a_name_that_an_assembler_misreads_comes_with_a_warning(linkage, new, warns):
+    document = Document.parse(f"@v = {linkage} global i32 0\n")
+    change = rename_symbol(document, document.modules[0], Symbol("@v"), new)
+    assert ("assembler" in change.caveat) == warns
