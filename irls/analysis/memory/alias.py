@@ -54,16 +54,22 @@ class Aliases:
 
     def location(self, index: int, slot: int, size: int | None = None) -> Location:
         instruction = self._body.instructions[index]
-        pointer = instruction.args[slot]
+        return self._located(instruction.args[slot], instruction.form.types[slot].scalar.size)._replace(size=size)
+
+    def slot(self, alloca: int) -> Location:
+        result = self._body.instructions[alloca].form.result
+        return self._located(self._body.names[alloca] or "", result.size if result else 0)
+
+    def _located(self, pointer: Value, space: int) -> Location:
         if pointer not in self._locations:
-            address = decompose(self._body, self._function.scope, pointer, instruction.form.types[slot].scalar.size)
+            address = decompose(self._body, self._function.scope, pointer, space)
             made_at = self._body.defs.get(str(self._function.summary.places.place(pointer).root))
             targets, shift = self._model.pointer(pointer)
             known = not self._function.summary.opaque and (made_at is None or self._function.flow.live[made_at])
             self._locations[pointer] = Location(
                 address, None, _objects(targets.places, shift) if known else {}, made_at
             )
-        return self._locations[pointer]._replace(size=size)
+        return self._locations[pointer]
 
     @cached_property
     def _accessing(self) -> dict[int, list[Event]]:
@@ -168,6 +174,20 @@ class Aliases:
     def may_be_freed(self, location: Location) -> bool:
         """By this function, or by code that it gives the pointer to."""
         return bool(self.exposure(location)) or any(e.fate.freed for each in location.objects for e in each.events)
+
+    def may_be_given(self, location: Location, call: int) -> bool:
+        """Whether the callee may get a pointer to it, even one that it never accesses."""
+        return bool(self.exposure(location)) or any(
+            each in self._stored or (each, call) in self._uses for each in location.objects
+        )
+
+    @cached_property
+    def _stored(self) -> set[Object]:
+        return {each for event in self._model.graph.events if event.rule is Rule.HELD for each in event.targets.places}
+
+    @cached_property
+    def _uses(self) -> set[tuple[Object, int]]:
+        return {(each, event.at) for event in self._model.graph.events for each in event.targets.places}
 
     def shows_its_address(self, location: Location) -> bool:
         events = (event for each in location.objects for event in each.events)

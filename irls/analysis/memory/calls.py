@@ -51,6 +51,8 @@ class Outcome:
     """Whether it calls through a pointer that may lead anywhere."""
     targets: dict[str, Callee] = field(default_factory=dict)
     """Of the instruction's own call."""
+    reached: set[str] = field(default_factory=set)
+    """The functions that it, or a callee on its behalf, calls through a pointer."""
 
     @property
     def is_followed(self) -> bool:
@@ -252,6 +254,7 @@ class Calls:
     def _enter(self, call: Call, name: str, callee: Callee) -> None:
         """One instruction replays a target once, however many of its callees' calls lead there."""
         graph, outcome, transfer = self._graph, self.outcomes[call.at], callee.transfer
+        outcome.reached.add(name)
         if call.own:
             outcome.targets[name] = callee
         else:

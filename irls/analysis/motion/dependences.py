@@ -9,11 +9,11 @@ from itertools import product
 from typing import Literal
 
 from irls.analysis.control.ranges import Ranges
-from irls.analysis.meanings import REFUSE
 from irls.analysis.memory.alias import Aliases, Location
 from irls.analysis.memory.metadata import AliasMetadata
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.windows import Window, Windows
+from irls.analysis.motion.callees import Callees
 from irls.analysis.motion.effects import (
     CONVERGENCE,
     FUNCLET,
@@ -31,15 +31,12 @@ from irls.analysis.motion.places import Pins
 from irls.analysis.motion.speculation import Speculation
 from irls.analysis.solve.facts import WRITE
 from irls.analysis.solve.function import Function
-from irls.analysis.solve.sites import Site
 from irls.ir.words import ACCESSES
 
 Dependence = Literal[
     "wall", "funclet", "thread", "convergence", "stack", "lifetime", "hidden", "scope", "ordering", "memory",
     "guards", "skipped", "frame",
 ]  # fmt: skip
-
-MOST_CALLEES = 64
 
 _STATES: dict[int, Dependence] = {
     STACK: "stack",
@@ -58,7 +55,7 @@ class Dependences:
         self.effects: Callable[[int], Effects] = cache(partial(effects_of, function, self._aliases))
         ranges = Ranges(function.flow)
         self._windows = Windows(function.body, function.scope, ranges)
-        self._reached: dict[tuple[str | None, Callable[[Function], bool]], bool] = {}
+        self._callees = Callees(function)
         self.places, self._frame = Pins(function), Frame(function, self._aliases.may_precede)
         self.speculation = Speculation(function, self._aliases, ranges, self.effects)
 
@@ -107,16 +104,9 @@ class Dependences:
             return "scope"
         if self._releases_slot(first, second) or self._releases_slot(second, first):
             return "stack"
-        markers = [self.function.meaning(index).move.get("lifetime") for index in (first, second)]
-        if markers == ["llvm.lifetime.start", "llvm.lifetime.end"]:
-            # Two slots that were alive together could come to share an address.
+        if self._may_share_an_address(first, second):
             return "lifetime"
-        # So could a slot and one of a callee's.
-        if markers[0] == "llvm.lifetime.start" and self._shows_slot(first) and self._may_take_stack(second):
-            return "lifetime"
-        if markers[1] == "llvm.lifetime.end" and self._shows_slot(second) and self._may_take_stack(first):
-            return "lifetime"
-        if self._has("restores-stack", second) and self._may_take_stack(first):
+        if self._has("restores-stack", second) and self._callees.may_take_stack(first):
             return "stack"
         shared = one.writes & other.reads | one.reads & other.writes | one.writes & other.writes & ~LIVENESS
         if shared & CONVERGENCE and not self._has("convergent", first, second):
@@ -124,7 +114,8 @@ class Dependences:
         if shared & (HIDDEN | LIVENESS) and self._has("claims-live", first, second):
             return "lifetime"
         found = next((kind for state, kind in _STATES.items() if shared & state), None)
-        return found or ("ordering" if self._hands_over(first, second) else None)
+        found = found or ("ordering" if self._hands_over(first, second) else None)
+        return found or self._breaks_promise(first, second) or self._breaks_promise(second, first)
 
     def _hands_over(self, first: int, second: int) -> bool:
         """A fence in a callee also orders an object that is private for now. A later callee or the caller may publish
@@ -172,23 +163,35 @@ class Dependences:
         return self._aliases.is_shared(access.location)
 
     def _may_hold_atomics(self, index: int) -> bool:
-        if not self.effects(index).relaxed:
-            return False
-        site = self.function.site(index)
-        return _is_unknown_inside(site) if site.intrinsic else self._reaches(site.target, _holds_atomics)
+        return self.effects(index).relaxed and self._callees.may_hold_atomics(self.function.site(index))
 
     def _shows_slot(self, marker: int) -> bool:
         return any(self._aliases.shows_its_address(access.location) for access in self.effects(marker).accesses)
 
-    def _may_take_stack(self, index: int) -> bool:
-        """Whether it is a call that may make a stack object, and tell where that lies."""
-        site = self.function.summary.sites.get(index)
-        return site is not None and not site.library and self._reaches(site.target, _holds_slots)
+    def _may_share_an_address(self, first: int, second: int) -> bool:
+        """Two slots that were alive together could come to, and so could a slot and one of a callee's."""
+        markers = [self.function.meaning(index).move.get("lifetime") for index in (first, second)]
+        starts, ends = markers[0] == "llvm.lifetime.start", markers[1] == "llvm.lifetime.end"
+        if starts and ends:
+            return True
+        if ends:
+            return self._shows_slot(second) and self._callees.may_take_stack(first)
+        if self._has("allocates", first) and not self.function.summary.is_static(first):
+            return self._aliases.shows_its_address(self._aliases.slot(first)) and self._callees.may_take_stack(second)
+        return starts and self._shows_slot(first) and self._callees.may_take_stack(second)
 
-    def _reaches(self, callee: str | None, test: Callable[[Function], bool]) -> bool:
-        if (callee, test) not in self._reached:
-            self._reached[callee, test] = _may_reach(self.function, callee, test)
-        return self._reached[callee, test]
+    def _breaks_promise(self, call: int, other: int) -> Dependence | None:
+        """One that is made inside the callee, of an object that `other` touches or whose life it starts or ends."""
+        if not self.effects(call).relaxed or not (promises := self._callees.promises(call)):
+            return None
+        effects = self.effects(other)
+        orders = effects.acquires or effects.releases
+        unnamed = (effects.elsewhere and not effects.only_errno) or effects.writes & STACK or orders
+        if not unnamed and not any(self._aliases.may_be_given(access.location, call) for access in effects.accesses):
+            return None
+        if "claims-live" in promises and (effects.writes & LIVENESS or orders):
+            return "lifetime"
+        return "memory" if "stores-back" in promises else None
 
     def _may_overlap(self, one: int, other: int) -> bool:
         pairs = product(self.effects(one).accesses, self.effects(other).accesses)
@@ -277,33 +280,3 @@ class Dependences:
         if target.kind is Kind.FRAME:
             return bool(target.name) and self.function.summary.is_permanent(target.at)
         return target.kind in (Kind.PARAMETER, Kind.HEAP, Kind.GLOBAL)
-
-
-def _is_unknown_inside(site: Site) -> bool:
-    """Of an intrinsic: whether it is a target's, or another whose accesses may be atomic."""
-    return bool(site.meaning.heap.keys() & {REFUSE, "atomic"})
-
-
-def _holds_atomics(function: Function) -> bool:
-    summary = function.summary
-    ordered = any(function.body.instructions[index].form.orderings for index in summary.accesses)
-    return ordered or any(site.intrinsic and _is_unknown_inside(site) for site in summary.sites.values())
-
-
-def _holds_slots(function: Function) -> bool:
-    copies = any("byval" in each.attributes for each in function.body.parameters)
-    return copies or any(each.op == "alloca" for each in function.body.instructions)
-
-
-def _may_reach(function: Function, callee: str | None, test: Callable[[Function], bool]) -> bool:
-    """Whether the callee, or a function that it calls, passes the test or is out of view."""
-    pending, seen = [callee], {callee}
-    while pending:
-        found = function.other(pending.pop())
-        if found is None or not found.exact or len(seen) > MOST_CALLEES or test(found):
-            return True
-        for site in found.summary.sites.values():
-            if not site.library and site.target not in seen:
-                seen.add(site.target)
-                pending.append(site.target)
-    return False

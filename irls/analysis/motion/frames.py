@@ -1,12 +1,14 @@
 """What a plain computation owes to a coroutine's frame, once the coroutine is cut up at its suspends.
 
 A value that lives across a suspend is read back from the frame, which must then still be there. A slot whose lifetime
-crosses no suspend stays on the stack, where it has another address after each of them.
+crosses no suspend stays on the stack, where it has another address after each of them. A `byval` parameter that
+is used after one is copied into the frame.
 """
 
 from collections.abc import Callable, Iterable
 
 from irls.analysis.solve.function import Function
+from irls.analysis.solve.sites import BY_COPY
 from irls.lazy import cached_property
 
 
@@ -15,7 +17,7 @@ class Frame:
         self._function, self._body, self._may_precede = function, function.body, may_precede
 
     def uses_a_slot(self, index: int) -> bool:
-        """Whether an operand is an alloca's address, or is computed from one."""
+        """Whether an operand is the address of an alloca or of a `byval` copy, or is computed from one."""
         return index in self._slot_users
 
     def may_be_released_by(self, index: int) -> bool:
@@ -34,7 +36,8 @@ class Frame:
 
     @cached_property
     def _slot_users(self) -> set[int]:
-        return self._users(index for index, each in enumerate(self._body.instructions) if each.op == "alloca")
+        allocas = (index for index, each in enumerate(self._body.instructions) if each.op == "alloca")
+        return self._users(allocas, (each.name for each in self._body.parameters if BY_COPY & each.attributes.keys()))
 
     @cached_property
     def _frame_users(self) -> set[int]:

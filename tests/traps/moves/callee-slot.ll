@@ -56,3 +56,26 @@ define i64 @unseen() {
   call void @llvm.lifetime.end.p0(ptr %a)
   ret i64 %d ; <B>
 }
+
+; MOVE @not_allocated A B no -- the slot would lie where the callee's frame was
+; MOVE @not_allocated A C yes -- nothing learns that slot's address
+define i64 @not_allocated(i32 %n) {
+  %a = alloca i64, i32 %n ; <B>
+  %b = alloca i64, i32 %n ; <C>
+  %here = call i64 @distance(ptr null) ; <A>
+  %there = ptrtoint ptr %a to i64
+  %d = sub i64 %here, %there
+  ret i64 %d
+}
+
+declare void @qsort(ptr, i64, i64, ptr)
+
+; MOVE @called_back A B no -- the comparator may have a slot
+define i64 @called_back(ptr %items, ptr %compare) {
+  %a = alloca i64
+  call void @llvm.lifetime.start.p0(ptr %a)
+  %there = ptrtoaddr ptr %a to i64
+  call void @qsort(ptr %items, i64 2, i64 4, ptr %compare) ; <A>
+  call void @llvm.lifetime.end.p0(ptr %a)
+  ret i64 %there ; <B>
+}

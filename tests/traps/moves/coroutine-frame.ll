@@ -62,3 +62,21 @@ out:
   call void @llvm.coro.end(ptr %handle, i1 false, token none)
   ret i64 0
 }
+
+; MOVE @copied A S no -- after the suspend the parameter is a copy in the frame, and the caller's stack is gone
+; MOVE @copied B S yes -- that one is no copy
+define ptr @copied(ptr %memory, ptr byval(i64) %copy, ptr %p) presplitcoroutine {
+  %id = call token @llvm.coro.id(i32 0, ptr null, ptr null, ptr null)
+  %handle = call ptr @llvm.coro.begin(token %id, ptr %memory)
+  %how = call i8 @llvm.coro.suspend(token none, i1 false) ; <S>
+  switch i8 %how, label %out [i8 0, label %resumed]
+resumed:
+  %a = freeze ptr %copy ; <A>
+  %b = freeze ptr %p ; <B>
+  call void @put(ptr %a)
+  call void @put(ptr %b)
+  br label %out
+out:
+  call void @llvm.coro.end(ptr %handle, i1 false, token none)
+  ret ptr %handle
+}

@@ -1,0 +1,141 @@
+"""What a call may hold that its behaviour does not show: atomics, stack objects, and promises about its pointers.
+
+The bodies that it may run are searched, up to a fixed number. Past that, it may hold anything.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
+from irls.analysis import meanings
+from irls.analysis.meanings import REFUSE
+from irls.analysis.solve.facts import CALLS_BACK, WRITE
+from irls.analysis.solve.function import Function
+from irls.analysis.solve.sites import Site
+from irls.ir.values import is_global
+
+MOST_CALLEES = 64
+
+_PROMISES = frozenset({"claims-live", "stores-back"})
+_CLAIMING, _STORING = (meanings.words("move", rule) for rule in ("claims-live", "stores-back"))
+
+
+class Callees:
+    def __init__(self, function: Function) -> None:
+        self._function = function
+        self._reaches = cache(partial(_may_reach, function))
+        self._look_into = cache(partial(_look_into, function))
+        self._promised: dict[frozenset[str], frozenset[str]] = {}
+
+    def may_hold_atomics(self, site: Site) -> bool:
+        return _is_unknown_inside(site) if site.intrinsic else self._reaches(site.target, _holds_atomics)
+
+    def may_take_stack(self, index: int) -> bool:
+        """Whether it is a call that may make a stack object, and tell where that lies."""
+        site = self._function.summary.sites.get(index)
+        return site is not None and _runs_a_body(site) and self._reaches(site.target, _holds_slots)
+
+    def promises(self, index: int) -> frozenset[str]:
+        """The rules `claims-live` and `stores-back`, where a body that the call runs makes that promise.
+
+        A wrapper that only hands its pointer to a `dereferenceable` parameter is deduced to touch nothing, yet LLVM may
+        speculate a load there. Of code out of view, the written attributes tell all.
+        """
+        names = frozenset(_targets(self._function, index))
+        if names not in self._promised:
+            self._promised[names] = self._promised_within(names)
+        return self._promised[names] | _of_pointed_headers(self._function, index)
+
+    def _promised_within(self, names: frozenset[str]) -> frozenset[str]:
+        pending, seen, promised = list(names), set(names), set[str]()
+        while pending and len(seen) <= MOST_CALLEES:
+            own, targets = self._look_into(pending.pop())
+            pending += targets - seen
+            promised |= own
+            seen |= targets
+        return _PROMISES if pending else frozenset(promised)
+
+
+def _is_unknown_inside(site: Site) -> bool:
+    """Of an intrinsic: whether it is a target's, or another whose accesses may be atomic."""
+    return bool(site.meaning.heap.keys() & {REFUSE, "atomic"})
+
+
+def _runs_a_body(site: Site) -> bool:
+    """Of the program's own, as `qsort` does too."""
+    return not site.library or (not site.intrinsic and not site.allocator and bool(site.written.effects & CALLS_BACK))
+
+
+def _holds_atomics(function: Function) -> bool:
+    summary = function.summary
+    ordered = any(function.body.instructions[index].form.orderings for index in summary.accesses)
+    return ordered or any(site.intrinsic and _is_unknown_inside(site) for site in summary.sites.values())
+
+
+def _holds_slots(function: Function) -> bool:
+    copies = any("byval" in each.attributes for each in function.body.parameters)
+    return copies or any(each.op == "alloca" for each in function.body.instructions)
+
+
+def _may_reach(function: Function, callee: str | None, test: Callable[[Function], bool]) -> bool:
+    """Whether the callee, or a function that it calls, passes the test or is out of view."""
+    pending, seen = [callee], {callee}
+    while pending:
+        found = function.other(pending.pop())
+        if found is None or not found.exact or len(seen) > MOST_CALLEES or test(found):
+            return True
+        for site in found.summary.sites.values():
+            if _runs_a_body(site) and site.target not in seen:
+                seen.add(site.target)
+                pending.append(site.target)
+    return False
+
+
+def _pointed(function: Function, index: int) -> set[str]:
+    outcome = function.evaluation.model.calls.outcomes.get(index)
+    return outcome.reached if outcome else set()
+
+
+def _targets(function: Function, index: int) -> set[str]:
+    """The functions that an instruction is known to call, by name or through a pointer."""
+    site = function.summary.sites.get(index)
+    return _pointed(function, index) | ({site.target} if site and site.target and not site.library else set())
+
+
+def _of_pointed_headers(function: Function, index: int) -> set[str]:
+    """No word of a call shows the attributes of a function that it reaches through a pointer."""
+    found = set[str]()
+    for name in _pointed(function, index):
+        other = function.other(name)
+        if header := other.header if other else function.scope.header(name):
+            positions = header.result, *(each.attributes for each in header.parameters)
+            found |= _PROMISES & meanings.read(meanings.attribute_words("parameter", *positions)).move.keys()
+    return found
+
+
+def _look_into(function: Function, name: str) -> tuple[set[str], set[str]]:
+    """What one body promises, and the functions that it calls."""
+    promised, targets = set[str](), set[str]()
+    if (found := function.other(name)) and found.exact:
+        promised.update(_promised_by(found))
+        for index in found.summary.sites:
+            promised |= _of_pointed_headers(found, index)
+            targets |= _targets(found, index)
+    return promised, targets
+
+
+def _promised_by(function: Function) -> Iterator[str]:
+    """Its own slots are none of a caller's business, and a global is never freed."""
+    summary, instructions = function.summary, function.body.instructions
+    if any(_CLAIMING.intersection(each.form.attachments) for each in instructions):
+        yield "claims-live"
+    for index, site in summary.sites.items():
+        if _CLAIMING & site.result.keys() or (site.intrinsic == "assume" and "bound" in site.meaning.move):
+            yield "claims-live"
+        for slot, attributes in enumerate(site.parameters):
+            root = summary.places.place(instructions[index].args[slot]).root
+            if summary.places.is_alloca(root):
+                continue
+            if _CLAIMING & attributes.keys() and not is_global(root):
+                yield "claims-live"
+            if _STORING & attributes.keys() and not function.call(index).arguments[slot].access & WRITE:
+                yield "stores-back"
