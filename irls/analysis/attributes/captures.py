@@ -26,9 +26,14 @@ def capturing(target: Object, components: int = EVERYTHING) -> list[Event]:
 
 
 def escape_before_a_free(target: Object, freeing: Collection[int], precedes: Callable[[int], bool]) -> Event | None:
-    """A capture after which a call may free the copy. A callee's `nofree` parameter speaks for its own call."""
+    """A capture after which a call may free the copy.
+
+    A callee's `nofree` parameter speaks for its own call. That of a callback, which has no operand here, does not speak
+    for what the instruction does after the callback has returned.
+    """
     for event in capturing(target, WRITE_PROVENANCE) if freeing else ():
-        if (event.at in freeing and event.rule is not Rule.ARGUMENT) or precedes(event.at):
+        vouched = event.rule is Rule.ARGUMENT and event.slot is not None
+        if (event.at in freeing and not vouched) or precedes(event.at):
             return event
     return None
 

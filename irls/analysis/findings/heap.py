@@ -168,16 +168,19 @@ class _Candidate:
             Bar.ALIGN_UNKNOWN: not align or align & (align - 1) != 0 or align > facts.MAX_ALIGN,
             Bar.ADDRESS_SPACE: form.result.size not in (0, self.summary.stack_space),
             Bar.CALL_FORM: not self.is_removable(self.index),
+            # Even one that never runs would leave the slot dead until it does.
+            Bar.SHARED_MARKER: self.function.promises.marks,
             Bar.RECURSIVE: self.function.recursive and not self.is_scoped,
         }
         return next((Obstacle(bar, self.index) for bar, applies in bars.items() if applies), None)
 
     def is_removable(self, call: int) -> bool:
+        """Without one that never returns, code would run that the analyses have taken for dead."""
         form = self.body.instructions[call].form
         assert form.call
-        return (
-            form.op != "callbr" and "musttail" not in form.flags and all(b.tag == "funclet" for b in form.call.bundles)
-        )
+        is_plain = form.op != "callbr" and "musttail" not in form.flags
+        returns = bool(self.function.evaluation.flow.calls[call].effects & facts.RETURNS)
+        return is_plain and returns and all(bundle.tag == "funclet" for bundle in form.call.bundles)
 
     def event_bar(self, event: Event) -> Bar | None:
         """What rules the move out by either argument."""
@@ -193,8 +196,6 @@ class _Candidate:
                 return Bar.CALL_FORM
         elif site and _must_stay_tail(self.summary, event.at):
             return Bar.MUSTTAIL
-        elif event.rule is Rule.MARKER and others:
-            return Bar.SHARED_MARKER
         hazards = event.fate.hazards
         if site and refusing_word(site.meaning):
             return Bar.WORD
@@ -254,10 +255,11 @@ class _Candidate:
     def hides_alignment(self) -> bool:
         """Whether the allocator may give more alignment than it states, which code out of view may count on.
 
-        Its family does not tell: `valloc` is of `malloc`'s.
+        Its family does not tell: `valloc` is of `malloc`'s. And an `allockind` may leave out `allocalign`.
         """
-        known = bare(self.site.target or "@") in libcalls.LIBRARY or "align" in self.site.result
-        return self.allocator.align is None and not known
+        routine = libcalls.LIBRARY.get(bare(self.site.target or "@"))
+        is_ordinary = routine and routine.allocator and routine.allocator.align is None
+        return self.allocator.align is None and not is_ordinary and "align" not in self.site.result
 
     def unseen_obstacle(self, unseen: bool, escapes: bool) -> Obstacle | None:
         """What the code that gets the object, and that was not followed, may take for granted."""
@@ -296,7 +298,7 @@ class _Candidate:
             zeroed=allocator.contents == "zeroed",
             frees=tuple(frees),
             untail=function.tail_calls if escape else tuple(tails),
-            markers=tuple([event.at for event in uses if event.rule is Rule.MARKER]),
+            markers=tuple(self.summary.markers.get(self.object.name, ())),
             escape=escape,
         )
 

@@ -155,7 +155,7 @@ class Calls:
                     source = positions.get(member)
                     slot = None if source is None else call.slot(source)
                     graph.store(_at_offset(pointers[member], offset), pointer, span, at, slot, Inside(name, member))
-            if node.resized:
+            if node.resized is not None:
                 graph.events.append(Event(at, Rule.RESIZE, fate, *pointer, other=places(node.resized), inside=inside))
         for rule, members in transfer.groups:
             events = []
@@ -260,9 +260,12 @@ class Calls:
         else:
             # The same function may be on the stack already, with other arguments.
             outcome.effects |= facts.RECURSES | facts.CALLS_BACK
+            call = replace(call, first_slot=None)
         if transfer is None or (transfer.null_is_address and not graph.null_is_address):
             call = replace(call, behaviour=meet(call.behaviour, callee.behaviour))
-            self.add_effects(call.at, call.behaviour.effects, call.behaviour.memory)
+            effects, memory, _ = call.behaviour
+            # To such a body, a null that it is given here is an address.
+            self.add_effects(call.at, effects, facts.beyond_arguments(memory) if transfer else memory)
             for position in (position for position, argument in enumerate(call.arguments) if argument):
                 self.pass_argument(call, position, inside=Inside(name, -1, position))
             if call.result:
@@ -272,8 +275,6 @@ class Calls:
             arguments = [argument and (graph.variable(), ZERO) for argument in call.arguments]
             behaviour = meet(call.behaviour, callee.behaviour) if call.own else callee.behaviour
             entered = replace(call, arguments=arguments, result=graph.variable(), behaviour=behaviour)
-            if not call.own:
-                entered.first_slot = None
             self._entered[call.at, name, call.own] = entered
             self.replay(entered, name, transfer)
         elif transfer.calls:

@@ -45,7 +45,8 @@ class Proxy(NamedTuple):
     numbered: frozenset[Span] = frozenset()
     loads: tuple[tuple[Span, int], ...] = ()
     cells: tuple[tuple[Span, Refs], ...] = ()
-    resized: Refs = ()
+    resized: Refs | None = None
+    """What `realloc` makes of it. Empty where that dies with the call, and None where it is not resized."""
     shared: bool = False
     kept: bool = False
     escaped: bool = False
@@ -255,13 +256,14 @@ class Export:
     def _describe(self, members: list[Object], groups: dict[tuple[Rule, tuple[int, ...]], None]) -> Proxy:
         plain, zeroed, numbered, resized = set[Span](), set[Span](), set[Span](), set[int]()
         loads, cells, fates = set[tuple[Span, int]](), dict[Span, list[Pointer]](), list[Fate]()
-        shared = False
+        shared = is_resized = False
         for each in members:
             stated = []
             for event in each.events:
                 if event.rule not in IN_THE_GRAPH:
                     stated.append(event)
                     if event.rule is Rule.RESIZE and event.other:
+                        is_resized = True
                         resized.update(self._successors(event.other))
                 elif event.other and event.rule in RELATIONS and not each.static:
                     peers = self._known(event.other)
@@ -296,7 +298,7 @@ class Export:
             compacted(frozenset(numbered)),
             tuple(sorted(loads)),
             tuple([(span, self._places(*stored)) for span, stored in sorted(cells.items())]),
-            tuple([(number, ZERO) for number in sorted(resized)]),
+            tuple([(number, ZERO) for number in sorted(resized)]) if is_resized else None,
             shared,
             any(each.kept for each in members),
             any(each.escaped for each in members),

@@ -67,6 +67,11 @@ def join(one: Behaviour, other: Behaviour) -> Behaviour:
     return Behaviour(one.effects | other.effects, one.memory | other.memory, arguments)
 
 
+def beyond_arguments(memory: int) -> int:
+    """For a callee whose arguments lead to memory that the caller's operands do not show."""
+    return memory | (memory >> ARGUMENT & READ_WRITE) << OTHER
+
+
 _COMPONENTS = {"address_is_null": IS_NULL, "address": ADDRESS, "read_provenance": READ_PROVENANCE}
 _COMPONENTS |= {"provenance": PROVENANCE, "none": 0}
 _ACCESSES = ("none", "read", "write", "readwrite")

@@ -14,7 +14,7 @@ from irls.analysis.solve.facts import CALLS_BACK
 from irls.analysis.solve.libcalls import HEAP_ONLY
 from irls.analysis.solve.summary import Summary
 from irls.ir.cfg import components_from
-from irls.ir.values import bare, is_global, is_local
+from irls.ir.values import Value, bare, is_global, is_local
 
 
 class Promises(NamedTuple):
@@ -23,9 +23,11 @@ class Promises(NamedTuple):
     unchanging: str = ""
     align: int = 1
     heap_only: str = ""
-    """A function that it calls, which asks the allocator about a block."""
+    """A function that it calls or may get the address of, which asks the allocator about a block."""
     measures: bool = False
     """Whether it asks `llvm.objectsize`."""
+    marks: bool = False
+    """Whether it has a lifetime marker on a pointer whose object the text does not show, as before LLVM 22."""
 
 
 class Outgoing(NamedTuple):
@@ -93,6 +95,12 @@ def _promises(summary: Summary) -> Promises:
     return Promises(
         max((meaning.heap.get("unchanging", "") for meaning in found), default=""),
         max(aligns),
-        max(HEAP_ONLY.intersection(map(bare, summary.targets)), default=""),
+        max(HEAP_ONLY.intersection(map(bare, summary.named)), default=""),
         any("measures" in meaning.heap for meaning in found),
+        any(is_local(root) and not _is_made_here(summary, root) for root in summary.markers),
     )
+
+
+def _is_made_here(summary: Summary, root: Value) -> bool:
+    site = summary.sites.get(summary.body.defs.get(str(root), -1))
+    return summary.places.is_alloca(root) or bool(site and site.allocator)

@@ -114,7 +114,7 @@ def settle(written: Behaviour, deduced: Behaviour | None, traits: Traits) -> Beh
     """Both together, with all that follows from them."""
     effects, memory, arguments = meet(written, _uncontradicted(written, deduced)) if deduced else written
     if traits.forwards:
-        memory |= (memory >> facts.ARGUMENT & READ_WRITE) << facts.OTHER
+        memory = facts.beyond_arguments(memory)
     if not memory & WRITES_ALL:
         effects &= ~facts.FREES
     # Not from a deduced `memory(none)`: the body may hold a convergent call without being marked convergent.
@@ -161,6 +161,8 @@ def through_pointer(scope: Scope, header: Header) -> Behaviour | None:
         return None
     written, traits = declared(header, attributes)
     settled = settle(written, None, traits)
+    if "null-is-address" in meaning.facts:
+        settled = settled._replace(memory=facts.beyond_arguments(settled.memory))
     stated = zip(settled.arguments, positions, strict=True)
     return settled._replace(arguments=tuple([fate._replace(stated_align=own.get("align", 1)) for fate, own in stated]))
 
@@ -274,6 +276,9 @@ def _site(scope: Scope, form: Form, callee: str | None, volatile: bool, no_built
     if header and builtin and not header.is_definition and not intrinsic:
         known = libcalls.library_function(name, signature)
     allocator = (_allocator(attributes, parameters) or (known.allocator if known else None)) if builtin else None
+    if allocator and allocator.kind != "free" and any("returned" in each for each in parameters):
+        # Its result is the argument, as where `realloc` grows a block in place, and no new object.
+        allocator = None
     if known:
         # Under `strictfp` the rounding mode and the status flags count, and they are inaccessible memory.
         strict = "strictfp" in attributes and any(part.kind == "float" for part in signature.parts)

@@ -143,3 +143,59 @@ define double @strict(double %x) strictfp {
   %r = call double @fmax(double %x, double 1.0) strictfp
   ret double %r
 }
+
+declare noalias ptr @memalign(i64, i64) allockind("alloc,uninitialized") allocsize(1) "alloc-family"="malloc"
+declare ptr @aligned_alloc(i64, i64)
+
+; HEAP @unmarked %known yes -- its name says which argument is the alignment
+; HEAP @unmarked %silent no -- its `allockind` has no `allocalign`, and the callee can see the alignment
+define void @unmarked() {
+  %known = call ptr @aligned_alloc(i64 128, i64 128)
+  call void @look(ptr %known)
+  call void @free(ptr %known)
+  %silent = call ptr @memalign(i64 128, i64 128)
+  call void @look(ptr %silent)
+  call void @free(ptr %silent)
+  ret void
+}
+
+declare void @abort()
+
+define noalias ptr @refuse(i64 %n) allockind("alloc,uninitialized") allocsize(0) "alloc-family"="malloc" {
+  call void @abort()
+  unreachable
+}
+
+define void @refuse_free(ptr allocptr %p) allockind("free") "alloc-family"="malloc" {
+  call void @abort()
+  unreachable
+}
+
+; HEAP @refused %m no -- without the call, the free that was dead would get the slot
+define void @refused() {
+  %m = call ptr @refuse(i64 8)
+  call void @free(ptr %m)
+  ret void
+}
+
+; HEAP @never_freed %m no -- so it would without this one
+define void @never_freed() {
+  %m = call ptr @malloc(i64 8)
+  call void @refuse_free(ptr %m)
+  call void @free(ptr %m)
+  ret void
+}
+
+declare ptr @bump(ptr returned, i64) allockind("alloc,uninitialized") allocsize(1) "alloc-family"="bump"
+
+; HEAP @bumped %m no -- the result is the argument, and no new object
+define void @bumped(ptr %p, i1 %c) {
+entry:
+  br label %turn
+turn:
+  %m = call ptr @bump(ptr %p, i64 8)
+  store i32 1, ptr %m
+  br i1 %c, label %turn, label %done
+done:
+  ret void
+}
