@@ -52,6 +52,7 @@ _BARS = {
     Bar.ALIGN_UNKNOWN: "its alignment is not a constant power of two",
     Bar.ADDRESS_SPACE: "it is used in an address space that the stack is not in",
     Bar.CALL_FORM: "the call to {callee} is `musttail`, never returns, or has a bundle or a result, so it must stay",
+    Bar.OUTPUT: "{callee} may also write through another argument, so that call must stay",
     Bar.RECURSIVE: "the function may be recursive, so its frames could overflow the stack",
     Bar.RETURNS_TWICE: "{callee} can return twice, so two of its objects could be live at once",
     Bar.RESIZED: "{callee} may resize it, which needs a heap pointer",

@@ -22,7 +22,7 @@ from irls.analysis.solve.evaluation import Evaluation
 from irls.analysis.solve.reach import Promises
 from irls.analysis.solve.rules import Rule
 from irls.analysis.solve.summary import Summary
-from irls.ir.values import bare
+from irls.ir.values import bare, is_global, is_local
 from irls.lazy import cached_property
 
 FUNDAMENTAL_ALIGN = 16
@@ -49,6 +49,7 @@ class Bar(Enum):
     ALIGN_HIDDEN = auto()
     ADDRESS_SPACE = auto()
     CALL_FORM = auto()
+    OUTPUT = auto()
     RECURSIVE = auto()
     RESIZED = auto()
     HEAP_ONLY = auto()
@@ -168,6 +169,7 @@ class _Candidate:
             Bar.ALIGN_UNKNOWN: not align or align & (align - 1) != 0 or align > facts.MAX_ALIGN,
             Bar.ADDRESS_SPACE: form.result.size not in (0, self.summary.stack_space),
             Bar.CALL_FORM: not self.is_removable(self.index),
+            Bar.OUTPUT: self.has_output(self.index),
             # Even one that never runs would leave the slot dead until it does.
             Bar.SHARED_MARKER: self.function.promises.marks,
             Bar.RECURSIVE: self.function.recursive and not self.is_scoped,
@@ -182,6 +184,16 @@ class _Candidate:
         returns = bool(self.function.evaluation.flow.calls[call].effects & facts.RETURNS)
         return is_plain and returns and all(bundle.tag == "funclet" for bundle in form.call.bundles)
 
+    def has_output(self, call: int) -> bool:
+        """Whether the call may write through another argument, such as a status, which would be lost with it."""
+        summary, (_, _, form, args, _) = self.summary, self.body.instructions[call]
+        for slot, fate in enumerate(self.function.evaluation.flow.calls[call].arguments):
+            if fate.access & facts.WRITE and form.types[slot].kind == "ptr" and slot != summary.sites[call].frees:
+                root = summary.places.place(args[slot]).root
+                if is_local(root) or (is_global(root) and not ((own := summary.statics.get(root)) and own.constant)):
+                    return True
+        return False
+
     def event_bar(self, event: Event) -> Bar | None:
         """What rules the move out by either argument."""
         site, others = self.summary.sites.get(event.at), event.targets.places.keys() - {self.object}
@@ -194,6 +206,8 @@ class _Candidate:
                 return Bar.SHARED_FREE
             if not self.is_removable(event.at) or self.body.names[event.at]:
                 return Bar.CALL_FORM
+            if self.has_output(event.at):
+                return Bar.OUTPUT
         elif site and _must_stay_tail(self.summary, event.at):
             return Bar.MUSTTAIL
         hazards = event.fate.hazards

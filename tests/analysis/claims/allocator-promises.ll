@@ -199,3 +199,20 @@ turn:
 done:
   ret void
 }
+
+declare noalias ptr @take(i64, ptr) allockind("alloc,uninitialized") allocsize(0) "alloc-family"="take"
+declare void @give(ptr allocptr, ptr) allockind("free") "alloc-family"="take"
+
+; HEAP @reported %quiet yes -- it has nowhere to write
+; HEAP @reported %unwritten yes -- it only reads
+; HEAP @reported %taken no -- the status would stay unset
+; HEAP @reported %given no -- so would that of the free
+define void @reported(ptr %status) {
+  %quiet = call ptr @take(i64 8, ptr null)
+  call void @give(ptr %quiet, ptr null)
+  %unwritten = call ptr @take(i64 8, ptr readonly %status)
+  %taken = call ptr @take(i64 8, ptr %status)
+  %given = call ptr @take(i64 8, ptr null)
+  call void @give(ptr %given, ptr @sink)
+  ret void
+}
