@@ -117,9 +117,9 @@ def ending(step: Step) -> Step:
     if hop.slot is not None and entity and entity.header and hop.slot >= len(entity.header.parameters):
         return step.but(Rule.VARIADIC)
     if callee is None:
-        return step.but(
-            Rule.BROKEN if entity and entity.kind == "function" else Rule.LIBRARY if site.library else Rule.DECLARED
-        )
+        # What `qsort` calls back is the program's own.
+        declared = Rule.LIBRARY if site.library and hop.callee in (None, site.target) else Rule.DECLARED
+        return step.but(Rule.BROKEN if entity and entity.kind == "function" else declared)
     if callee.summary.opaque or not callee.exact:
         return step.but(Rule.OPAQUE if callee.summary.opaque else Rule.REPLACEABLE)
     return step.but(Rule.BUNDLE if form.call and form.call.bundles else Rule.UNFOLLOWED)

@@ -345,3 +345,15 @@ define void @overwritten(ptr %p) {
   call void @unknown(ptr %s)
   ret void
 }
+
+declare ptr @bsearch(ptr, ptr, i64, i64, ptr)
+declare i32 @compares(ptr, ptr)
+
+; SAYS @searches %key Could not rule out `address, provenance`: `@compares` is only declared, and does not say `captures(none)` on its parameter.
+;   `%key` is passed to `@bsearch` as argument 1, which may hand it on through a function pointer.
+;   `@compares` is only declared, and does not say `captures(none)` on its parameter.
+;   If `captures(none)` on its parameter is true of `@compares`, writing it there would remove this cause.
+define void @searches(ptr %key, ptr %all) {
+  %found = call ptr @bsearch(ptr %key, ptr %all, i64 3, i64 8, ptr @compares)
+  ret void
+}
