@@ -300,7 +300,7 @@ def test_a_workspace_names_programs_only_once_trusted(tool, vsix, browser, tmp_p
         configure(tour, {})
         expect(window.notices.locator(".notification-toast")).to_have_count(0)
         window.run("Preferences: Open Remote Settings (JSON)")
-        expect(window.page.locator(".tab", has_text="settings.json")).to_be_visible()
+        expect(window.page.get_by_role("textbox", name=re.compile(r"^settings\.json"))).to_be_attached()
         (tmp_path / "profile/data/Machine/settings.json").write_text(json.dumps({"irls.path": "/missing/irls"}))
         window.notices.get_by_text("Open Settings").click()
         expect(window.page.locator('.setting-item-contents[data-key="irls.path"] input')).to_have_value("/missing/irls")

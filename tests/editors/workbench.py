@@ -31,6 +31,7 @@ QUIET = {
     # VS Code indents no line that its background tokenizer has yet to reach, which on a busy machine is most.
     "editor.experimental.asyncTokenization": False,
     "editor.minimap.enabled": False,
+    "editor.stickyScroll.enabled": False,
     "security.workspace.trust.startupPrompt": "never",
 }
 
@@ -115,6 +116,8 @@ class Workbench:
         self.page.context.route(lambda url: urlsplit(url).hostname != "127.0.0.1", lambda route: route.abort())
         payload = json.dumps([["openFile", f"vscode-remote://127.0.0.1:{port}{path}"]])
         self.page.goto(f"http://127.0.0.1:{port}/?{urlencode({'folder': path.parent, 'payload': payload})}")
+        # Playwright waits for ever to click on a word whose middle lies under the cursor.
+        self.page.add_style_tag(content=".cursors-layer .cursor { pointer-events: none }")
         self.status = self.page.locator(".statusbar-item", has_text="irls:")
         self.picker = self.page.locator(".quick-input-widget")
         self.notices = self.page.locator(".notifications-toasts")
