@@ -135,7 +135,7 @@ def perform(case: Case, file: Path) -> Analysis:
     errors = [problem for problem in verify.check(document) if problem.severity != "remark"]
     linked = Project(settings, "", Pool(0)).link(str(file), document) if settings.project_files else None
     analysis = analyse(document, settings, linked=linked)
-    remarks = collect_remarks(analysis, settings, lambda: None).placed(document)
+    remarks = collect_remarks(analysis, lambda: None).placed(document)
     if faults := errors + [remark for remark in remarks if remark.code == "internal-error"]:
         raise ValueError(faults[0].message)
     for function in analysis.functions():

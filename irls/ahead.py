@@ -1,34 +1,39 @@
-"""Parses and verifies a large document on the other cores, ahead of the check and the analysis.
+"""Reads a large document on the other cores, ahead of the check and the analysis.
 
-It only fills the caches on the entities, so no result depends on it. A worker sends back the bodies that it has parsed,
-and which entities it found nothing wrong with. Whatever else there is, or was lost, the check does as it always does.
+It only fills caches, so no result depends on it. A worker says which entities it found nothing wrong with, and sends
+back the bodies that it has parsed; for a loose function it can send the finished report instead. Whatever else there
+is, or was lost, the check and the analysis do as they always do.
 """
 
 import gc
 import io
 import logging
 import pickle
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Future
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from uuid import UUID, uuid4
 
 from irls import verify
 from irls.document import Document, Module
 from irls.grammar.entity import Entity
 from irls.ir.body import Body
+from irls.lazy import cached_property
 from irls.settings import Settings
 from irls.workers import JobFailed, Pool, finished, spare_cores
 
+if TYPE_CHECKING:
+    from irls.explain.reports import Report, Reports
+
 WORTH_A_WORKER = 1_000_000
 """Characters of unread functions. A worker takes about as long to start as half of these take to read."""
-BATCH = 150_000
+BATCH = 100_000
 MOST_WORKERS = 4
-"""More would wait for this process, which does the analyses, and each holds the whole text."""
+"""Each holds the whole text, and solves again the callees that it shares with the others."""
 
 Checkpoint = Callable[[], None]
 Meanwhile = Callable[[Module, Sequence[Entity], Checkpoint], None]
+_Sound = list[tuple[int, "Body | None", "Report | None"]]
 _log = logging.getLogger(__name__)
 
 
@@ -37,10 +42,11 @@ class _Batch(NamedTuple):
 
     module: int
     entities: tuple[int, ...] = ()
+    wants_reports: bool = False
 
 
 class _Reply(NamedTuple):
-    """`data` is the next part of one worker's stream: the sound entities, each with its body."""
+    """`data` is the next part of one worker's stream."""
 
     stream: UUID
     data: bytes
@@ -50,34 +56,53 @@ class _Reply(NamedTuple):
 class _Writer:
     """A worker's side. One pickler serves all its replies, so that equal lines stay one object for the reader too."""
 
-    def __init__(self, document: Document) -> None:
-        self._document, self._stream, self._buffer = document, uuid4(), io.BytesIO()
+    def __init__(self, text: str, settings: Settings) -> None:
+        self._document, self._settings = Document.parse(text, settings), settings
+        self._start_stream()
+
+    def _start_stream(self) -> None:
+        self._stream, self._buffer = uuid4(), io.BytesIO()
         self._pickler = pickle.Pickler(self._buffer, pickle.HIGHEST_PROTOCOL)
 
-    def read(self, batch: _Batch) -> _Reply:
-        module = self._document.modules[batch.module]
+    @cached_property
+    def _reports(self) -> "Reports":
+        from irls.explain.reports import Reports
+
+        return Reports(self._document, self._settings)
+
+    def _sound(self, module: Module, batch: _Batch) -> _Sound:
         wanted = batch.entities or [at for at, each in enumerate(module.entities) if each.kind == "metadata"]
-        sound = [(at, entity) for at in wanted if verify.is_sound(module, entity := module.entities[at])]
+        sound = {at: entity for at in wanted if verify.is_sound(module, entity := module.entities[at])}
+        if not batch.wants_reports:
+            return [(at, entity.lone_body, None) for at, entity in sound.items()]
+        self._reports.add(list(sound.values()), lambda: None)
+        return [(at, None, self._reports.kept.get(entity)) for at, entity in sound.items()]
+
+    def read(self, batch: _Batch) -> _Reply:
+        sound = self._sound(module := self._document.modules[batch.module], batch)
+        is_debug_info_sound = not batch.entities and verify.has_sound_debug_info(module)
         self._buffer.seek(0)
         self._buffer.truncate()
-        self._pickler.dump([(at, entity.lone_body) for at, entity in sound])
-        return _Reply(self._stream, self._buffer.getvalue(), not batch.entities and verify.has_sound_debug_info(module))
+        try:
+            self._pickler.dump(sound)
+        except Exception:
+            self._start_stream()
+            raise
+        return _Reply(self._stream, self._buffer.getvalue(), is_debug_info_sound)
 
 
-_writers: dict[UUID, _Writer] = {}
-"""In a worker: by the reading that it serves."""
+_writers: list[_Writer] = []
+"""In a worker, its one."""
 
 
-def _read(key: UUID, text: str | None, settings: Settings, batch: _Batch) -> _Reply | None:
-    """None where this worker needs the text. After a fault it starts a new stream."""
+def _start(text: str, settings: Settings) -> None:
     # All that this worker builds lasts as long as it does.
     gc.disable()
-    writer = _writers.pop(key, None) or (None if text is None else _Writer(Document.parse(text, settings)))
-    if writer is None:
-        return None
-    reply = writer.read(batch)
-    _writers[key] = writer
-    return reply
+    _writers.append(_Writer(text, settings))
+
+
+def _read(batch: _Batch) -> _Reply:
+    return _writers[0].read(batch)
 
 
 class _Reader:
@@ -87,27 +112,36 @@ class _Reader:
         self._buffer = io.BytesIO()
         self._unpickler = pickle.Unpickler(self._buffer)
 
-    def load(self, data: bytes) -> list[tuple[int, Body | None]]:
+    def load(self, data: bytes) -> _Sound:
         self._buffer.seek(0)
         self._buffer.truncate()
         self._buffer.write(data)
         self._buffer.seek(0)
-        found: list[tuple[int, Body | None]] = self._unpickler.load()
+        found: _Sound = self._unpickler.load()
         return found
 
 
-def _batches(document: Document) -> deque[_Batch]:
-    found = deque[_Batch]()
-    for number, module in enumerate(document.modules):
-        members, size = list[int](), 0
-        for at, entity in enumerate(module.entities if module.checked else ()):
-            if entity.kind != "metadata" and entity.is_unread:
-                members.append(at)
-                size += len(entity.text)
-            if members and (size >= BATCH or at == len(module.entities) - 1):
-                found.append(_Batch(number, tuple(members)))
-                members, size = [], 0
-    return found
+def _runs(module: Module, places: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    members, size = list[int](), 0
+    for at in places:
+        members.append(at)
+        size += len(module.entities[at].text)
+        if size >= BATCH or at == places[-1]:
+            yield tuple(members)
+            members, size = [], 0
+
+
+def _batches(document: Document, loose: Collection[str]) -> Iterator[_Batch]:
+    """Metadata is first, since it cannot be shared out. Loose functions are last, since nothing waits for them."""
+    modules = [(number, module) for number, module in enumerate(document.modules) if module.checked]
+    for number, module in modules:
+        if sum(len(entity.text) for entity in module.entities if entity.kind == "metadata") >= BATCH:
+            yield _Batch(number)
+    for number, module in modules:
+        code = [(at, each) for at, each in enumerate(module.entities) if each.kind != "metadata"]
+        core = [at for at, each in code if each.is_unread and each.name not in loose]
+        yield from (_Batch(number, run) for run in _runs(module, core))
+        yield from (_Batch(number, run, True) for run in _runs(module, [at for at, each in code if each.name in loose]))
 
 
 def is_repaid(document: Document) -> bool:
@@ -118,70 +152,69 @@ def is_repaid(document: Document) -> bool:
 
 
 class ReadAhead:
-    """`code` and then `metadata`, each once. Closing it ends the workers."""
+    """`code` and then `metadata`, each once. The workers start at once, and closing it ends them."""
 
-    def __init__(self, document: Document, settings: Settings, pool: Pool | None = None) -> None:
-        self._document, self._settings, self._key = document, settings, uuid4()
-        self._pool = pool or Pool(min(spare_cores(), MOST_WORKERS))
-        self._running: dict[Future[_Reply | None], _Batch] = {}
+    def __init__(self, document: Document, settings: Settings, workers: int | None = None) -> None:
+        self._document = document
+        self._pool = Pool(workers or min(spare_cores(), MOST_WORKERS), start=(_start, (document.text, settings)))
+        self._running: dict[Future[_Reply], _Batch] = {}
         self._readers: dict[UUID, _Reader] = {}
-        self._sent = 0
 
     def close(self) -> None:
         self._pool.close()
 
-    def code(self, checkpoint: Checkpoint, meanwhile: Meanwhile | None = None) -> None:
-        """Hands each batch to `meanwhile` as it comes. Rather than wait, this process reads the last batch itself."""
-        modules, waiting = self._document.modules, _batches(self._document)
-        nodes = [_Batch(at) for at, each in enumerate(modules) if each.checked and _has_much_metadata(each)]
-        while waiting or any(batch.entities for batch in self._running.values()):
-            while len(self._running) < 2 * self._pool.size + 1 and (waiting or nodes):
-                self._submit(waiting.popleft() if waiting else nodes.pop(), self._sent < self._pool.size)
-            if waiting and not any(future.done() for future in self._running):
-                arrived = [waiting.pop()]
-            else:
-                arrived = self._receive(checkpoint)
-            for number, places in arrived:
-                entities = [modules[number].entities[at] for at in places]
-                for entity in entities:
-                    checkpoint()
-                    verify.check_entity(modules[number], entity)
-                if meanwhile:
-                    meanwhile(modules[number], entities, checkpoint)
-        for batch in nodes:
-            self._submit(batch, False)
+    def code(
+        self, checkpoint: Checkpoint, meanwhile: Meanwhile | None = None, reports: "Reports | None" = None
+    ) -> None:
+        """Adds to `reports`, and hands the other batches to `meanwhile` as they come.
+
+        The workers begin with the first batch. Rather than wait, this process takes back the last.
+        """
+        loose = reports.find_loose(checkpoint) if reports else ()
+        self._running = {self._pool.submit(_read, batch): batch for batch in _batches(self._document, loose)}
+        is_core_ahead = bool(loose)
+        while left := {future: batch for future, batch in self._running.items() if batch.entities}:
+            if reports and is_core_ahead and all(batch.wants_reports for batch in left.values()):
+                is_core_ahead = False
+                reports.prepare_core(checkpoint)
+            if not any(future.done() for future in self._running) and self._pool.take_back(last := [*left][-1]):
+                self._do(self._running.pop(last), checkpoint, meanwhile, reports)
+                continue
+            for batch in self._receive(checkpoint, reports):
+                if not batch.wants_reports:
+                    self._do(batch, checkpoint, meanwhile, reports)
 
     def metadata(self, checkpoint: Checkpoint) -> None:
         while self._running:
-            self._receive(checkpoint)
+            self._receive(checkpoint, None)
 
-    def _submit(self, batch: _Batch, with_text: bool) -> None:
-        text = self._document.text if with_text else None
-        self._running[self._pool.submit(_read, self._key, text, self._settings, batch)] = batch
-        self._sent += 1
+    def _do(
+        self, batch: _Batch, checkpoint: Checkpoint, meanwhile: Meanwhile | None, reports: "Reports | None"
+    ) -> None:
+        module = self._document.modules[batch.module]
+        entities = [module.entities[at] for at in batch.entities]
+        for entity in entities:
+            checkpoint()
+            verify.check_entity(module, entity)
+        if reports and batch.wants_reports:
+            reports.add(entities, checkpoint)
+        elif meanwhile:
+            meanwhile(module, entities, checkpoint)
 
-    def _receive(self, checkpoint: Checkpoint) -> list[_Batch]:
+    def _receive(self, checkpoint: Checkpoint, reports: "Reports | None") -> list[_Batch]:
         arrived = []
         # Looked at from the newest, none can be done without the earlier ones of its worker.
         for future in reversed(finished(list(reversed(self._running)), checkpoint)):
-            batch = self._running.pop(future)
+            module = self._document.modules[(batch := self._running.pop(future)).module]
             try:
                 reply = future.result()
             except JobFailed as failure:
                 _log.error("A worker could not read ahead: %s", failure)
                 continue
-            if reply is None:
-                self._submit(batch, True)
-            else:
-                self._take(self._document.modules[batch.module], reply)
-                arrived.append(batch)
+            for at, body, report in self._readers.setdefault(reply.stream, _Reader()).load(reply.data):
+                module.entities[at].vouch(module.scope, body)
+                if reports and report:
+                    reports.kept[module.entities[at]] = report
+            module.has_sound_debug_info |= reply.is_debug_info_sound
+            arrived.append(batch)
         return arrived
-
-    def _take(self, module: Module, reply: _Reply) -> None:
-        for at, body in self._readers.setdefault(reply.stream, _Reader()).load(reply.data):
-            module.entities[at].vouch(module.scope, body)
-        module.has_sound_debug_info |= reply.is_debug_info_sound
-
-
-def _has_much_metadata(module: Module) -> bool:
-    return sum(len(entity.text) for entity in module.entities if entity.kind == "metadata") >= BATCH

@@ -6,19 +6,20 @@ unknown caller of all that it names.
 
 import logging
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import groupby
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from irls.analysis.findings import wary
 from irls.analysis.motion.legality import LastMotion
 from irls.analysis.solve.callgraph import vertices_among, vertices_of
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.linkage import EXACT_LINKAGES
+from irls.analysis.solve.parts import parts_of
 from irls.analysis.solve.solver import Solution, Tails
 from irls.analysis.solve.summary import Summary
-from irls.analysis.solve.vertex import Origin, StepError
+from irls.analysis.solve.vertex import Origin, StepError, Vertex
 from irls.document import Document, Module
 from irls.grammar.entity import Entity
 from irls.ir.dialect import Dialect, dialect_of
@@ -56,16 +57,39 @@ Linker = Callable[[Document], Linked | None]
 """Gives the project as each version of one file sees it."""
 
 
+class _Rest:
+    """A module's loose functions, which are verified and summarised only when a solution asks for them."""
+
+    def __init__(self, module: Module) -> None:
+        self.origin, self.names = Origin(module, module.scope), parts_of(module).loose
+
+    def _summaries(self, names: Iterable[str]) -> dict[Entity, Summary]:
+        module = self.origin.module
+        entities = [each for each in map(module.symbols.get, names) if each and each.kind == "function"]
+        return summarise(module, module.scope, lambda: None, among=entities)
+
+    def summary(self, name: str) -> Summary | None:
+        return next(iter(self._summaries([name]).values()), None)
+
+    def vertices(self, names: Iterable[str]) -> dict[str, Vertex]:
+        return vertices_among(self.origin, self._summaries(name for name in names if name in self.names), False)
+
+
+class _Solved(NamedTuple):
+    solution: Solution
+    tails: Tails
+    dialect: Callable[[], Dialect]
+
+
 class Analysis:
     def __init__(self, document: Document, settings: Settings, linked: Linked | None = None) -> None:
         self.document, self.settings, self.linked = document, settings, linked
         self.faults: list[Problem] = []
         self.last_motion = LastMotion()
+        self.loose: Collection[str] = ()
+        """The functions that are solved each alone."""
+        self._modules: dict[Module, _Solved] = {}
         self._functions: dict[Entity, Function] = {}
-        self._tails: list[Tails] = []
-        self._solution: Solution | None = None
-        self._dialect: Callable[[], Dialect]
-        """Both of the last module. A file of a project has only one."""
 
     def __del__(self) -> None:
         """A view and its solutions of other files refer to each other, and the server does not look for old cycles."""
@@ -74,19 +98,31 @@ class Analysis:
 
     def function(self, entity: Entity) -> Function | None:
         """None for anything but a defined function without errors."""
-        return self._functions.get(entity)
+        if function := self._functions.get(entity):
+            return function
+        if entity.kind != "function" or entity not in self.document:
+            return None
+        solved = self._modules.get(self.document.module_of(entity))
+        if not (solved and (node := solved.solution.node(entity.name)) and node.entity is entity):
+            return None
+        return self._functions.setdefault(entity, Function(node, solved.solution, self.settings, solved.dialect))
+
+    @property
+    def entities(self) -> list[Entity]:
+        """The definitions of functions, with errors or not."""
+        return [entity for module in self._modules for entity in module.functions]
 
     def functions(self) -> Iterator[Function]:
-        return iter(self._functions.values())
+        return filter(None, map(self.function, self.entities))
 
     def definition_of(self, declaration: Entity) -> Function | None:
         """The function in another file of the project that a declaration stands for."""
         header = self.linked.scope.header(declaration.name) if self.linked else None
-        if not (self.linked and self._solution and header and header.is_definition):
+        if not (self.linked and self._modules and header and header.is_definition):
             return None
-        name = self.linked.scope.link_name(declaration.name)
-        solution = self._solution.holding(name)
-        return Function(solution.nodes[name], solution, self.settings, self._dialect) if solution else None
+        name, [own] = self.linked.scope.link_name(declaration.name), self._modules.values()
+        solution = own.solution.holding(name)
+        return Function(solution.nodes[name], solution, self.settings, own.dialect) if solution else None
 
     @cached_property
     def calls(self) -> Mapping[str, list[tuple[Summary, int]]]:
@@ -108,6 +144,10 @@ class Analysis:
         problem = Problem(*entity.name_span, "internal-error", f"irls could not analyse this: {error!r}", "warning")
         self.faults += self.document.place(entity, [problem])
 
+    def _keep(self, module: Module, solution: Solution) -> None:
+        self._modules[module] = solved = _Solved(solution, Tails(), cache(partial(dialect, module)))
+        solution.tails = weakref.ref(solved.tails)
+
     def _add(self, module: Module, checkpoint: Callable[[], None], among: Sequence[Entity] | None = None) -> None:
         linked, whole_program, origin = self.linked, _is_whole(self.settings), Origin(module, module.scope)
         summaries = summarise(module, linked.scope if linked else module.scope, checkpoint, self._fault, among)
@@ -116,18 +156,34 @@ class Analysis:
                 if linked:
                     solution = linked.solve(summaries, checkpoint)
                 elif among is None:
-                    solution = wary.solve(*vertices_of(origin, summaries, whole_program), checkpoint)
+                    nodes, _ = vertices_of(origin, summaries, whole_program)
+                    solution = wary.solve(nodes, _taken(module), checkpoint)
                 else:
-                    solution = wary.solve(vertices_among(origin, summaries, whole_program), (), checkpoint)
-                break
+                    solution = wary.solve(vertices_among(origin, summaries, whole_program), tuple, checkpoint)
+                return self._keep(module, solution)
             except StepError as failed:
                 self._fault(failed.entity, failed.__cause__ or failed)
                 del summaries[failed.entity]
-        self._tails.append(Tails())
-        solution.tails = weakref.ref(self._tails[-1])
-        self._solution, self._dialect = solution, cache(partial(_dialect, module))
-        for entity in summaries:
-            self._functions[entity] = Function(solution.nodes[entity.name], solution, self.settings, self._dialect)
+
+    def _add_in_parts(self, module: Module, checkpoint: Callable[[], None], vouched: Container[Entity]) -> bool:
+        """Does nothing where a promise is broken or irls fails, since that bears on every caller."""
+        rest, failed = _Rest(module), list[Entity]()
+        wanted = [entity for entity in module.functions if entity not in vouched]
+        summaries = summarise(module, module.scope, checkpoint, lambda entity, _: failed.append(entity), wanted)
+        core = {entity: summary for entity, summary in summaries.items() if entity.name not in rest.names}
+        try:
+            solution = Solution(vertices_of(rest.origin, core, False)[0], _taken(module), checkpoint, rest=rest)
+        except StepError:
+            return False
+        if failed or not wary.keep_promises(solution, [entity.name for entity in summaries], checkpoint):
+            return False
+        self.loose = rest.names
+        self._keep(module, solution)
+        return True
+
+
+def _taken(module: Module) -> Callable[[], Collection[str]]:
+    return lambda: parts_of(module).taken
 
 
 def _is_whole(settings: Settings) -> bool:
@@ -164,8 +220,14 @@ def _has_unknown_operand(module: Module, entity: Entity) -> bool:
     return any(each.scalar.kind == "named" and module.scope.is_unknown(each.scalar.text) for each in used)
 
 
-def _dialect(module: Module) -> Dialect:
+def dialect(module: Module) -> Dialect:
     return dialect_of((entity.text for entity in module.entities), module.release)
+
+
+def loose_in(document: Document, settings: Settings) -> Collection[str]:
+    """The functions that can be analysed each alone, where no project is linked in."""
+    [module, *others] = document.modules
+    return () if others or not module.checked or _is_whole(settings) else parts_of(module).loose
 
 
 def analyse(
@@ -175,13 +237,33 @@ def analyse(
     *,
     only: Module | None = None,
     linked: Linked | None = None,
+    vouched: Container[Entity] = (),
 ) -> Analysis:
-    """`checkpoint` is called between functions, and may raise to cancel."""
+    """`checkpoint` is called between functions, and may raise to cancel.
+
+    `vouched` are loose functions that are known to break no promise. Each is solved only once it is asked for.
+    """
     analysis = Analysis(document, settings, linked)
+    in_parts = not linked and loose_in(document, settings)
     for module in [only] if only else document.modules:
-        if module.checked:
+        if module.checked and not (in_parts and analysis._add_in_parts(module, checkpoint, vouched)):
             analysis._add(module, checkpoint)
     return analysis
+
+
+class Share(Analysis):
+    """Of a document's loose functions alone. It holds only if no function at all turns out to break a promise."""
+
+    def __init__(self, document: Document, settings: Settings) -> None:
+        super().__init__(document, settings)
+        [module] = document.modules
+        self._solution = Solution({}, _taken(module), lambda: None, rest=(rest := _Rest(module)))
+        self.loose = rest.names
+        self._keep(module, self._solution)
+
+    def vouches(self, entities: Iterable[Entity], checkpoint: Callable[[], None]) -> bool:
+        """Solves these, and tells whether they break none."""
+        return wary.keep_promises(self._solution, [entity.name for entity in entities], checkpoint)
 
 
 def _counting(module: Module, settings: Settings, name: str) -> Entity | None:

@@ -32,9 +32,12 @@ class JobFailed(Exception):
     """The job raised, and this has its traceback; or every worker that tried it died."""
 
 
+Call = tuple[Callable[..., Any], tuple[Any, ...]]
+
+
 class _Job(NamedTuple):
     future: Future[Any]
-    call: tuple[Callable[..., Any], tuple[Any, ...]]
+    call: Call
 
 
 def cores() -> int:
@@ -108,16 +111,25 @@ class Pool:
     """At most `size` workers, by default one a core. With none, each job runs at once, on the caller's thread.
 
     A worker that holds more than `most_objects` after a job is replaced, since Python gives little memory back.
+    `start` is what each worker does before its first job. With it, they are all started at once.
     """
 
-    def __init__(self, size: int | None = None, idle_seconds: float = IDLE_SECONDS, most_objects: float = inf) -> None:
+    def __init__(
+        self,
+        size: int | None = None,
+        idle_seconds: float = IDLE_SECONDS,
+        most_objects: float = inf,
+        start: Call | None = None,
+    ) -> None:
         self.size = cores() if size is None else size
         self._idle_seconds, self._most_objects = idle_seconds, most_objects
         self._changed = threading.Condition()
         self._waiting: deque[_Job] = deque()
         self._unfinished: set[Future[Any]] = set()
         self._threads = self._idle = 0
-        self._closed = False
+        self._closed, self._start = False, start
+        for _ in range(self.size if start else 0):
+            self.submit(tuple)
 
     def __enter__(self) -> "Pool":
         return self
@@ -146,6 +158,14 @@ class Pool:
                 threading.Thread(target=self._serve, name="irls worker", daemon=True).start()
             self._changed.notify()
         return future
+
+    def take_back(self, future: Future[Any]) -> bool:
+        """Cancels the job, unless it has begun."""
+        with self._changed:
+            job = next((each for each in reversed(self._waiting) if each.future is future), None)
+            if job:
+                self._waiting.remove(job)
+            return job is not None and future.cancel()
 
     def map(
         self, job: Callable[[Any], T], items: Iterable[Any], checkpoint: Callable[[], object] = lambda: None
@@ -200,7 +220,11 @@ class Pool:
             if job.future.cancelled():
                 return worker
             try:
-                worker = worker or _Worker()
+                if worker is None:
+                    worker = _Worker()
+                    if self._start and not worker.run(_Job(job.future, self._start)):
+                        worker.end()
+                        return None
                 if outcome := worker.run(job):
                     break
             except (EOFError, OSError) as failure:

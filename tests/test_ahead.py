@@ -1,8 +1,8 @@
 """Reading ahead in workers, and early answers, change no final result."""
 
 import os
+import re
 import signal
-import time
 from contextlib import closing
 from functools import partial
 from multiprocessing import active_children
@@ -14,10 +14,11 @@ from benchmarks.wire import Wire, at
 from irls import ahead, api
 from irls.document import Document
 from irls.engine import analyse, analyse_early, prepare
+from irls.explain.reports import Reports
 from irls.explain.summary import summarise
+from irls.features.show.remarks import collect_remarks
 from irls.settings import Settings
 from irls.text import Edit
-from irls.workers import Pool
 
 CLAIMS = Path(__file__).parent / "analysis" / "claims"
 BROKEN = "define i32 @broken() {\n  ret i32 %nowhere\n}\n"
@@ -40,21 +41,21 @@ def small_batches(monkeypatch):
     monkeypatch.setattr(ahead, "BATCH", 200)
 
 
-def read_ahead(text, workers=2, first=lambda: None):
-    """This process dawdles, so that it does not do the workers' share itself."""
+def read_ahead(text, workers=2, first=lambda: None, with_reports=False):
+    """This process takes no batch back, so that it does not do the workers' share itself."""
     document, settings, seen = Document.parse(text), Settings(), []
+    reports = Reports(document, settings) if with_reports else None
 
     def meanwhile(*arguments):
-        while not all(future.done() for future in reader._running):
-            time.sleep(0.01)
         if not seen:
             seen.append(first())
         prepare(document, settings, *arguments)
 
-    with closing(ahead.ReadAhead(document, settings, Pool(workers))) as reader:
-        reader.code(lambda: None, meanwhile)
+    with closing(ahead.ReadAhead(document, settings, workers)) as reader:
+        reader._pool.take_back = lambda _: False
+        reader.code(lambda: None, meanwhile, reports)
         reader.metadata(lambda: None)
-    return document
+    return reports or document
 
 
 def results(document):
@@ -72,6 +73,21 @@ def test_workers_change_no_result(scope, is_sound):
     assert len(vouched(document)) > 10 and "@first" not in vouched(document)
     assert document.modules[0].has_sound_debug_info == is_sound
     assert results(document) == results(Document.parse(text))
+
+
+def test_a_workers_reports_spare_this_process_the_functions():
+    text = (
+        re.sub(r"(?m)^define (internal |private )?", "define linkonce_odr ", TEXT)
+        + "define void @exact() {\n  ret void\n}\n"
+    )
+    reports, fresh = read_ahead(text, with_reports=True), Document.parse(text)
+    document = reports.document
+    remarks = collect_remarks(analyse(document, Settings(), vouched=reports.kept), lambda: None, reports).placed(
+        document
+    )
+    assert len(reports.kept) > 10 and all(entity._parsed is None for entity in reports.kept)
+    assert remarks and remarks == collect_remarks(analyse(fresh, Settings()), lambda: None).placed(fresh)
+    assert results(document) == results(fresh)
 
 
 def test_a_worker_that_dies_costs_no_result():

@@ -65,6 +65,16 @@ def test_only_a_worker_that_has_grown_large_is_replaced(most_objects, is_kept):
         assert (pool.submit(os.getpid).result() == pool.submit(os.getpid).result()) == is_kept
 
 
+def test_only_a_job_that_has_not_begun_is_taken_back(tmp_path):
+    with Pool(1, start=(os.chdir, (tmp_path,))) as pool:
+        assert pool.submit(os.getcwd).result(60) == str(tmp_path)
+        begun, waiting = pool.submit(time.sleep, 60), pool.submit(abs, -1)
+        assert pool.take_back(waiting) and waiting.cancelled()
+        while pool._waiting:
+            time.sleep(0.01)
+        assert not pool.take_back(begun) and not begun.done()
+
+
 def test_an_idle_worker_ends_and_another_starts_when_needed():
     with Pool(1, idle_seconds=0.1) as pool:
         first = pool.submit(os.getpid).result()

@@ -6,7 +6,7 @@ For the same reason entities with equal text, which fill a pass dump, can share 
 
 import re
 from collections.abc import Callable, Hashable
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from irls.grammar import lexer, metadata, toplevel
 from irls.grammar.toplevel import Parsed, Statement
@@ -26,8 +26,19 @@ _MARK = re.compile(
     rf'{lexer.COMMENT}|"[^"\r\n]*+"|(@{lexer.NAME}|[#!]\d++|!dbg\b|%(?="?(?:struct|class|union)\.){lexer.NAME}'
     r"|(?<= )(?:dso_local|local_unnamed_addr|noundef|comdat)(?=[ (]))"
 )
+_GLOBAL = re.compile(rf'(?=[@";/])(?:(@{lexer.NAME})(\s*+\()?|"[^"]*+"|{lexer.COMMENT})')
 _MOST_VARIANTS = 8
 """How many results of one computation equal entities keep, for surroundings that give different answers."""
+
+
+class Globals(NamedTuple):
+    """Those that a text names. `taken` stand somewhere else than before a call's arguments."""
+
+    named: frozenset[str] = frozenset()
+    taken: frozenset[str] = frozenset()
+
+
+_NO_GLOBALS = Globals()
 
 
 class Entity:
@@ -126,6 +137,17 @@ class Entity:
         if self._original:
             return self._original.marks
         return frozenset(map(canonical, filter(None, _MARK.findall(self.text))))
+
+    @cached_property
+    def globals(self) -> Globals:
+        """After its own name. They are found without parsing."""
+        if self._original:
+            return self._original.globals
+        start = self.name_span[1] if self.name[:1] == "@" else 0
+        if self.text.find("@", start) < 0:
+            return _NO_GLOBALS
+        found = [(canonical(name), call) for name, call in set(_GLOBAL.findall(self.text, start)) if name]
+        return Globals(frozenset([name for name, _ in found]), frozenset([name for name, call in found if not call]))
 
     def built(self, scope: Lookup) -> tuple[Header, Body]:
         """A function as LLVM builds it, with every type resolved. `header` and `body` have them as they are written."""

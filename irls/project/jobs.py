@@ -143,7 +143,7 @@ def solve(batch: Batch) -> Mapping[str, Solved] | Wanting | Changed:
     while True:
         try:
             nodes = guests(bodies, origin_of, naming, batch.is_whole)
-            solution = wary.solve(nodes, (), lambda: None, stubs, outside := _NoBodies(absent))
+            solution = wary.solve(nodes, tuple, lambda: None, stubs, outside := _NoBodies(absent))
             if outside.wanted and batch.may_want:
                 return Wanting(list(outside.wanted))
             return {name: _solved(solution.stub(name)) for name in nodes}

@@ -169,7 +169,7 @@ class Outlook:
             for name in self._naming.shadowed & nodes.keys():
                 nodes[name].exact = nodes[name].exact and not self._may_be_replaced(name)
             try:
-                solution = wary.solve(nodes | self._guests(guests), mentioned, checkpoint, stubs, self)
+                solution = wary.solve(nodes | self._guests(guests), mentioned.copy, checkpoint, stubs, self)
                 self._main = weakref.ref(solution)
                 return solution
             except (StepError, Changed) as failure:
@@ -205,7 +205,7 @@ class Outlook:
             )
             try:
                 nodes = wary.without(self._guests(unit.functions), wary.withdrawals(stubs))
-                solution = Solution(nodes, (), lambda: None, stubs, self)
+                solution = Solution(nodes, tuple, lambda: None, stubs, self)
             except (StepError, Changed):
                 return None
             self._solutions[unit] = solution

@@ -168,7 +168,7 @@ def removal_edits(document: Document, function: Function, position: str | int, n
     """Takes attributes off a function, its result or a parameter, and off the calls of it that repeat them."""
     groups, edits = _Groups(document, document.module_of(function.entity)), list[Edit]()
     places = [(function.entity, *_place(function.entity, position))]
-    for node, call in function.node.callers:
+    for node, call in function.solution.calls_of(function.node):
         if node.entity in document and (caller := function.other(node.name)):
             places.append((node.entity, *_place_in_call(caller, call, position)))
     for entity, tokens, place in places:

@@ -19,6 +19,7 @@ from lsprotocol import types as lsp
 from irls import ahead, verify
 from irls.document import Document
 from irls.engine import Analysis, analyse, prepare
+from irls.explain.reports import Reports
 from irls.features.context import Context, Picked
 from irls.features.show import diagnostics
 from irls.features.show.diagnostics import Errors
@@ -38,6 +39,8 @@ TYPING_PAUSE = 0.25
 """Seconds without an edit before an analysis, and before the text is compared with its file."""
 DISK_PULSE = 1
 """Seconds between two looks at the file of an edited buffer."""
+IDLE = 3
+"""Seconds without an edit before this process catches up with what the workers have reported on."""
 
 T = TypeVar("T")
 _revisions = count(1)
@@ -82,6 +85,9 @@ class Buffer:
         self._failures: Sequence[Problem] = ()
         """Of the last run of this very text as a test."""
         self._remarks = Remarks()
+        self._reports = Reports(document, settings)
+        self._is_behind = False
+        """Whether some reports are a worker's, on functions that this process has not read."""
         self._newest: Analysis | None = None
         """Newer than the context's, where an action needed the current text's."""
         self._one_analysis = threading.Lock()
@@ -111,6 +117,7 @@ class Buffer:
         self._projects.edited(self.path, document, TYPING_PAUSE)
         self._complaints, self._failures = [], ()
         self._cancel("llvm-as")
+        self._cancel("catch-up")
         self._start("check", self._check(cursor))
         self._start("disk", self._watch_disk())
         if not self.context.waits_for_save:
@@ -134,6 +141,7 @@ class Buffer:
             self._start("check", self._check(None))
         if settings.analyse_when == "off":
             self._cancel("analysis")
+            self._cancel("catch-up")
             self._analysing = False
             self._show(None, Remarks())
         self._analyse_soon()
@@ -223,12 +231,13 @@ class Buffer:
         return ready or await self._scheduler.run(Lane.ANALYSIS, partial(self._solve, context))
 
     def _solve(self, context: Context, checkpoint: Checkpoint) -> Analysis:
-        """Runs on a thread, so `_newest` is the one field that the event loop does not own."""
+        """Runs on a thread, so `_newest` and `_reports` are the fields that the event loop does not own."""
         # Two threads would do the same work twice over.
         with self._one_analysis:
             ready, view = self.ready_analysis(context), self._view(context, checkpoint)
             if ready is None or not _stands(ready, view):
-                ready = analyse(context.document, context.settings, checkpoint, linked=view)
+                self._reports = reports = self._reports.after(context.document, context.settings)
+                ready = analyse(context.document, context.settings, checkpoint, linked=view, vouched=reports.kept)
             self._newest = ready
             return self._newest
 
@@ -265,8 +274,11 @@ class Buffer:
         document, settings = context.document, context.settings
         reader, analyses = ahead.ReadAhead(document, settings), settings.analyse_when != "off"
         meanwhile = partial(prepare, document, settings) if analyses else None
+        # A project's solve takes every body of the file.
+        reports = Reports(document, settings) if analyses and not settings.project_files else None
         try:
-            await self._scheduler.run(Lane.CHECK, partial(reader.code, meanwhile=meanwhile))
+            await self._scheduler.run(Lane.CHECK, partial(reader.code, meanwhile=meanwhile, reports=reports))
+            self._reports, self._is_behind = reports or self._reports, bool(reports and reports.kept)
             reading.code.set()
             await self._scheduler.run(Lane.METADATA, reader.metadata)
         finally:
@@ -316,7 +328,9 @@ class Buffer:
     async def _analyse(self, context: Context, delay: float) -> None:
         def job(checkpoint: Checkpoint) -> tuple[Analysis, Remarks]:
             analysis = self._solve(context, checkpoint)
-            return analysis, collect_remarks(analysis, context.settings, checkpoint)
+            return analysis, collect_remarks(
+                analysis, checkpoint, self._reports.after(context.document, context.settings)
+            )
 
         await asyncio.sleep(delay)
         if self._reading:
@@ -336,6 +350,18 @@ class Buffer:
                 self._awaits_project = not analysis.linked.is_complete
             self._show(analysis, remarks)
             self._log_faults(problem for problems in remarks.by_entity.values() for problem in problems)
+            if self._is_behind:
+                self._start("catch-up", self._catch_up(context))
+
+    async def _catch_up(self, context: Context) -> None:
+        """An edit outside a body voids every report. Its analysis is quick only if each step is remembered here."""
+
+        def job(checkpoint: Checkpoint) -> None:
+            collect_remarks(analyse(context.document, context.settings, checkpoint), checkpoint)
+
+        await asyncio.sleep(IDLE)
+        await self._scheduler.run(Lane.METADATA, job)
+        self._is_behind = False
 
     def _show(self, analysis: Analysis | None, remarks: Remarks) -> None:
         self._scheduler.discard(self.context, self._remarks)

@@ -27,7 +27,7 @@ def used(document):
     """Weak references to the largest parts."""
     verify.check(document)
     analysis = analyse(document, Settings())
-    collect_remarks(analysis, Settings(), lambda: None)
+    collect_remarks(analysis, lambda: None)
     parts = []
     for function in analysis.functions():
         hints(function, Settings())

@@ -297,7 +297,7 @@ class _Read(NamedTuple):
 
 def _stands(read: object, solution: Solution, name: str, trusting: bool) -> bool:
     """A body in another file is not loaded again only to see that it is the same."""
-    if name not in solution.nodes:
+    if not solution.node(name):
         return read == solution.version_of(name)
     if (body := _body(solution, name, trusting)) is None or not isinstance(read, _Read):
         return read is None and body is None

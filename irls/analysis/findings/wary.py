@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 
 from irls.analysis.findings.distrust import distrusting, withdrawal
+from irls.analysis.findings.finding import Finding
 from irls.analysis.findings.inspection import inspect
 from irls.analysis.findings.overpromises import AT_A_CALL, broken_promises
 from irls.analysis.solve.outside import NO_STUBS, Outside, Stub
@@ -25,9 +26,26 @@ def without(nodes: Mapping[str, Vertex], withdrawn: Mapping[str, Withdrawal]) ->
     return copies
 
 
+def _broken(node: Vertex, solution: Solution, checkpoint: Callable[[], None]) -> list[Finding]:
+    checkpoint()
+    try:
+        return inspect(node, solution, broken_promises)
+    except Exception as error:
+        raise StepError(node.entity) from error
+
+
+def keep_promises(solution: Solution, names: Collection[str], checkpoint: Callable[[], None]) -> bool:
+    """Whether these functions break none, and irls fails on none of them."""
+    try:
+        solution.load(names, checkpoint)
+        return not any(_broken(node, solution, checkpoint) for node in map(solution.node, names) if node)
+    except StepError:
+        return False
+
+
 def solve(
     nodes: Mapping[str, Vertex],
-    mentioned: Collection[str],
+    taken: Callable[[], Collection[str]],
     checkpoint: Callable[[], None],
     stubs: Mapping[str, Stub] = NO_STUBS,
     outside: Outside | None = None,
@@ -35,14 +53,9 @@ def solve(
     """As `Solution`, again and again until no broken promise is new."""
     withdrawn = {name: each for name, each in withdrawals(stubs).items() if name not in nodes}
     while True:
-        solution, before = Solution(without(nodes, withdrawn), mentioned, checkpoint, stubs, outside), dict(withdrawn)
+        solution, before = Solution(without(nodes, withdrawn), taken, checkpoint, stubs, outside), dict(withdrawn)
         for node in solution.nodes.values():
-            checkpoint()
-            try:
-                broken = inspect(node, solution, broken_promises)
-            except Exception as error:
-                raise StepError(node.entity) from error
-            for finding in broken:
+            for finding in _broken(node, solution, checkpoint):
                 name = finding.subject if finding.variant == AT_A_CALL else node.name
                 if owner := solution.nodes.get(name) or stubs.get(name):
                     withdrawn[name] = withdrawal(len(owner.parameters), [finding], withdrawn.get(name))

@@ -23,39 +23,38 @@ MOST_REACHABLE = 200
 
 
 class Behaviours:
-    """`counts` tells whether callers may rely on a body. With `trusts_odr`, so they may on a table that is `_odr`.
+    """`counting` gives only a vertex whose body callers may rely on. With `trusts_odr`, so they may on `_odr` tables.
 
     `given` are the callees that are solved in other files, and `elsewhere` loads the same layer of such a one.
     """
 
     def __init__(
         self,
-        vertices: Mapping[str, Vertex],
-        counts: Callable[[Vertex], bool],
+        vertex: Callable[[str], Vertex | None],
+        counting: Callable[[str], Vertex | None],
         trusts_odr: bool,
-        checkpoint: Callable[[], None],
         given: Mapping[str, Callee],
         elsewhere: Callable[[str], "Behaviours | None"],
     ) -> None:
         self._given, self._elsewhere = given, elsewhere
-        self._vertices, self._trusts_odr, self._checkpoint = vertices, trusts_odr, checkpoint
-        self._counting = {name: vertex for name, vertex in vertices.items() if counts(vertex)}
+        self._vertex, self._counting, self._trusts_odr = vertex, counting, trusts_odr
         self._evaluations: dict[str, Evaluation] = {}
 
     def counts(self, name: str | None) -> bool:
-        if name is None or name in self._vertices:
-            return name in self._counting
+        if name is None or self._vertex(name):
+            return bool(name and self._counting(name))
         layer = self._elsewhere(name)
         return layer is not None and layer.counts(name)
 
     def of(self, name: str) -> Evaluation:
-        if name not in self._vertices and (layer := self._elsewhere(name)):
-            return layer.of(name)
         if name not in self._evaluations:
-            self.solve([self._vertices[name]])
+            if vertex := self._vertex(name):
+                self.solve([vertex])
+            elif layer := self._elsewhere(name):
+                return layer.of(name)
         return self._evaluations[name]
 
-    def solve(self, wanted: Iterable[Vertex]) -> None:
+    def solve(self, wanted: Iterable[Vertex], checkpoint: Callable[[], None] = lambda: None) -> None:
         """Results appear only once they are final, since another thread may be reading or solving too."""
         vertices = [vertex for vertex in wanted if vertex.name not in self._evaluations]
         seen = set(vertices)
@@ -68,7 +67,7 @@ class Behaviours:
             group.sort(key=lambda vertex: vertex.rank)
             solved: dict[str, Evaluation] = {}
             for cycle in _cycles(group, lambda vertex: self._among(vertex.summary.targets)) if group[1:] else [group]:
-                self._solve_cycle(cycle, solved, frozenset(vertex.name for vertex in group))
+                self._solve_cycle(cycle, solved, frozenset([vertex.name for vertex in group]), checkpoint)
             self._evaluations.update(solved)
 
     def _named(self, vertex: Vertex) -> list[Vertex]:
@@ -82,28 +81,30 @@ class Behaviours:
         return self._among(names)
 
     def _among(self, names: Iterable[str]) -> list[Vertex]:
-        return [vertex for name in names if (vertex := self._counting.get(name))]
+        return [vertex for name in names if (vertex := self._counting(name))]
 
-    def _solve_cycle(self, cycle: list[Vertex], solved: dict[str, Evaluation], group: frozenset[str]) -> None:
-        members = {vertex.name for vertex in cycle if vertex.name in self._counting}
+    def _solve_cycle(
+        self, cycle: list[Vertex], solved: dict[str, Evaluation], group: frozenset[str], checkpoint: Callable[[], None]
+    ) -> None:
+        members = {vertex.name: vertex for vertex in cycle if self._counting(vertex.name)}
         assumed: dict[str, Callee] = {}
         changes = dict.fromkeys(members, 0 if len(cycle) <= LARGEST_CYCLE else MOST_CHANGES)
         callers: dict[str, list[Vertex]] = {name: [] for name in members}
         for vertex in cycle:
-            for name in members.intersection(vertex.summary.targets):
+            for name in members.keys() & vertex.summary.targets if members else ():
                 callers[name].append(vertex)
         for name in (name for name in members if callers[name]):
-            count = len(self._vertices[name].summary.header.parameters)
+            count = len(members[name].summary.header.parameters)
             nothing = Transfer((WORLD,) * count) if changes[name] < MOST_CHANGES else None
             assumed[name] = Callee(Behaviour(0, 0, (Fate(0, 0, False),) * count), nothing)
 
         def callee(name: str) -> Callee | None:
-            if name not in self._counting:
+            if not self._counting(name):
                 return self._given.get(name)
             return assumed.get(name) or (solved.get(name) or self._evaluations[name]).callee
 
         def update(vertex: Vertex) -> list[Vertex]:
-            self._checkpoint()
+            checkpoint()
             name, summary = vertex.name, vertex.summary
             callees = tuple([callee(target) for target in summary.targets])
             cyclic = frozenset(assumed.keys() & summary.targets) if assumed else frozenset()
@@ -135,7 +136,7 @@ class Behaviours:
                 for name in static.functions:
                     if name in group or name in found or len(found) >= MOST_REACHABLE:
                         continue
-                    if callee := self._evaluations[name].callee if name in self._counting else self._given.get(name):
+                    if callee := self._evaluations[name].callee if self._counting(name) else self._given.get(name):
                         found[name] = callee
                         statics += callee.transfer.tables if callee.transfer else ()
         return tuple(found.items()), self._trusts_odr and not all(static.is_exact for static in statics)

@@ -1,6 +1,5 @@
 """The first step of a solve: who calls whom, which functions have no other callers, and what constants those get."""
 
-import re
 from collections.abc import Mapping
 
 from irls.analysis.attributes.known import by_copy
@@ -10,17 +9,7 @@ from irls.analysis.solve.summary import Summary
 from irls.analysis.solve.unseen import called_unseen
 from irls.analysis.solve.vertex import Origin, Vertex
 from irls.grammar.entity import Entity
-from irls.grammar.lexer import COMMENT, NAME
 from irls.ir.cfg import components
-from irls.ir.scope import Lookup
-from irls.ir.values import canonical
-
-_GLOBAL = re.compile(rf'(@{NAME})|"[^"]*+"|{COMMENT}')
-
-
-def _named_globals(_: Lookup, entity: Entity) -> frozenset[str]:
-    text = entity.text[entity.name_span[1] :] if entity.kind == "declaration" else entity.text
-    return frozenset(map(canonical, filter(None, _GLOBAL.findall(text)))) if "@" in text else frozenset()
 
 
 def _constants(summary: Summary, known: tuple[tuple[str, int], ...]) -> Constants:
@@ -37,7 +26,7 @@ def vertices_of(
     module, nodes, mentioned = origin.module, {}, set[str]()
     for entity in module.entities:
         found = summaries.get(entity)
-        mentioned |= found.mentions if found and not found.opaque else entity.cached(module.scope, _named_globals)
+        mentioned |= found.mentions if found and not found.opaque else entity.globals.named
     mentioned |= called_unseen(module, [entity.name for entity, each in summaries.items() if each.header.is_local])
     for entity, summary in summaries.items():
         exact = summary.is_exact(whole_program and module.closed)

@@ -90,7 +90,8 @@ class Function:
     @cached_property
     def is_poisoned(self) -> bool:
         """Whether a call of it may make poison of its well-defined result."""
-        return is_poisoned(self.node.result, ((caller.summary, index) for caller, index in self.node.callers))
+        calls = ((caller.summary, index) for caller, index in self.node.callers)
+        return self.exact and is_poisoned(self.node.result, calls)
 
     def site(self, index: int) -> Site:
         return self.summary.sites[index]
@@ -131,10 +132,14 @@ class Function:
         named = [each for each in self.evaluation.model.graph.objects if each.name and not each.static]
         return {event.at for each in named for event in capturing(each)}
 
+    @property
+    def allocates(self) -> bool:
+        return any(site.allocator and site.allocator.kind == "alloc" for site in self.summary.sites.values())
+
     @cached_property
     def allocations(self) -> list[Allocation]:
         """The calls of allocators, which are all that could move to the stack."""
-        if not any(site.allocator and site.allocator.kind == "alloc" for site in self.summary.sites.values()):
+        if not self.allocates:
             return []
         may_recurse, promises = self.solution.reach_of(self.name)
         recursive = may_recurse and bool(self.written.effects & facts.RECURSES)

@@ -8,18 +8,22 @@ summary; so an incremental result equals a fresh one by construction. There is n
 3. Optimistic, in both directions: what is known of parameters and results (`positions.py`).
 """
 
-from collections.abc import Callable, Collection, Hashable, Mapping
-from typing import Any
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from functools import cache
+from typing import Any, Protocol
 
 from irls.analysis.solve import facts
 from irls.analysis.solve.behaviours import Behaviours
 from irls.analysis.solve.callgraph import arrange, disconnect
 from irls.analysis.solve.linkage import ODR_LINKAGES
 from irls.analysis.solve.outside import NO_STUBS, Outside, Stub
+from irls.analysis.solve.parts import parts_of
+from irls.analysis.solve.passes import is_optimised
 from irls.analysis.solve.positions import solve_needs, solve_positions
 from irls.analysis.solve.reach import Outgoing, Promises, Reach, outgoing
 from irls.analysis.solve.sites import settle
-from irls.analysis.solve.vertex import Vertex
+from irls.analysis.solve.summary import Summary
+from irls.analysis.solve.vertex import Origin, Vertex
 from irls.lazy import cached_property
 from irls.text import Spot
 
@@ -28,32 +32,97 @@ class Tails(dict[Hashable, Any]):
     """The chains that `evidence` has found in one solution, by where they start."""
 
 
+class Rest(Protocol):
+    """The functions of a module that a solve leaves until they are asked for, since they are loose (`parts.py`)."""
+
+    @property
+    def origin(self) -> Origin: ...
+
+    def summary(self, name: str) -> Summary | None:
+        """Of any function of the module that has no errors."""
+
+    def vertices(self, names: Iterable[str]) -> dict[str, Vertex]:
+        """Unsolved, for those of the names that are loose and have no errors."""
+
+
+def _solve(
+    nodes: dict[str, Vertex], stubs: Mapping[str, Stub], layer: Behaviours, checkpoint: Callable[[], None]
+) -> None:
+    cycles = arrange(nodes, stubs)
+    layer.solve(nodes.values(), checkpoint)
+    for node in (node for cycle in cycles for node in cycle):
+        summary, node.evaluation = node.summary, layer.of(node.name)
+        node.behaviour = node.evaluation.behaviour if node.exact else settle(summary.written, None, summary.traits)
+        solve_needs(node)
+    solve_positions(nodes, checkpoint)
+    for cycle in reversed(cycles):
+        if cycle[0].closed and not cycle[0].cyclic:
+            cycle[0].called_once = all(
+                caller.called_once or not caller.behaviour.effects & facts.RECURSES for caller, _ in cycle[0].callers
+            )
+
+
+def _none(_: str) -> None:
+    return None
+
+
+class _Nodes:
+    """It stands apart from its solution, so that the layers can hold it and not each other."""
+
+    def __init__(self, solved: dict[str, Vertex], rest: Rest | None) -> None:
+        self.solved, self._rest, self._core = solved, rest, len(solved)
+        self._absent: set[str] = set()
+
+    def load(self, names: Collection[str], checkpoint: Callable[[], None] = lambda: None) -> None:
+        """A vertex appears only once it is final, since another thread may be reading or loading too."""
+        if self._rest and (fresh := self._rest.vertices(name for name in names if name not in self.solved)):
+            _solve(fresh, NO_STUBS, Behaviours(fresh.get, _none, False, {}, _none), checkpoint)
+            places = parts_of(self._rest.origin.module).loose
+            for name, node in fresh.items():
+                node.rank, node.callers = self._core + 1 + places[name], []
+                self.solved.setdefault(name, node)
+
+    def get(self, name: str) -> Vertex | None:
+        if (node := self.solved.get(name)) or name in self._absent:
+            return node
+        self.load([name])
+        if name not in self.solved:
+            self._absent.add(name)
+        return self.solved.get(name)
+
+    def trusted(self, name: str) -> Vertex | None:
+        node = self.get(name)
+        is_odr = node and node.summary.header.linkage in ODR_LINKAGES and not node.summary.opaque
+        return node if node and (node.exact or is_odr) else None
+
+    def summary(self, name: str) -> Summary | None:
+        if node := self.solved.get(name):
+            return node.summary
+        return self._rest.summary(name) if self._rest else None
+
+
 class Solution:
     def __init__(
         self,
         nodes: dict[str, Vertex],
-        mentioned: Collection[str],
+        taken: Callable[[], Collection[str]],
         checkpoint: Callable[[], None],
         stubs: Mapping[str, Stub] = NO_STUBS,
         outside: Outside | None = None,
+        rest: Rest | None = None,
     ) -> None:
-        """`nodes` and `mentioned` are as `callgraph.vertices_of` gives them. `stubs` are the callees without a node."""
-        self.nodes, self._mentioned, self._checkpoint = nodes, mentioned, checkpoint
-        self._stubs, self._outside = stubs, outside
+        """`taken` gives the functions whose address is taken. `stubs` are the callees in other files."""
+        self.nodes, self._taken, self._stubs, self._outside = nodes, taken, stubs, outside
+        """Those that are solved by now."""
+        self._nodes = _Nodes(nodes, rest)
+        self.node, self.load = self._nodes.get, self._nodes.load
         self.tails: Callable[[], Tails | None] = lambda: None
         """A weak reference, since a chain refers to its solution."""
-        cycles = arrange(nodes, stubs)
-        self.strict = self._layer(lambda node: node.exact, False, checkpoint)
-        self.strict.solve(self.nodes.values())
-        for cycle in cycles:
-            self._take_behaviours(cycle)
-        solve_positions(self.nodes, checkpoint)
-        for cycle in reversed(cycles):
-            if cycle[0].closed and not cycle[0].cyclic:
-                cycle[0].called_once = all(
-                    caller.called_once or not caller.behaviour.effects & facts.RECURSES
-                    for caller, _ in cycle[0].callers
-                )
+        self._own = (
+            rest.origin if rest else next((each.origin for each in nodes.values() if not each.origin.file), None)
+        )
+        self.strict = self._layer({name: node for name, node in nodes.items() if node.exact}.get, False)
+        _solve(nodes, stubs, self.strict, checkpoint)
 
     def __del__(self) -> None:
         disconnect(self.nodes)
@@ -61,24 +130,14 @@ class Solution:
     @cached_property
     def trusting(self) -> Behaviours:
         """The same, but relying on `_odr` definitions too. It is for reports, and never for an edit or an attribute."""
-
-        def counts(node: Vertex) -> bool:
-            return node.exact or (node.summary.header.linkage in ODR_LINKAGES and not node.summary.opaque)
-
-        return self._layer(counts, True, lambda: None)
+        return self._layer(self._nodes.trusted, True)
 
     @cached_property
     def optimised(self) -> bool:
-        """Whether LLVM's passes have been at the module. Other files of a project have no say in that.
+        """Other files of a project have no say in that."""
+        return self._own is not None and is_optimised(self._own.module)
 
-        A module that is written by hand has no `source_filename`, and may hold a function that is pasted from such.
-        """
-        own = [node for node in self.nodes.values() if not node.origin.file]
-        showing = sum(node.summary.shows_passes for node in own)
-        is_printed = any(node.origin.scope.definition("source_filename") for node in own[:1])
-        return any(node.origin.module.is_dump for node in own[:1]) or showing > (0 if is_printed else len(own) // 2)
-
-    def _layer(self, counts: Callable[[Vertex], bool], trusting: bool, checkpoint: Callable[[], None]) -> Behaviours:
+    def _layer(self, counting: Callable[[str], Vertex | None], trusting: bool) -> Behaviours:
         outside = self._outside
 
         def elsewhere(name: str) -> Behaviours | None:
@@ -87,11 +146,19 @@ class Solution:
 
         given = ((name, (trusting and stub.trusting) or stub.strict) for name, stub in self._stubs.items())
         known = {name: callee for name, callee in given if callee and name not in self.nodes}
-        return Behaviours(self.nodes, counts, trusting, checkpoint, known, elsewhere)
+        return Behaviours(self.node, counting, trusting, known, elsewhere)
 
     def holding(self, name: str) -> "Solution | None":
         """The solution that has a function's body: this one, or one of another file's."""
-        return self if name in self.nodes else self._outside.solution_of(name) if self._outside else None
+        return self if self.node(name) else self._outside.solution_of(name) if self._outside else None
+
+    def calls_of(self, node: Vertex) -> list[tuple[Vertex, int]]:
+        """A loose function does not know its callers, so they are looked for."""
+        parts = parts_of(node.origin.module)
+        if self._outside or node.name not in parts.loose:
+            return node.callers
+        users = filter(None, [self.node(entity.name) for entity in parts.users.get(node.name, ())])
+        return [(user, at) for user in users for at, site in user.summary.sites.items() if site.target == node.name]
 
     def version_of(self, name: str) -> object:
         """Of a function in another file: it stays equal for as long as the body and all below it do."""
@@ -114,19 +181,18 @@ class Solution:
 
     @cached_property
     def _reach(self) -> Reach:
-        nodes = self.nodes
+        nodes, taken, own = self._nodes, self._taken, self._own
 
         def calls(name: str) -> Outgoing | None:
-            return node.summary.remember(outgoing) if (node := nodes.get(name)) else None
+            return summary.remember(outgoing) if (summary := nodes.summary(name)) else None
 
-        taken: dict[str, list[str]] = {}
-        for name, node in self.nodes.items():
-            if name in self._mentioned:
-                taken.setdefault(node.summary.header.type.text, []).append(name)
-        return Reach(calls, lambda type_: taken.get(type_, ()))
+        @cache
+        def by_type() -> dict[str, list[str]]:
+            found: dict[str, list[str]] = {}
+            for name in sorted(taken()):
+                header = node.summary.header if (node := nodes.solved.get(name)) else own and own.scope.header(name)
+                if header and header.is_definition:
+                    found.setdefault(header.type.text, []).append(name)
+            return found
 
-    def _take_behaviours(self, cycle: list[Vertex]) -> None:
-        for node in cycle:
-            summary, node.evaluation = node.summary, self.strict.of(node.name)
-            node.behaviour = node.evaluation.behaviour if node.exact else settle(summary.written, None, summary.traits)
-            solve_needs(node)
+        return Reach(calls, lambda type_: by_type().get(type_, ()))

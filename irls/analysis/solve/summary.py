@@ -217,12 +217,6 @@ class Summary:
                     found.setdefault(self.places.place(value).root, []).append(index)
         return found
 
-    @property
-    def shows_passes(self) -> bool:
-        """Whether its header has what LLVM's passes write and front ends do not."""
-        words, inferred = self.header.words, self.header.convention == "fastcc" or "nosync" in self.attributes
-        return "local_unnamed_addr" in words or ("unnamed_addr" in words and inferred)
-
     def known_as(self, written: Value) -> str:
         """The name by which other functions know a global. In a project, two files may spell different ones alike."""
         return static.name if (static := self.statics.get(written)) else str(written)

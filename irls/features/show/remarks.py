@@ -3,17 +3,13 @@
 They stay relative to their functions, so each is shown for as long as its function is not edited.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
-from irls.analysis.solve.function import Function
 from irls.document import Document
 from irls.engine import Analysis
-from irls.explain import remarks
-from irls.explain.demangling import short_name
+from irls.explain.reports import Reports, in_function
 from irls.grammar.entity import Entity
-from irls.prose import say
-from irls.settings import Settings
 from irls.text import Problem
 
 _OF_LINKING = ("duplicate-symbol", "declaration-mismatch")
@@ -30,34 +26,16 @@ class Remarks:
         return [problem for entity in kept for problem in document.place(entity, self.by_entity[entity])]
 
 
-def _of_kind(
-    analysis: Analysis, kind: Callable[[Function, Settings], Iterable[Problem]], checkpoint: Callable[[], None]
-) -> Iterator[tuple[Entity, Problem]]:
-    for function in analysis.functions():
-        checkpoint()
-        try:
-            for problem in kind(function, analysis.settings):
-                yield function.entity, problem
-        except Exception as fault:
-            message = f"irls failed to explain this function: {fault!r}"
-            yield function.entity, Problem(*function.entity.name_span, "internal-error", message, "warning")
-
-
-def collect_remarks(analysis: Analysis, settings: Settings, checkpoint: Callable[[], None]) -> Remarks:
-    """The limit counts only remarks, and those past it are never worded. Every warning and fault is kept."""
-    found = list(_of_kind(analysis, remarks.warnings, checkpoint))
+def collect_remarks(analysis: Analysis, checkpoint: Callable[[], None], reports: Reports | None = None) -> Remarks:
+    """`reports` are those of the same snapshot. Every warning and fault is kept, whatever the limit."""
+    reports = reports or Reports(analysis.document, analysis.settings)
+    found, has_more = reports.of(analysis, analysis.entities, checkpoint)
     for problem in [*analysis.faults, *(analysis.linked.conflicts() if analysis.linked else ())]:
         if holder := analysis.document.entity_at(problem.start):
-            found.append((holder[0], problem.shifted(-holder[1])))
-    room = settings.remark_limit
-    for entity, problem in (each for kind in remarks.KINDS for each in _of_kind(analysis, kind, checkpoint)):
-        if (room := room - (problem.severity == "remark")) < 0:
-            break
-        found.append((entity, problem))
+            entity, relative = holder[0], problem.shifted(-holder[1])
+            is_named = entity.kind == "function" and problem.code not in _OF_LINKING
+            found.append((entity, in_function(entity.name, relative) if is_named else relative))
     by_entity: dict[Entity, list[Problem]] = {}
     for entity, problem in found:
-        if entity.kind == "function" and problem.code not in _OF_LINKING:
-            # A list of problems shows no IR around them, and every function has a `%call`.
-            problem = replace(problem, message=say("In `{}`: {}", short_name(entity.name), problem.message))
         by_entity.setdefault(entity, []).append(problem)
-    return Remarks(by_entity, room < 0)
+    return Remarks(by_entity, has_more)

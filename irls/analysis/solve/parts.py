@@ -1,0 +1,60 @@
+"""Splits a module's functions by the names in their text, without parsing any.
+
+A function is loose if the linker may replace it, and so may all the functions that it names, directly or through
+others. No fact of another function rests on its body, and none of its own on another's, so it can be solved alone, at
+any time and in any process. Nearly all of a C++ file is so. The other functions are the core, which is solved as one.
+"""
+
+import re
+from collections.abc import Iterable
+from weakref import WeakKeyDictionary
+
+from irls.document import Module
+from irls.grammar.entity import Entity
+from irls.lazy import cached_property
+
+_REPLACEABLE = re.compile(r"\s*+define\s++(?:(?:linkonce|weak)(?:_odr)?|available_externally)\s")
+_known: WeakKeyDictionary[Module, "Parts"] = WeakKeyDictionary()
+
+
+class Parts:
+    def __init__(self, module: Module) -> None:
+        self._entities, self._functions = module.entities, module.functions
+
+    @cached_property
+    def users(self) -> dict[str, list[Entity]]:
+        """For a global, the functions and variables whose text names it."""
+        found: dict[str, list[Entity]] = {}
+        for entity in self._entities:
+            for name in entity.globals.named if entity.kind in ("function", "variable") else ():
+                if name in found:
+                    found[name].append(entity)
+                else:
+                    found[name] = [entity]
+        return found
+
+    @cached_property
+    def taken(self) -> frozenset[str]:
+        """The globals that are named anywhere but before a call's arguments."""
+        return frozenset[str]().union(*[entity.globals.taken for entity in self._entities])
+
+    def above(self, names: Iterable[str]) -> set[str]:
+        """These, and all that lead to one of them by names."""
+        found, users = set(pending := list(names)), self.users
+        while pending:
+            for user in users.get(pending.pop(), ()):
+                if user.name not in found:
+                    found.add(user.name)
+                    pending.append(user.name)
+        return found
+
+    @cached_property
+    def loose(self) -> dict[str, int]:
+        """Each with its place among the module's functions."""
+        fixed = [entity.name for entity in self._functions if not _REPLACEABLE.match(entity.text)]
+        core = self.above(fixed) if len(fixed) < len(self._functions) else set(fixed)
+        return {entity.name: place for place, entity in enumerate(self._functions) if entity.name not in core}
+
+
+def parts_of(module: Module) -> Parts:
+    return _known.get(module) or _known.setdefault(module, Parts(module))

@@ -1,0 +1,153 @@
+"""The warnings and remarks of a document's functions, in words, for a list of problems.
+
+Those of a loose function rest only on the functions that it leads to by names. So they are kept until one of those is
+edited, and another process can make them: the function itself is then solved here only once it is looked at.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from irls import engine, verify
+from irls.analysis.solve.function import Function
+from irls.analysis.solve.parts import parts_of
+from irls.analysis.solve.reach import Outgoing, outgoing
+from irls.document import Document, Module
+from irls.engine import Analysis, Share
+from irls.explain import remarks
+from irls.explain.demangling import short_name
+from irls.grammar.entity import Entity
+from irls.ir.dialect import Dialect
+from irls.lazy import cached_property
+from irls.prose import say
+from irls.settings import Settings
+from irls.text import Problem
+
+_KINDS = remarks.warnings, *remarks.KINDS
+Checkpoint = Callable[[], None]
+Found = list[tuple[Entity, Problem]]
+
+
+class Report(NamedTuple):
+    """Of a loose function that has no problem in its text, and breaks no promise."""
+
+    allocates: bool
+    """Then it also rests on what the functions that a pointer may lead to call."""
+    by_kind: dict[int, tuple[Problem, ...]]
+    """A kind is missing where the limit on remarks cut it short."""
+
+
+@lru_cache(maxsize=1 << 10)
+def in_function(name: str, problem: Problem) -> Problem:
+    """A list of problems shows no IR around them, and every function has a `%call`."""
+    return replace(problem, message=say("In `{}`: {}", short_name(name), problem.message))
+
+
+def _outgoing(module: Module, entity: Entity) -> Outgoing | None:
+    summary = engine.summarise(module, module.scope, lambda: None, among=[entity]).get(entity)
+    return summary.remember(outgoing) if summary else None
+
+
+def _may_reach_otherwise(old: Module, new: Module) -> bool:
+    """Whether a call through a pointer may lead to other calls than before. The two differ only inside bodies."""
+    parts = parts_of(new)
+    edited = [(one, other) for one, other in zip(old.functions, new.functions, strict=True) if one is not other]
+    if any(one.globals.taken != other.globals.taken for one, other in edited):
+        functions = {entity.name for entity in new.functions}
+        if not functions.isdisjoint(parts.taken ^ parts_of(old).taken):
+            return True
+    return any(
+        not parts.taken.isdisjoint(parts.above([one.name])) and _outgoing(old, one) != _outgoing(new, other)
+        for one, other in edited
+    )
+
+
+class Reports:
+    """Of one snapshot."""
+
+    def __init__(self, document: Document, settings: Settings) -> None:
+        self.document, self.settings = document, settings
+        self.kept: dict[Entity, Report] = {}
+
+    @property
+    def loose(self) -> Collection[str]:
+        return engine.loose_in(self.document, self.settings)
+
+    def find_loose(self, checkpoint: Checkpoint) -> Collection[str]:
+        """The first time, that takes a look at all the text."""
+        for entity in self.document.modules[0].entities:
+            if entity.globals.named:
+                checkpoint()
+        return self.loose
+
+    @cached_property
+    def _dialect(self) -> Dialect:
+        return engine.dialect(self.document.modules[0])
+
+    def after(self, document: Document, settings: Settings) -> "Reports":
+        """Of another snapshot, with those that still stand."""
+        if document is self.document and settings == self.settings:
+            return self
+        later, old, new = Reports(document, settings), self.document.modules[0], document.modules[0]
+        loose = later.loose if self.kept and settings == self.settings else ()
+        if loose and old.scope is new.scope and self._dialect == later._dialect:
+            kept, doubts_allocations = self.kept.copy(), _may_reach_otherwise(old, new)
+            stale = parts_of(new).above(each.name for each in new.functions if each not in kept and each.name in loose)
+            later.kept = {
+                entity: report
+                for entity, report in kept.items()
+                if entity.name in loose and entity.name not in stale and not (report.allocates and doubts_allocations)
+            }
+        return later
+
+    def _report(self, analysis: Analysis, function: Function) -> Report | None:
+        entity = function.entity
+        if entity not in self.kept and entity.name in analysis.loose and verify.is_sound(function.module, entity):
+            self.kept[entity] = Report(function.allocates, {})
+        return self.kept.get(entity)
+
+    def _worded(self, analysis: Analysis, entity: Entity, kind: int) -> Iterator[Problem]:
+        if (function := analysis.function(entity)) is None:
+            return
+        found = []
+        try:
+            for problem in _KINDS[kind](function, self.settings):
+                found.append(in_function(entity.name, problem))
+                yield found[-1]
+        except Exception as fault:
+            message = f"irls failed to explain this function: {fault!r}"
+            yield in_function(entity.name, Problem(*entity.name_span, "internal-error", message, "warning"))
+        else:
+            if report := self._report(analysis, function):
+                report.by_kind[kind] = tuple(found)
+
+    def of(self, analysis: Analysis, entities: Sequence[Entity], checkpoint: Checkpoint) -> tuple[Found, bool]:
+        """And whether the limit left some out. It counts only remarks, and those past it are never worded."""
+        found, room = Found(), self.settings.remark_limit
+        reports = [self.kept.get(entity) if analysis.loose else None for entity in entities]
+        for kind in range(len(_KINDS)):
+            for entity, report in zip(entities, reports, strict=True):
+                if (known := report.by_kind.get(kind) if report else None) is None:
+                    checkpoint()
+                for problem in self._worded(analysis, entity, kind) if known is None else known:
+                    if (room := room - (kind > 0 and problem.severity == "remark")) < 0:
+                        return found, True
+                    found.append((entity, problem))
+        return found, False
+
+    @cached_property
+    def _share(self) -> Share:
+        return Share(self.document, self.settings)
+
+    def add(self, loose: Sequence[Entity], checkpoint: Checkpoint) -> None:
+        """Makes the reports of these loose functions, with no solve of the whole."""
+        if self._share.vouches(loose, checkpoint):
+            self.of(self._share, loose, checkpoint)
+
+    def prepare_core(self, checkpoint: Checkpoint) -> None:
+        """Does for the other functions the steps that the whole analysis will find remembered."""
+        loose, functions = self.loose, self.document.modules[0].functions
+        vouched = {entity for entity in functions if entity.name in loose}
+        analysis = engine.analyse(self.document, self.settings, checkpoint, vouched=vouched)
+        self.of(analysis, [entity for entity in functions if entity not in vouched], checkpoint)
