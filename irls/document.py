@@ -6,7 +6,8 @@ An edit makes a new snapshot that shares every chunk it did not touch, and with 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, compress
+from operator import attrgetter, is_not
 
 from irls.grammar.entity import Entity
 from irls.grammar.sections import TARGET, Arranged, Section, sections_of, title_of
@@ -48,15 +49,41 @@ class Module:
         self.has_sound_debug_info = False
         """Whether another process has checked that already."""
         self.entities = entities = section.entities
-        self.functions = [entity for entity in entities if entity.kind == "function"]
-        self.symbols = {entity.name: entity for entity in reversed(entities) if entity.name}
+        self.functions: list[Entity]
+        self.symbols: dict[str, Entity]
         """Each name but numbered metadata, with the entity that defines it. Of several that is the first, but the last
         for a group or a directive, where LLVM lets it replace the others."""
-        self.symbols.update((each.name, each) for each in entities if each.kind in ("group", "directive") and each.name)
-        runs = [entity for entity in entities if entity.kind == "metadata"]
-        self._nodes: _NodeIndex = previous._nodes if previous and previous._nodes.runs == runs else _NodeIndex(runs)
+        self._nodes: _NodeIndex
+        self._containing: dict[str, list[Entity]] = {}
+        if previous and (edited := _edited_functions(previous.entities, entities)) is not None:
+            self._take_over(previous, edited)
+        else:
+            self._index(previous)
         self._newest_scope: tuple[Section, Scope] | None = previous._newest_scope if previous else None
         """The last scope that this snapshot or an earlier one has built, with the section that it was built for."""
+
+    def _index(self, previous: "Module | None") -> None:
+        entities = self.entities
+        self.functions = [entity for entity in entities if entity.kind == "function"]
+        self.symbols = {entity.name: entity for entity in reversed(entities) if entity.name}
+        self.symbols.update((each.name, each) for each in entities if each.kind in ("group", "directive") and each.name)
+        runs = [entity for entity in entities if entity.kind == "metadata"]
+        self._nodes = previous._nodes if previous and previous._nodes.runs == runs else _NodeIndex(runs)
+
+    def _take_over(self, previous: "Module", edited: dict[Entity, Entity]) -> None:
+        """A key in a body does not pay for a look at every entity."""
+        symbols, self._nodes = previous.symbols, previous._nodes
+        self.functions = list(map(edited.get, previous.functions, previous.functions))
+        self.symbols = symbols | {old.name: new for old, new in edited.items() if symbols.get(old.name) is old}
+        for word, found in previous._containing.copy().items():
+            if all((word in old.text) == (word in new.text) for old, new in edited.items()):
+                self._containing[word] = list(map(edited.get, found, found))
+
+    def containing(self, word: str) -> list[Entity]:
+        """The entities with this in their text, be it in a comment. It is for a fixed word that few have."""
+        if word not in self._containing:
+            self._containing[word] = [entity for entity in self.entities if word in entity.text]
+        return self._containing[word]
 
     @property
     def nodes(self) -> dict[str, Entity]:
@@ -92,24 +119,30 @@ class Module:
         has_aliases = any(entity.is_alias for entity in self.entities if entity.kind == "type")
         return Scope(find, lambda: nodes.by_name, is_unknown, has_aliases)
 
-    @cached_property
+    @property
     def address_takers(self) -> list[Entity]:
         """The entities that may hold a `blockaddress`, the one way to name another function's block."""
-        return [entity for entity in self.entities if "blockaddress" in entity.text]
+        return self.containing("blockaddress")
 
     @property
     def is_dump(self) -> bool:
         return self.section.is_dump
 
 
-def _look_alike(one: Entity, other: Entity) -> bool:
-    return one is other or (one.kind == other.kind == "function" and one.definition == other.definition)
+def _edited_functions(old: list[Entity], new: list[Entity]) -> dict[Entity, Entity] | None:
+    """Each old version with its new one. None where the lists differ in more than versions of functions."""
+    if len(old) != len(new):
+        return None
+    pairs = dict(compress(zip(old, new, strict=True), map(is_not, old, new)))
+    are_versions = (one.kind == other.kind == "function" and one.name == other.name for one, other in pairs.items())
+    return pairs if all(are_versions) else None
 
 
 def _same_outside_bodies(one: Section, other: Section) -> bool:
-    if one._replace(entities=[]) != other._replace(entities=[]) or len(one.entities) != len(other.entities):
+    edited = _edited_functions(one.entities, other.entities)
+    if edited is None or one._replace(entities=[]) != other._replace(entities=[]):
         return False
-    return all(map(_look_alike, one.entities, other.entities))
+    return all(old.definition == new.definition for old, new in edited.items())
 
 
 def _share_equal_entities(sections: list[Section]) -> None:
@@ -154,7 +187,8 @@ class Document:
         old = "".join(chunk.text for chunk in self._chunks[first:stop])
         new = apply_edits(old, [edit.shifted(-self._offsets[first]) for edit in edits])
         too_large = self.size - len(old) + len(new) > MAX_SIZE
-        if too_large or any(mark in text for mark in ("/*", "*/") for text in (old, new)):
+        is_all = first == 0 and stop >= len(self._chunks)
+        if not is_all and (too_large or any(mark in text for mark in ("/*", "*/") for text in (old, new))):
             # A block comment can reach any distance.
             first, stop, new = 0, len(self._chunks), apply_edits(self.text, edits)
         spare: dict[str, list[Chunk]] = {}
@@ -250,6 +284,10 @@ class Document:
 
     @cached_property
     def _starts(self) -> dict[Entity, int]:
+        if self._arranged.arrangement == "module":
+            entities = self.modules[0].entities
+            ends = accumulate(map(len, map(attrgetter("text"), entities)), initial=0)
+            return dict(zip(entities, ends, strict=False))
         return {entity: start for index in range(len(self._arranged.chunks)) for entity, start in self._placed(index)}
 
     def _placed(self, index: int) -> Iterator[tuple[Entity, int]]:

@@ -92,7 +92,8 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
             raise ValueError(f"edits overlap at offset {edit.start}")
         pieces += [text[at : edit.start], edit.text]
         at = edit.end
-    return "".join([*pieces, text[at:]])
+    # One piece alone is not copied.
+    return "".join(filter(None, [*pieces, text[at:]]))
 
 
 def line_starts(text: str) -> list[int]:

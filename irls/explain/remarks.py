@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from irls.analysis.attributes.deductions import Deduction
 from irls.analysis.solve.function import Function
+from irls.analysis.solve.summary import Summary
 from irls.explain import heap, trails
 from irls.explain.warnings import warning
 from irls.prose import code, join, say, without_stop
@@ -13,18 +14,17 @@ from irls.text import Problem
 _MOST_LISTED = 6
 
 
-def _deduced(function: Function, deductions: list[Deduction]) -> Problem:
+def _deduced(summary: Summary, deductions: tuple[Deduction, ...]) -> str:
     places: dict[str, list[str]] = {}
     for position, _, text, *_ in deductions:
         if not isinstance(position, tuple):
-            name = code(function.header.parameters[position].name) if isinstance(position, int) else f"the {position}"
+            name = code(summary.header.parameters[position].name) if isinstance(position, int) else f"the {position}"
             places.setdefault("the result" if position == "return" else name, []).append(text)
     listed = [say("`{}` on {}", " ".join(texts), name) for name, texts in places.items()]
     if arguments := sum(isinstance(deduction.position, tuple) for deduction in deductions):
         listed.append(say("`align` on {} call argument{}", arguments, "s" * (arguments > 1)))
     more = f", and {len(listed) - _MOST_LISTED} more" * (len(listed) > _MOST_LISTED)
-    message = say("Can be written: {}{}", join(", ", listed[:_MOST_LISTED]), more)
-    return Problem(*function.entity.name_span, "deduced-attributes", message, "remark")
+    return say("Can be written: {}{}", join(", ", listed[:_MOST_LISTED]), more)
 
 
 def warnings(function: Function, _: Settings) -> Iterator[Problem]:
@@ -55,8 +55,9 @@ def _raisable(function: Function, settings: Settings) -> Iterator[Problem]:
 
 
 def _writable(function: Function, settings: Settings) -> Iterator[Problem]:
-    if settings.remark_deduced_attributes and (writable := [each for each in function.deductions() if each.writable]):
-        yield _deduced(function, writable)
+    if settings.remark_deduced_attributes and (writable := function.writable):
+        message = function.summary.remember(_deduced, tuple(writable))
+        yield Problem(*function.entity.name_span, "deduced-attributes", message, "remark")
 
 
 KINDS: tuple[Callable[[Function, Settings], Iterable[Problem]], ...] = _movable, _missed, _raisable, _writable

@@ -23,6 +23,9 @@ _OPERATORS = """aS = pl + mi - ml * dv / rm % an & or | eo ^ pL += mI -= mL *= d
 _CODES = {code: f"operator{sign}" for code, sign in zip(_OPERATORS[::2], _OPERATORS[1::2], strict=True)}
 _CODES |= {"St": "std", "Sa": "std::allocator", "So": "std::ostream", "Si": "std::istream"}
 _CODES |= {"nw": "operator new", "na": "operator new[]", "dl": "operator delete", "da": "operator delete[]"}
+_KEY_LENGTH, _MOST_KEYS, _MOST_RECENT = 12, 2000, 16
+_passed: dict[str, tuple[str, ...]] = {}
+"""Lists of arguments that were passed over lately, by how they begin."""
 
 
 class _GiveUp(Exception):
@@ -36,7 +39,19 @@ def _match(pattern: re.Pattern[str], mangled: str, at: int) -> re.Match[str]:
 
 
 def _close(mangled: str, at: int) -> int:
-    """The position after the `E` that closes what is open at `at`."""
+    """The position after the `E` that closes what is open at `at`. A class's members all repeat its arguments."""
+    recent = _passed.get(key := mangled[at : at + _KEY_LENGTH], ())
+    for known in recent:
+        if mangled.startswith(known, at):
+            return at + len(known)
+    if (end := _pass(mangled, at)) - at >= _KEY_LENGTH:
+        if len(_passed) >= _MOST_KEYS:
+            _passed.clear()
+        _passed[key] = mangled[at:end], *recent[: _MOST_RECENT - 1]
+    return end
+
+
+def _pass(mangled: str, at: int) -> int:
     # `values` has the depth of each literal whose enumeration's name is being passed.
     depth, values = 1, list[int]()
     while depth:

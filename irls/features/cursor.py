@@ -129,5 +129,5 @@ def code_span(entity: Entity) -> Span:
             end = line_start + len(line.rstrip())
             break
         end = line_start
-    first = next(scan(text), None)
+    first = None if text[:1].isalpha() else next(scan(text), None)
     return min(first.start, entity.name_span[0] or first.start) if first else 0, max(end, entity.name_span[1])

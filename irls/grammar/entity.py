@@ -26,7 +26,8 @@ _MARK = re.compile(
     rf'{lexer.COMMENT}|"[^"\r\n]*+"|(@{lexer.NAME}|[#!]\d++|!dbg\b|%(?="?(?:struct|class|union)\.){lexer.NAME}'
     r"|(?<= )(?:dso_local|local_unnamed_addr|noundef|comdat)(?=[ (]))"
 )
-_GLOBAL = re.compile(rf'(?=[@";/])(?:(@{lexer.NAME})(\s*+\()?|"[^"]*+"|{lexer.COMMENT})')
+# Opening with one character class lets `re` skip the text in between quickly.
+_GLOBAL = re.compile(rf'[@";/](?:(?<=@)({lexer.NAME})(\s*+\()?|(?<=")[^"]*+"|(?<=;)[^\n\r]*+|(?<=/)\*(?s:.*?)\*/)')
 _MOST_VARIANTS = 8
 """How many results of one computation equal entities keep, for surroundings that give different answers."""
 
@@ -56,7 +57,7 @@ class Entity:
         self._variants: dict[Hashable, list[tuple[dict[Question, Any], Any]]] | None = None
         """The results of all the entities that share an original, the newest first."""
         self.sound_in: int | None = None
-        """The serial of the scope in which another process has verified it."""
+        """The serial of the scope in which this process or another has found no problem with it."""
 
     def __del__(self) -> None:
         for _, _, result in self._results.values():
@@ -146,7 +147,7 @@ class Entity:
         start = self.name_span[1] if self.name[:1] == "@" else 0
         if self.text.find("@", start) < 0:
             return _NO_GLOBALS
-        found = [(canonical(name), call) for name, call in set(_GLOBAL.findall(self.text, start)) if name]
+        found = [(canonical("@" + name), call) for name, call in set(_GLOBAL.findall(self.text, start)) if name]
         return Globals(frozenset([name for name, _ in found]), frozenset([name for name, call in found if not call]))
 
     def built(self, scope: Lookup) -> tuple[Header, Body]:

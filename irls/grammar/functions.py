@@ -37,6 +37,9 @@ class _Reader:
                     if found[0]:
                         items.append((found[0], start + found[1], start + found[2]))
                     continue
+                if line == "}":
+                    self.closing = start
+                    return
                 at = self._back_up(start) if len(items) > by_tokens else start
             while at < following:
                 at = self._read_tokens(at, following)

@@ -8,7 +8,8 @@ module, or sections that hold just what a pass prints. Where the text may still 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from irls.grammar.entity import Entity
@@ -26,6 +27,7 @@ _PRINTS_NOTHING = re.compile(r"omitted because|filtered out|ignored|invalidated|
 _ENDS_BODY = re.compile(rf"\}}{SKIP}\Z")
 _PASS_LOG = re.compile(r"\ufeff?Running (?:pass|analysis): ")
 _UNIQUE = frozenset({"function", "declaration", "variable", "type", "comdat"})
+_heading = attrgetter("heading")
 
 
 class Section(NamedTuple):
@@ -116,7 +118,7 @@ def _is_dump(parts: list[list[Chunk]]) -> bool:
 
 def _arrangement(chunks: Sequence[Chunk]) -> Arrangement:
     """`chunks` are cut at every line that looks like a heading."""
-    if any(chunk.heading for chunk in chunks):
+    if any(map(_heading, chunks)):
         if len(parts := _cut(chunks, "split")) > 1 and _is_split(parts):
             return "split"
         is_headed = any(_opens_section(chunk, "dump") for chunk in chunks)
@@ -147,7 +149,7 @@ class Arranged:
     def __init__(self, cut: list[Chunk], earlier: "Arranged | None" = None) -> None:
         self.arrangement = _arrangement(cut)
         self.chunks, self._rejoined = cut, list[Chunk]()
-        if any(chunk.heading and not _opens_section(chunk, self.arrangement) for chunk in cut):
+        if not all(_opens_section(chunk, self.arrangement) for chunk in filter(_heading, cut)):
             spare: dict[str, list[Chunk]] = {}
             for chunk in reversed(earlier._rejoined if earlier else []):
                 spare.setdefault(chunk.text, []).append(chunk)
@@ -158,7 +160,7 @@ class Arranged:
 
 
 def _entities(part: Sequence[Chunk]) -> list[Entity]:
-    return [entity for chunk in part for entity in chunk.entities]
+    return list(chain.from_iterable(map(attrgetter("entities"), part)))
 
 
 def _split_sections(parts: list[list[Chunk]]) -> Iterator[Section]:

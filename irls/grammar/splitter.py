@@ -52,6 +52,7 @@ _ENTITY = re.compile(
 )
 _AFTER_BRACE = re.compile(rf"\}}(?:[ \t]*+(?:/\*|{_ANY_START})|{SKIP}{_NODE})")
 _FUNCTION = re.compile(rf"[ \t]*+{_STARTS['function']}")
+_COMDAT = re.compile(rf"\${_NAME} = comdat any\s*+")
 _FUNCTION_NAME = re.compile(rf'(?:[^@";/]++|"[^"\r\n]*+"|{COMMENT})*+(@{_NAME})')
 _LINE_NODE = re.compile(r"\n!\d++ = ")
 _STRING = re.compile(r'"[^"\r\n]*+"')
@@ -150,6 +151,8 @@ def read_chunk(text: str, *, headed: bool = True) -> Chunk:
     starts: list[tuple[int, Kind]]
     if _FUNCTION.match(rest) and not _AFTER_BRACE.search(rest):
         starts = [(0, "function")]
+    elif _COMDAT.fullmatch(rest):
+        starts = [(0, "comdat")]
     elif _is_only_metadata(rest):
         starts = [(0, "metadata")]
     else:

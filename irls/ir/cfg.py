@@ -111,7 +111,8 @@ class Dominators:
     def __init__(self, successors: Edges, predecessors: Edges, root: int = 0) -> None:
         size = len(successors)
         self.parent, self.enter, self.leave = [-1] * size, [-1] * size, [-1] * size
-        if not size:
+        if size < 2:
+            self.enter, self.leave = [0] * size, [1] * size
             return
         order, _, above = _search(successors, root)
         number = [-1] * size
@@ -183,7 +184,7 @@ class Graph:
     @cached_property
     def order(self) -> list[int]:
         """The reachable blocks in reverse postorder."""
-        return _search(self.successors, 0)[1][::-1] if self.successors else []
+        return _search(self.successors, 0)[1][::-1] if len(self.successors) > 1 else [0] * len(self.successors)
 
     @cached_property
     def dominators(self) -> Dominators:

@@ -12,7 +12,8 @@ since a few lines can spell a type of any size: that is an aggregate or a signat
 import re
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, repeat
+from operator import is_
 from typing import Any, NamedTuple, TypeVar
 
 from irls.ir import types, words
@@ -178,19 +179,23 @@ class Scope(Lookup):
         return answer
 
     def agrees_with(self, asked: dict[Question, Any]) -> bool:
+        if all(map(is_, map(self._answers.get, asked, repeat(_UNASKED)), asked.values())):
+            return True
         return all(self.ask(*question) == answer for question, answer in asked.items())
 
 
 class View(Lookup):
     def __init__(self, scope: Scope) -> None:
-        self._scope = scope
+        self._scope, self._answers = scope, scope._answers
         self.asked: dict[Question, Any] = {}
 
     def ask(self, query: Callable[..., T], *arguments: Hashable) -> T:
         question = (query, *arguments)
         answer: T = self.asked.get(question, _UNASKED)
         if answer is _UNASKED:
-            answer = self.asked[question] = self._scope.ask(query, *arguments)
+            if (answer := self._answers.get(question, _UNASKED)) is _UNASKED:
+                answer = self._scope.ask(query, *arguments)
+            self.asked[question] = answer
         return answer
 
 

@@ -85,7 +85,7 @@ def _fault(word: str, message: str) -> Fault:
 
 
 def numbers_in(argument: object) -> list[int]:
-    return [int(number) for number in re.findall(r"(?<!\w)-?\d{1,4000}\b", str(argument))]
+    return [] if argument is None else list(map(int, re.findall(r"(?<!\w)-?\d{1,4000}\b", str(argument))))
 
 
 def _conflicts(found: Attributes, pairs: list[tuple[str, str]]) -> Faults:
@@ -160,7 +160,7 @@ def _function_faults(scope: Lookup, found: Attributes, signature: Type) -> Fault
     yield from _conflicts(found, _FUNCTION_CONFLICTS)
     yield from alignment_faults(found.get("alignstack"), "alignstack")
     yield from _allocation_faults(scope, found, signature)
-    if re.search(r"target_mem\d.*target_mem:", str(found.get("memory"))):
+    if "memory" in found and re.search(r"target_mem\d.*target_mem:", str(found["memory"])):
         yield _fault("memory", "`target_mem` must come before `target_mem0` and `target_mem1`")
     if "optnone" in found and "noinline" not in found:
         yield _fault("optnone", "`optnone` needs `noinline` beside it")

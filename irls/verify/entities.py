@@ -40,17 +40,19 @@ def check_entity(module: Module, entity: Entity) -> Sequence[Problem]:
     if not module.checked or (entity.sound_in is not None and entity.sound_in == module.scope.serial):
         return ()
     try:
-        problems = settle(module, entity, entity.cached(module.scope, _check))
-        if module.partial:
-            return [problem for problem in problems if problem.code != "undefined-symbol"]
-        missing = entity.cached(module.scope, check_references) if "!" in entity.text else None
+        own, disputed = entity.cached(module.scope, _check), entity.cached(module.scope, disputed_floats)
+        problems = settle(module, entity, [*own, *disputed] if disputed else own)
+        has_references = "!" in entity.text and not module.partial
+        missing = entity.cached(module.scope, check_references) if has_references else None
     except Exception as fault:
         return [internal_error(entity, fault)]
+    if not (own or disputed or problems or missing):
+        entity.sound_in = module.scope.serial
+    if module.partial:
+        return [problem for problem in problems if problem.code != "undefined-symbol"]
     return [*problems, *missing] if missing else problems
 
 
 def is_sound(module: Module, entity: Entity) -> bool:
     """Whether it has no problem, and could get none by an edit to another function's body, as evidence can."""
-    if check_entity(module, entity):
-        return False
-    return not entity.cached(module.scope, _check) and not entity.cached(module.scope, disputed_floats)
+    return not check_entity(module, entity) and entity.sound_in == module.scope.serial

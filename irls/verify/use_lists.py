@@ -52,7 +52,7 @@ def _directive_faults(module: Module, directive: Directive, uses: Counter[Value]
 
 def check_use_lists(module: Module) -> Iterator[tuple[Entity, Problem]]:
     """Uses are counted up to the directive, and only for a global that is in no constant, which LLVM may fold."""
-    holders = {entity for entity in module.entities if "uselistorder" in entity.text}
+    holders = set(module.containing("uselistorder"))
     uses, uncounted = Counter[Value](), set[str]()
     for entity in module.entities if holders and not module.partial else ():
         if entity.kind == "metadata" and entity not in holders:

@@ -175,6 +175,11 @@ def _arguments(summary: Summary, values: Values, aligned: frozenset[tuple[str, i
                     yield Deduction((index, slot), "align", ALIGN.spell(align), replaces)
 
 
+def deduce_at_calls(summary: Summary, values: Values, aligned: frozenset[tuple[str, int, int]]) -> list[Deduction]:
+    """`aligned` holds (callee, slot, alignment) for the parameters of the functions that it calls."""
+    return [] if summary.opaque else list(_arguments(summary, values, aligned))
+
+
 def raisable(summary: Summary, values: Values) -> list[tuple[int, int]]:
     """Loads and stores with the alignment that they could state. Null, which has every alignment, is left alone."""
     found, instructions = [], summary.body.instructions
@@ -195,10 +200,9 @@ def deduce(
     fresh: bool,
     poisoned: bool,
     exact: bool,
-    aligned: frozenset[tuple[str, int, int]],
     dialect: Dialect,
 ) -> list[Deduction]:
-    """`aligned` holds (callee, slot, alignment) for the parameters of the functions that it calls."""
+    """For the header."""
     if summary.opaque:
         return []
     header, found, bar = summary.header, [], partial(withheld, values, poisoned=poisoned)
@@ -219,4 +223,4 @@ def deduce(
     found += _memory(summary, behaviour.memory, dialect)
     if not exact:
         found = [each._replace(writable=False, replaceable=True) for each in found]
-    return found + list(_arguments(summary, values, aligned))
+    return found

@@ -61,7 +61,7 @@ def _differences(scope: Scope, form: Form, name: str) -> tuple[Difference, ...]:
     slots: list[int | None] = [None, *range(len(header.parameters))]
     declared = [header.result, *(each.attributes for each in header.parameters)]
     for slot, theirs, mine in zip(slots, declared, [form.call.result, *form.call.parameters], strict=False):
-        if "?" in theirs or "?" in mine or not (theirs or mine):
+        if "?" in theirs or "?" in mine or theirs == mine:
             continue
         words = [
             w for w in ABI_WORDS if (w in theirs) != (w in mine) or not _is_alike(scope, theirs.get(w), mine.get(w))

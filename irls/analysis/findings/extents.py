@@ -13,6 +13,7 @@ from irls.analysis.findings.uses import Use, role, uses
 from irls.analysis.memory.events import Event
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.spans import ZERO
+from irls.analysis.solve.rules import Rule
 from irls.ir.values import Value, is_local
 
 
@@ -129,8 +130,10 @@ def extent_findings(inspection: Inspection) -> Iterator[Finding]:
         size = inspection.size_of(target)
         count = _count(inspection, target) if size is None and target.is_new else None
         for event in target.events if size is not None or count else ():
-            if not event.fate.access or any(
-                each is not target and each.kind is not Kind.NULL for each in event.targets.places
+            if (
+                event.rule is Rule.MARKER
+                or not event.fate.access
+                or any(each is not target and each.kind is not Kind.NULL for each in event.targets.places)
             ):
                 continue
             if (count and (finding := _of_variable_size(inspection, event, target, *count))) or (

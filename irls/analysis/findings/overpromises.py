@@ -24,8 +24,9 @@ def _added(scope: Scope, form: Form, name: str) -> tuple[Attributes, Behaviour, 
     header = scope.header(name)
     if header is None or form.call is None or not header.is_definition:
         return None
-    own = scope.attributes(form.call.attributes)
-    mine = sites.read_behaviour(own, form.call.parameters, form.types)
+    own, mine = scope.ask(sites.promised_by, form)
+    if mine.effects == facts.ANY_EFFECT and mine.memory == facts.ANY_MEMORY and set(mine.arguments) <= {facts.Fate()}:
+        return None
     theirs, _ = sites.declared(header, scope.attributes(header.attributes))
     return None if sites.meet(mine, theirs) == theirs else (own, mine, theirs)
 

@@ -102,5 +102,5 @@ def value_findings(inspection: Inspection) -> Iterator[Finding]:
         if finding := _operation(inspection, at):
             yield finding
     for at in () if inspection.survey.optimised else inspection.summary.sites:
-        if live[at] and (finding := _in_the_callee(inspection, at)):
+        if live[at] and "0" in inspection.body.instructions[at].args and (finding := _in_the_callee(inspection, at)):
             yield finding

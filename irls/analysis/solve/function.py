@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from irls.analysis.attributes.captures import capturing
-from irls.analysis.attributes.deductions import Deduction, deduce, raisable
+from irls.analysis.attributes.deductions import Deduction, deduce, deduce_at_calls, raisable
 from irls.analysis.attributes.known import Known
 from irls.analysis.attributes.values import is_poisoned, written_parameters, written_result
 from irls.analysis.findings import heap
@@ -173,7 +173,7 @@ class Function:
         assert trusting
         return trusting
 
-    @property
+    @cached_property
     def broken_promises(self) -> list[Finding]:
         return inspect(self.node, self.solution, broken_promises)
 
@@ -187,16 +187,28 @@ class Function:
     def raisable(self) -> list[tuple[int, int]]:
         return self.summary.remember(raisable, self.node.values)
 
-    def deductions(self, dialect: Dialect | None = None) -> list[Deduction]:
+    def _in_the_header(self, dialect: Dialect) -> list[Deduction]:
         node = self.node
+        inputs = self.as_written, node.values, node.result, node.returns_fresh, self.is_poisoned, self.exact, dialect
+        return self.summary.remember(deduce, *inputs)
+
+    def _at_calls(self) -> list[Deduction]:
         aligned = frozenset(
             (callee.name, slot, each.align)
-            for callee in node.callees
+            for callee in self.node.callees
             if callee
             for slot, each in enumerate(callee.parameters)
             if each.align > 1
         )
-        inputs = self.as_written, node.values, node.result, node.returns_fresh, self.is_poisoned, self.exact, aligned
-        found = self.summary.remember(deduce, *inputs, dialect or self.dialect)
+        return self.summary.remember(deduce_at_calls, self.node.values, aligned)
+
+    def deductions(self, dialect: Dialect | None = None) -> list[Deduction]:
+        found = self._in_the_header(dialect or self.dialect) + self._at_calls()
         # The author must first say which of the two is meant, the promise or the body.
         return [each._replace(writable=False) for each in found] if self.broken_promises else found
+
+    @property
+    def writable(self) -> list[Deduction]:
+        """Nothing is written into the header of a body that can be replaced."""
+        found = (self._in_the_header(self.dialect) if self.exact else []) + self._at_calls()
+        return [each for each in found if each.writable] if found and not self.broken_promises else []

@@ -29,6 +29,9 @@ OLD_MEMORY = {name: access * READS_ALL for name, access in _ACCESS_OF.items()} |
     "inaccessiblememonly": READ_WRITE << facts.INACCESSIBLE,
     "inaccessiblemem_or_argmemonly": READ_WRITE << facts.ARGUMENT | READ_WRITE << facts.INACCESSIBLE,
 }
+_TELLING = frozenset({*_EFFECT_OF, *OLD_MEMORY, "memory"})
+_OF_AN_ARGUMENT = frozenset({*_ACCESS_OF, "captures", "nocapture", "nofree"})
+_ANY_FATE = Fate()
 
 
 class Traits(NamedTuple):
@@ -71,8 +74,8 @@ class Site(NamedTuple):
 
 
 def _argument(attributes: Attributes, type_: Type) -> Fate:
-    if type_.kind != "ptr":
-        return Fate()
+    if type_.kind != "ptr" or _OF_AN_ARGUMENT.isdisjoint(attributes):
+        return _ANY_FATE
     captures = facts.read_captures(attributes["captures"]) if "captures" in attributes else facts.CAPTURES_ALL
     access = READ_WRITE
     for name in _ACCESS_OF.keys() & attributes.keys():
@@ -82,9 +85,9 @@ def _argument(attributes: Attributes, type_: Type) -> Fate:
 
 def read_behaviour(attributes: Attributes, parameters: Sequence[Attributes], types: Sequence[Type]) -> Behaviour:
     effects, memory = facts.ANY_EFFECT, facts.ANY_MEMORY
-    for name, argument in attributes.items():
+    for name in _TELLING.intersection(attributes):
         effects &= ~_EFFECT_OF.get(name, 0)
-        memory &= facts.read_memory(argument) if name == "memory" else OLD_MEMORY.get(name, memory)
+        memory &= facts.read_memory(attributes[name]) if name == "memory" else OLD_MEMORY.get(name, memory)
     return Behaviour(effects, memory, tuple(map(_argument, parameters, types)))
 
 
@@ -250,13 +253,20 @@ def _added(meaning: Meaning, volatile: bool) -> tuple[int, int]:
     return effects | facts.HANGS * ("returns-twice" in meaning.facts), memory
 
 
+def promised_by(scope: Scope, form: Form) -> tuple[Attributes, Behaviour]:
+    """A query: a call's own attributes, and what they say."""
+    assert form.call
+    own = scope.attributes(form.call.attributes)
+    return own, read_behaviour(own, form.call.parameters, form.types)
+
+
 def _site(scope: Scope, form: Form, callee: str | None, volatile: bool, no_builtins: frozenset[str]) -> Site:
     """A query."""
     callee = callee and called(scope, callee)
     call, signature, name = form.call, form.type, bare(callee or "@")
     assert call and signature
     intrinsic = intrinsics.family(callee) if callee and intrinsics.is_intrinsic(callee) else ""
-    own = scope.attributes(call.attributes)
+    own, promised = scope.ask(promised_by, form)
     theirs, their_result, *formals = _callee_attributes(scope, form, callee, intrinsic)
     attributes, result = {**theirs, **own}, _merged(their_result, call.result)
     parameters = (*map(_merged, formals, call.parameters), *call.parameters[len(formals) :])
@@ -266,7 +276,7 @@ def _site(scope: Scope, form: Form, callee: str | None, volatile: bool, no_built
         unknown = Behaviour(arguments=(Fate(),) * len(parameters))
         return Site(worst, {}, ({},) * len(parameters), unknown, Traits("?"), meaning)
 
-    written = meet(read_behaviour(own, call.parameters, form.types), read_behaviour(theirs, formals, form.types))
+    written = meet(promised, read_behaviour(theirs, formals, form.types))
     header = scope.header(callee)
     header = header if header and header.type is signature else None
     builtin = "builtin" in attributes or not (

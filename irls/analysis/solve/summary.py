@@ -26,7 +26,7 @@ from irls.ir.values import FILE_MARK, Const, Value, bare, integer_value, is_glob
 from irls.lazy import cached_property
 
 T = TypeVar("T")
-_MOST_REMEMBERED = 24
+_MOST_REMEMBERED = 28
 _CALLS = meanings.words("facts", "calls")
 _ON_A_LOAD = ("!align", "!nonnull", "!noundef", "!dereferenceable", "!dereferenceable_or_null")
 _POINTEES = ("byval", "byref", "sret")
@@ -135,7 +135,7 @@ class Summary:
         """The blocks whose branch has `llvm.loop.mustprogress`."""
         self._remembered: dict[Hashable, Any] = {}
         self.literals: set[Value] = set()
-        """Which of `null`, `undef` and `poison` it has as operands."""
+        """Which of `null`, `undef` and `poison` it has as operands, and `null` within one too."""
         constants = self._read(scope)
         self.returns_twice = next((i for i, site in self.sites.items() if "returns_twice" in site.attributes), None)
         """A call such as `setjmp`, which makes a cycle that the graph does not show."""
@@ -276,6 +276,7 @@ class Summary:
                 mentions.update(filter(is_global, leaves(value)))
                 if type(value) is Const:
                     constants.append(value)
+                    self.literals.update({"null"}.intersection(leaves(value)))
             elif value[0] == "@":
                 mentions.add(value)
             elif value in ("null", "undef", "poison"):

@@ -5,7 +5,7 @@ import re
 from irls.grammar.lexer import SKIP
 from irls.ir import types, words
 from irls.ir.definitions import Definition, Directive, GlobalValue, Header, MetadataDefinition, TypeDefinition, Variable
-from irls.ir.scope import Lookup
+from irls.ir.scope import Lookup, Scope
 from irls.ir.types import Type
 from irls.ir.values import Const, Typed, Value, canonical, integer_value, is_global, is_local, leaves
 from irls.verify.attributes import attribute_faults, group_faults
@@ -100,13 +100,30 @@ def _signature_faults(scope: Lookup, header: Header) -> Faults:
         yield Fault("invalid-attribute", "The first parameter of `x86_intrcc` must be `byval`", convention)
 
 
+class _Signature:
+    """A header but for its name. Templates give thousands of equal ones."""
+
+    def __init__(self, header: Header) -> None:
+        self.header, self._key = header, (header.text.replace(header.name, "@", 1), header.taken)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Signature) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key[0])
+
+
+def _faults_of_signature(scope: Scope, signature: _Signature) -> tuple[Fault, ...]:
+    return tuple(_signature_faults(scope, signature.header))
+
+
 def _header_faults(scope: Lookup, header: Header) -> Faults:
     linkage = header.linkage
     if linkage in _NOT_FOR_ALIASES if header.is_definition else linkage not in _DECLARED:
         kind = "definition" if header.is_definition else "declaration"
         yield _linkage(f"A function {kind} cannot be `{linkage}`", linkage)
     if not is_intrinsic(header.name):
-        yield from _signature_faults(scope, header)
+        yield from scope.ask(_faults_of_signature, _Signature(header))
     elif header.is_definition:
         # LLVM replaces an intrinsic's attributes with its own, so those of a declaration do not matter.
         yield Fault("intrinsic", "A name that starts with `llvm.` is an intrinsic's, and has no body", header.name)

@@ -50,7 +50,7 @@ def _repeated_nodes(module: Module) -> _Placed:
 
 def _block_addresses(_: Lookup, entity: Entity) -> list[tuple[str, str, Span]]:
     """The function and the label of each, and where the label stands."""
-    tokens = list(scan(entity.text)) if "blockaddress" in entity.text else []
+    tokens = list(scan(entity.text))
     starts = [at for at, token in enumerate(tokens[:-4]) if token.text == "blockaddress"]
     return [(canonical(tokens[at + 2].text), canonical(tokens[at + 4].text), tokens[at + 4][2:]) for at in starts]
 
@@ -77,8 +77,8 @@ def _debug_forms(_: Lookup, function: Entity) -> tuple[Span | None, Span | None]
 
 
 def _mixed_debug_forms(module: Module) -> _Placed:
-    callers = [each for each in module.functions if "@llvm.dbg." in each.text]
-    holders = [each for each in module.functions if "#dbg_" in each.text] if callers else []
+    callers = [each for each in module.containing("@llvm.dbg.") if each.kind == "function"]
+    holders = [each for each in module.containing("#dbg_") if each.kind == "function"] if callers else []
     if any(each.cached(module.scope, _debug_forms)[0] for each in holders):
         for caller in callers:
             if span := caller.cached(module.scope, _debug_forms)[1]:
@@ -111,13 +111,13 @@ def _missing_symbol(document: Document, module: Module, uses: list[Problem], gue
 def _check_module(document: Document, module: Module, checkpoint: Callable[[], None], metadata: bool) -> list[Problem]:
     found = [*_redefinitions(module), *(_repeated_nodes(module) if metadata else ())]
     found += [*_mixed_debug_forms(module), *check_use_lists(module)]
+    serial = module.scope.serial
     for entity in module.entities:
-        if metadata or entity.kind != "metadata":
+        if entity.sound_in != serial and (metadata or entity.kind != "metadata"):
             checkpoint()
-            if problems := check_entity(module, entity):
-                found += [(entity, problem) for problem in problems]
-            if entity.kind in ("function", "variable"):
-                found += _wrong_addresses(module, entity)
+            found += [(entity, problem) for problem in check_entity(module, entity)]
+    for entity in module.address_takers:
+        found += _wrong_addresses(module, entity) if entity.kind in ("function", "variable") else ()
     if metadata:
         found += check_debug_info(module, checkpoint)
     placed: list[Problem] = []

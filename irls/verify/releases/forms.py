@@ -24,6 +24,10 @@ _PREFIXES = frozenset().union(*words.FLAGS.values(), *words.PREDICATES.values())
 """What may stand between the opcode of a constant expression and its bracket."""
 _NEW_LITERAL = re.compile(r"f0x|[-+][a-z]|.*[pP]")
 _DOUBTFUL_LITERAL = re.compile(r"(?<![\w.$%@!])(?:[0-9]++\.[0-9]*+(?:[eE][-+]?[0-9]++)?|0x[HRLM][0-9a-fA-F]++)")
+_MAY_HAVE_LITERAL = re.compile(
+    r"[.x](?:(?<=0x)[HRLM]|(?<=[0-9]\.)(?<![\w.$%@!][0-9]\.)|(?<=[0-9]{2}\.)(?<![A-Za-z_.$%@!][0-9]{2}\.)).*"
+)
+"""To the end of its line. It is several times faster, since it does not start with a digit."""
 _MAYBE_UNTYPED = re.compile(r"!DISubprogram(?![^\r\n]*\btype: !)")
 """Spares a run of metadata from being parsed."""
 _WIDEST_TYPE = 2**23
@@ -165,8 +169,11 @@ def disputed_floats(_: Lookup, entity: Entity) -> list[Problem]:
 
     A constant has the last floating-point type that its statement has named.
     """
-    named = [name for name in floats.FORMATS if name in entity.text]
-    literals = set(_DOUBTFUL_LITERAL.findall(entity.text)) if named else ()
+    lines = (
+        (entity.text.rfind("\n", 0, each.start()) + 1, each.end()) for each in _MAY_HAVE_LITERAL.finditer(entity.text)
+    )
+    literals = {literal for line in lines for literal in _DOUBTFUL_LITERAL.findall(entity.text, *line)}
+    named = [name for name in floats.FORMATS if name in entity.text] if literals else ()
     if not any(_is_disputed(literal, name) for literal in literals for name in named):
         return []
     problems, type_name = [], ""

@@ -8,7 +8,7 @@ from irls.grammar.entity import Entity
 from irls.ir.releases import EVERY_RELEASE, NEWEST, OLDEST, Releases
 from irls.text import Problem
 from irls.verify.releases.evidence import evidence_of
-from irls.verify.releases.forms import Use, disputed_floats, uses_in
+from irls.verify.releases.forms import Use, uses_in
 
 
 def _name(releases: Releases) -> str:
@@ -45,10 +45,9 @@ def _settled(module: Module, problem: Problem) -> Iterator[Problem]:
 
 def settle(module: Module, entity: Entity, problems: Sequence[Problem]) -> Sequence[Problem]:
     """`problems` are those of the entity that hold whatever the release, or say which releases accept them."""
-    disputed = entity.cached(module.scope, disputed_floats)
-    if not (problems or disputed or module.release):
+    if not (problems or module.release):
         return problems
-    found = [each for problem in (*problems, *disputed) for each in _settled(module, problem)]
+    found = [each for problem in problems for each in _settled(module, problem)]
     if module.release and not any(problem.code == "syntax" for problem in problems):
         uses = entity.cached(module.scope, uses_in)
         found += [_unread(use, module.release) for use in uses if module.release not in use.releases]

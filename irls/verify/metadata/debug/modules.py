@@ -148,12 +148,8 @@ def _attachment_breach(module: Module, index: Index, value: GlobalValue, owners:
 
 def _use_breaches(module: Module, index: _Results, checkpoint: Callable[[], None]) -> _Found:
     owners: dict[Value, str] = {}
-    for entity in module.entities:
-        if (
-            entity.kind == "metadata"
-            or "dbg" not in entity.text
-            or not isinstance(own := entity.definition, GlobalValue)
-        ):
+    for entity in module.containing("dbg"):
+        if entity.kind == "metadata" or not isinstance(own := entity.definition, GlobalValue):
             continue
         if breach := _attachment_breach(module, index, own, owners):
             yield entity, breach, _whole(entity)
