@@ -19,7 +19,7 @@ from irls.text import Span
 
 _WRITTEN = re.compile(
     rf"""(?=[%@$!#^";/bu])(?:
-        (?P<name>[%@]{NAME}|[!#^][0-9]++|(?<![-\w$.])\${NAME}(?!:))
+        (?P<name>[%@]{NAME}|(?:![ \t]*+|[#^])[0-9]++|(?<![-\w$.])\${NAME}(?!:))
       | (?P<list>{METADATA_NAME})(?={SKIP}=)
       | (?:blockaddress{SKIP}\(|uselistorder_bb){SKIP}(?P<function>@{NAME}){SKIP},{SKIP}(?P<block>%{NAME})
       | "[^"]*+" | {COMMENT}
@@ -189,9 +189,9 @@ def block_addresses(module: Module, besides: Entity | None = None) -> set[tuple[
 
 
 def _may_hold(text: str, name: str) -> bool:
-    """A substring test that spares most entities from being read. A name can hide behind zeros and escapes."""
+    """A substring test that spares most entities from being read. A name can hide behind gaps, zeros and escapes."""
     if is_numbered(name):
-        return name in text or f"{name[0]}0" in text
+        return name in text or any(name[0] + gap in text for gap in ("0", " ", "\t"))
     return bare(name) in text or "\\" in text
 
 

@@ -20,7 +20,7 @@ _KINDS = {
     "integer": r"-?[0-9]++|[us]0x[0-9a-fA-F]++",
     "word": r"i[0-9]++|[a-zA-Z_][a-zA-Z_0-9]*+",
     "global": rf"@{NAME}",
-    "metadata": r"![0-9]++",
+    "metadata": r"![ \t]*+[0-9]++",
     "metadata_name": METADATA_NAME,
     "string": r'"[^"]*+"',
     "group": r"#[0-9]++",

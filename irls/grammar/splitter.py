@@ -32,7 +32,7 @@ _STARTS: dict[Kind, str] = {
     rf"|\^\d++{SKIP}=",
 }
 _ANY_START = "|".join(_STARTS.values())
-_NODE = rf"!\d++{SKIP}="
+_NODE = rf"![ \t]*+\d++{SKIP}="
 _SPLIT_HEADING = r"(?:;|//|#)--- [^\s]+[ \t]*(?=[\r\n]|\Z)"
 _BANNER = r"-*+(?:LLVM|(?:FUNCTION )?OPTIMIZED) DUMP [^\n\r]*|-{3,}+[A-Z][^\n\r]*---(?=[\r\n]|\Z)"
 COLOUR_RESET = "\x1b[0m"

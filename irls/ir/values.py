@@ -93,9 +93,11 @@ EMPTY_LOCAL = '%""'
 
 @lru_cache(maxsize=1 << 14)
 def canonical(spelling: str) -> str:
-    """One spelling for each name: `%"a"` is `%a` and `%01` is `%1`, while `%"1"` is not a number."""
+    """One spelling for each name: `%"a"` is `%a` and `%01` is `%1` and `! 1` is `!1`, while `%"1"` is not a number."""
     if spelling[1:2] == '"':
         return spell_name(spelling[0], unquote(spelling[1:]))
+    if spelling[1:2] in (" ", "\t"):
+        spelling = spelling[0] + spelling[1:].lstrip()
     if spelling[:1] == "!" and "\\" in spelling and _PLAIN.fullmatch(name := unquote(f'"{spelling[1:]}"')):
         return "!" + name
     if spelling[1:2] == "0" and spelling[1:].isdigit():

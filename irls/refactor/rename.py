@@ -174,7 +174,7 @@ def _comdat(document: Document, module: Module, old: str, new: str) -> Iterator[
 
 
 def _spaced_node(document: Document, module: Module, names: tuple[str, str]) -> Refusal | None:
-    """LLVM reads `! 1` as `!1`. irls does not, and would leave it behind."""
+    """LLVM reads `!1` across a line break or a comment. irls does not, and would leave it behind."""
     for entity in module.entities:
         for sign, number in pairwise(scan(entity.text)) if _SPACED_NUMBER.search(entity.text) else ():
             if sign.text == "!" and (name := canonical("!" + number.text)) in names:

@@ -58,7 +58,7 @@ async def test_a_range_changes_only_its_lines(editor):
 
 
 @pytest.mark.parametrize(
-    "text", ["!0 = !{! 1}\n", '@s = constant [4 x i8] c"a ,  b\n', "; RUN: split-file %s %t\n;--- run.sh\ncp  a ,b\n"]
+    "text", ["!0 = !{!\n1}\n", '@s = constant [4 x i8] c"a ,  b\n', "; RUN: split-file %s %t\n;--- run.sh\ncp  a ,b\n"]
 )
 async def test_what_might_read_otherwise_is_left_alone(editor, text):
     assert not await editor.open(text).ask("formatting", options=OPTIONS)

@@ -29,7 +29,7 @@ from irls.refactor.statements import (
 )
 from irls.text import Edit, Span
 
-_DEBUG_NODE = re.compile(rf"!\d++{SKIP}={SKIP}(?:distinct{SKIP})?!(?:DI|GenericDI)")
+_DEBUG_NODE = re.compile(rf"![ \t]*+\d++{SKIP}={SKIP}(?:distinct{SKIP})?!(?:DI|GenericDI)")
 _DEBUG_LISTS = ("!llvm.dbg.", "!llvm.debugify", "!llvm.mir.debugify", "!llvm.gcov")
 _DEBUG_FLAGS = re.compile(r'!"(?:Debug Info Version|Dwarf Version|DWARF64|CodeView\w*|debug-info-assignment-tracking)"')
 _SUMMARY_COMMENT = re.compile(r"(?:^|(?<=\ufeff)); Function Attrs:[^\r\n]*+(?:\r\n?|\n)", re.MULTILINE)

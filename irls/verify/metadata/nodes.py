@@ -17,7 +17,7 @@ from irls.text import Note, Problem
 from irls.verify.constants import metadata_faults
 from irls.verify.faults import Fault, Report, first_line, quote, undefined
 
-_REFERENCE = re.compile(r"!([0-9]{1,18})")
+_REFERENCE = re.compile(r"![ \t]*+([0-9]{1,18})")
 _STRING = re.compile(r'"(?<=[ !]")(?<!checksum: ")[^"\n]++"(?=[,)}])')
 _SHAPING = (
     (re.compile(r"![0-9]++"), "!0"),

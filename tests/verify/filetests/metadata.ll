@@ -209,3 +209,7 @@ define void @f() {
 !2 = !DISubroutineType(flags: DIFlagPublic | DIFlagPrototype, types: null) ; warning unknown-word: `DIFlagPrototyped`?
 !3 = !DIExpression(DW_OP_dref) ; warning unknown-word: Did you mean `DW_OP_deref`?
 !4 = !DIExpression(DW_OP_LLVM_convert, 8, DW_ATE_signed, DW_OP_lit3)
+
+; LLVM reads the sign and the number of a node apart.
+@spaced = global i8 0, !note ! 9001
+! 9001 = !{!	9001}

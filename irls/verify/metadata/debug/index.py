@@ -23,7 +23,7 @@ from irls.verify.metadata.nodes import NO_SCOPE, shapes_of, without_strings
 
 _REFERENCE = re.compile(r"![0-9]++")
 _NUMBERS = {name: re.compile(rf"{name}: ([0-9]++)") for name in ("size", "arg")}
-_PADDED = re.compile(r"!0[0-9]")
+_PADDED = re.compile(r"!(?:0|[ \t]++)[0-9]")
 _MOST_TYPEDEFS = 32
 _IS_NESTED = ("DILocation", "DILexicalBlock", "DILexicalBlockFile", "DILocalVariable", "DILabel")
 _SORT_NAMES = {

@@ -13,7 +13,7 @@ from irls.document import Module
 from irls.grammar.entity import Entity
 from irls.ir.definitions import GlobalValue, Header, MetadataDefinition
 from irls.ir.scope import Scope
-from irls.ir.values import Value, leaves
+from irls.ir.values import Value, canonical, leaves
 from irls.lazy import cached_property
 from irls.text import Problem, Span
 from irls.verify.entities import check_entity, internal_error
@@ -27,7 +27,7 @@ from irls.verify.metadata.operands import number_in
 MOST_BREACHES = 100
 """In nodes. To place one, its run has to be parsed."""
 _UNITS, _VERSION = "!llvm.dbg.cu", 3
-_MENTION = re.compile(r'(![0-9]++)|"[^"]*+"|;[^\r\n]*+')
+_MENTION = re.compile(r'(![ \t]*+[0-9]++)|"[^"]*+"|;[^\r\n]*+')
 _Found = Iterator[tuple[Entity, Breach, Span]]
 
 
@@ -82,7 +82,7 @@ def _in_use(module: Module) -> set[str]:
     texts = [entity.text for entity in module.entities if entity.kind != "metadata"]
     seen = set[str]()
     while texts:
-        for name in _MENTION.findall(texts.pop()):
+        for name in map(canonical, _MENTION.findall(texts.pop())):
             if name not in seen and (run := module.nodes.get(name)):
                 seen.add(name)
                 texts.append(run.text[slice(*run.nodes[name])])
