@@ -50,17 +50,21 @@ def _outgoing(module: Module, entity: Entity) -> Outgoing | None:
 
 
 def _may_reach_otherwise(old: Module, new: Module) -> bool:
-    """Whether a call through a pointer may lead to other calls than before. The two differ only inside bodies."""
-    parts = parts_of(new)
-    edited = [(one, other) for one, other in zip(old.functions, new.functions, strict=True) if one is not other]
+    """Whether a call through a pointer may lead to other calls than before. The two differ only inside bodies.
+
+    A function that is not known to be sound counts as edited: any body can decide whether its problem is an error.
+    """
+    parts, serial = parts_of(new), new.scope.serial
+    pairs = zip(old.functions, new.functions, strict=True)
+    edited = [(one, other) for one, other in pairs if one is not other or one.sound_in != serial]
     if any(one.globals.taken != other.globals.taken for one, other in edited):
         functions = {entity.name for entity in new.functions}
         if not functions.isdisjoint(parts.taken ^ parts_of(old).taken):
             return True
-    return any(
-        not parts.taken.isdisjoint(parts.above([one.name])) and _outgoing(old, one) != _outgoing(new, other)
-        for one, other in edited
-    )
+    if parts.taken.isdisjoint(parts.above(one.name for one, _ in edited)):
+        return False
+    changed = (one.name for one, other in edited if _outgoing(old, one) != _outgoing(new, other))
+    return not parts.taken.isdisjoint(parts.above(changed))
 
 
 class Reports:
@@ -102,8 +106,10 @@ class Reports:
         return later
 
     def _report(self, analysis: Analysis, function: Function) -> Report | None:
-        entity = function.entity
-        if entity not in self.kept and entity.name in analysis.loose and verify.is_sound(function.module, entity):
+        """None unless the function was solved alone: else what is found may rest on any other, or on a project."""
+        if (entity := function.entity).name not in analysis.loose:
+            return None
+        if entity not in self.kept and verify.is_sound(function.module, entity):
             self.kept[entity] = Report(function.allocates, {})
         return self.kept.get(entity)
 

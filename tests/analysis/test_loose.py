@@ -152,6 +152,61 @@ define void @exact(ptr %p) {
     assert "readonly-contradicted" in set(after) - set(before)
 
 
+def codes_over_edit_and_undo(text, old, new):
+    """Those of the remarks in each of the three versions."""
+    reports, start = Reports(Document.parse(text), SETTINGS), text.index(old)
+    versions = [shown(reports)]
+    for edit in Edit(start, start + len(old), new), Edit(start, start + len(new), old):
+        reports = reports.after(reports.document.edit(edit), SETTINGS)
+        versions.append(shown(reports))
+        assert versions[-1] == as_one(reports.document.text)
+    return [{each.code for each in problems} for problems, _ in versions]
+
+
+def test_a_report_that_is_made_while_a_promise_is_broken_is_not_kept():
+    text = f"""{LIBRARY}
+define linkonce_odr void @looks(ptr %p) nounwind willreturn memory(argmem: read) {{
+  %v = load i8, ptr %p
+  ret void
+}}
+define linkonce_odr void @allocates() {{
+  %m = call ptr @malloc(i64 8)
+  call void @looks(ptr %m)
+  ret void
+}}
+define void @other(ptr %p) {{
+  call void @looks(ptr %p) ; promises
+  ret void
+}}"""
+    versions = codes_over_edit_and_undo(text, "; promises", "memory(none)")
+    assert ["heap-to-stack" in codes for codes in versions] == [True, False, True]
+
+
+def test_an_allocation_is_judged_again_once_another_body_makes_an_error_of_a_warning():
+    text = f"""target datalayout = "e"
+{LIBRARY}
+@table = global ptr @target
+declare ptr @llvm.ptrmask.p0.i32(ptr, i32)
+define linkonce_odr void @allocates(i8 %n) {{
+  %m = call ptr @malloc(i64 8)
+  %f = load ptr, ptr @hook
+  call void %f(i8 %n)
+  call void @free(ptr %m)
+  ret void
+}}
+define void @target(i8 %n) {{
+  %until17 = call ptr @llvm.ptrmask.p0.i32(ptr @hook, i32 -8)
+  call void @allocates(i8 0)
+  ret void
+}}
+define void @other(i8 %n) {{
+  %since18 = or i8 %n, 1
+  ret void
+}}"""
+    versions = codes_over_edit_and_undo(text, "or i8", "or disjoint i8")
+    assert ["heap-to-stack-missed" in codes for codes in versions] == [True, False, True]
+
+
 def test_an_edit_outside_a_body_keeps_no_report():
     text = "define linkonce_odr void @f() #0 {\n  ret void\n}\nattributes #0 = { cold }\n"
     before, after, kept = after_edit(text, "cold", "noreturn")
