@@ -59,6 +59,7 @@ _BARS = {
     Bar.HEAP_ONLY: "it may reach `{word}`, which needs a heap pointer",
     Bar.OTHER_FAMILY: "{callee} may free it, but belongs to another allocator",
     Bar.SHARED_FREE: "{callee} may be given another pointer too, so that call can neither stay nor go",
+    Bar.SILENT_FREE: "{callee} may hand it to an `allockind` deallocator, and that call cannot go",
     Bar.SHARED_MARKER: "a lifetime marker here or in a callee may refer to it or to another object",
     Bar.MUSTTAIL: "{callee} may reach it, in a `musttail` or other guaranteed tail call, after the frame is gone",
     Bar.GPU_ATOMIC: "it is accessed atomically, which a GPU cannot do on its stack",
@@ -86,7 +87,7 @@ def _escape(function: Function, allocation: Allocation, event: Event) -> _Reason
 def _survives(function: Function, index: int, survival: Survival) -> Note:
     if (at := survival.at) is None:
         return note_at(function, function, index, "There are too many paths from here to see a free on each.")
-    if at == index:
+    if at == index and function.body.cfg.cycle[function.body.block_of[at]] >= 0:
         message = "The call may run again before this object is freed."
     elif function.flow.successors[function.body.block_of[at]] and function.passes_control(at):
         message = "Nothing shows that this loop ends, and the free comes after it."

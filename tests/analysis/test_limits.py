@@ -55,3 +55,17 @@ def test_a_limit_loses_no_pointer(shape, limit):
     assert captures(shape, 3, "%v = load i8, ptr {}") == "none"
     for n in (3, limit - 2, limit - 1, limit, limit + 1, limit * 2):
         assert captures(shape, n, "store ptr {}, ptr @sink") == "address, provenance", n
+
+
+def merged_after_a_capture_for_reading(n, last):
+    body = [*(f"%m{i} = alloca i8" for i in range(n)), "store ptr %p, ptr @sink, !captures !0", "br label %b0"]
+    body += [f"b{i}:\nbr i1 %c, label %end, label %b{i + 1}" for i in range(n)]
+    merged = "".join(f"[ %m{i}, %b{i} ], " for i in range(n))
+    body += [f"b{n}:\nbr label %end", f"end:\n%all = phi ptr {merged}[ %p, %b{n} ]", last.format("%all")]
+    return '!0 = !{!"read_provenance"}\n', body
+
+
+def test_a_pointer_that_has_escaped_already_is_lost_at_the_limit_too():
+    shape, write = merged_after_a_capture_for_reading, "store i8 1, ptr {}"
+    assert captures(shape, 3, write) == "read_provenance"
+    assert captures(shape, graph.MOST_TARGETS, write) == "address, provenance"

@@ -55,6 +55,7 @@ class Bar(Enum):
     HEAP_ONLY = auto()
     OTHER_FAMILY = auto()
     SHARED_FREE = auto()
+    SILENT_FREE = auto()
     SHARED_MARKER = auto()
     MUSTTAIL = auto()
     GPU_ATOMIC = auto()
@@ -210,6 +211,8 @@ class _Candidate:
                 return Bar.OUTPUT
         elif site and _must_stay_tail(self.summary, event.at):
             return Bar.MUSTTAIL
+        elif event.fate.hazards & facts.DEALLOCATED:
+            return Bar.SILENT_FREE
         hazards = event.fate.hazards
         if site and refusing_word(site.meaning):
             return Bar.WORD

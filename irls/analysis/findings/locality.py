@@ -101,6 +101,15 @@ def _lifetime(evaluation: Evaluation, index: int, made: list[Object]) -> Lifetim
     return found
 
 
+def despite_jumps(summary: Summary, lifetime: Lifetime) -> Lifetime:
+    """For one that gets out and is surely freed, where a `longjmp` may end the frame first. A callee may jump too."""
+    frees = [index for index, site in summary.sites.items() if site.allocator]
+    survival = lifetime.evaluation.ownership.of_allocation(lifetime.at, Until.ANY_END, frees)
+    if lifetime.at not in frees and not lifetime.evaluation.flow.passes_control(lifetime.at):
+        survival = survival or Survival(lifetime.at)
+    return lifetime._replace(local=survival is None, survival=survival)
+
+
 def lifetimes(_: Summary, evaluation: Evaluation) -> dict[int, Lifetime]:
     """For each call that gives fresh objects, by its result or through a parameter."""
     made: dict[int, list[Object]] = {}

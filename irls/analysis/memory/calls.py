@@ -195,6 +195,7 @@ class Calls:
                 made = fresh[key] = fresh.get(key) or graph.make(node.kind, at)
                 made.kept = made.kept or node.kept
                 made.strays = node.strays or cyclic or not call.own
+                made.aside = made.aside or all(number != returned for returned, _ in transfer.returned)
                 bound[number] = graph.pointer_to(made)
             elif bound[number] is None and (node.kind is not Kind.LOADED or transfer.sources[number] != 1):
                 bound[number] = graph.variable(), ZERO

@@ -43,6 +43,7 @@ class Graph:
         self.returned = Targets()
         self._globals: dict[str, Object] = {}
         self._merged: dict[Object, Object] = {}
+        self._lost: set[Object] = set()
         self._loaded = 0
         self._growing: list[Targets] = [self.returned]
         self._work: deque[tuple[Reader, Object, Offset, Any]] = deque()
@@ -90,14 +91,19 @@ class Graph:
             if offset == old or (offset := spans.joined(old, offset)) == old:
                 return
         elif len(to.places) >= MOST_TARGETS:
-            if not target.escaped:
-                self.events.append(Event(max(target.at, 0), Rule.CUT_OFF, ESCAPES, Targets({target: offset})))
-                self.escape_object(target)
+            self._lose(target)
             self.add(self.world, ZERO, to)
             return
         to.places[target] = offset
         for reader, shift, detail in to.readers or ():
             self._work.append((reader, target, shifted(offset, shift), detail))
+
+    def _lose(self, target: Object) -> None:
+        """Even one that has escaped needs this event: its own capture may be only for reading, or may come later."""
+        if not target.static and target not in self._lost:
+            self._lost.add(target)
+            self.events.append(Event(max(target.at, 0), Rule.CUT_OFF, ESCAPES, *self.pointer_to(target)))
+            self.escape_object(target)
 
     def solve(self) -> None:
         work = self._work
@@ -182,10 +188,11 @@ class Graph:
     def store(
         self, value: Pointer, address: Pointer, span: Span, at: int, slot: int | None, inside: Inside | None = None
     ) -> None:
+        """The cell and the event get one span, since the order of a sum decides when it is too far to be exact."""
+        holder = address[0], shifted(address[1], span[:3])
         if value is not self.anything and value is not self.nothing:
-            holder = address[0], shifted(address[1], span[:3])
             self.events.append(Event(at, Rule.HELD, UNTOUCHED, *value, slot, span[3], None, holder, inside))
-        self.watch(address, self._store, (span, value))
+        self.watch((address[0], ZERO), self._store, ((*holder[1], span[3]), value))
 
     def _store(self, holder: Object, offset: Offset, detail: tuple[Span, Pointer]) -> None:
         span, value = detail

@@ -102,7 +102,7 @@ def _lengths(summary: Summary, call: int) -> Iterator[int]:
     site = summary.sites[call]
     if site.library and (site.intrinsic or site.target) in _COPIES:
         yield 2
-    elif site.frees is not None or _RUST_FAILURE.fullmatch(site.target or ""):
+    elif (site.frees is not None and site.is_known_allocator) or _RUST_FAILURE.fullmatch(site.target or ""):
         yield from range(len(site.parameters))
     elif site.allocator:
         yield from (slot for slot in (*site.allocator.sizes, site.allocator.align) if slot is not None)

@@ -12,7 +12,7 @@ from irls.analysis.memory.objects import Kind, Pointer
 from irls.analysis.memory.pointers import Pointers, may_hold_pointers
 from irls.analysis.memory.spans import EVERY_BYTE, ZERO
 from irls.analysis.memory.transfer import Callee, Signature
-from irls.analysis.solve import facts, libcalls
+from irls.analysis.solve import facts
 from irls.analysis.solve.facts import ADDRESS, EVERYTHING, READ, READ_WRITE, RET, WRITE, Fate
 from irls.analysis.solve.rules import Rule
 from irls.analysis.solve.sites import HARMLESS_BUNDLES, Site
@@ -146,7 +146,7 @@ class Invocations:
         assert allocator
         freed = call.arguments[allocator.frees] if allocator.frees is not None else None
         # A program's own deallocator may also follow the pointers in the block, and free what they lead to.
-        is_own = not site.library and allocator.family != libcalls.RUST_FAMILY
+        is_own = not site.is_known_allocator
         frees_only_it = bool(freed) and not (is_own and behaviour.memory & WRITE << facts.OTHER)
         self.calls.add_effects(call.at, behaviour.effects & ~(facts.FREES * frees_only_it), behaviour.memory)
         for position, argument in enumerate(call.arguments):
@@ -165,7 +165,9 @@ class Invocations:
             graph.add(graph.world, ZERO, call.result)
         if freed and allocator.frees is not None:
             fate = behaviour.arguments[allocator.frees]
-            fate = fate._replace(captures=fate.captures & EVERYTHING)
+            fate = fate._replace(
+                captures=fate.captures & EVERYTHING, hazards=fate.hazards | facts.DEALLOCATED * (not fate.freed)
+            )
             rule, into = (Rule.FREE, None) if allocator.kind == "free" else (Rule.RESIZE, made or graph.anything)
             plain = EVERY_BYTE if is_own and fate.access & READ else None
             graph.record(Event(call.at, rule, fate, *freed, allocator.frees, None, plain, into), escapes=False)

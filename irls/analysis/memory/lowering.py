@@ -14,7 +14,7 @@ from irls.analysis.memory.objects import Kind, Object, Pointer, Targets
 from irls.analysis.memory.places import NULLS
 from irls.analysis.memory.pointers import Pointers, is_zero, may_hold_pointers
 from irls.analysis.memory.spans import EVERY_BYTE, ZERO
-from irls.analysis.solve import facts
+from irls.analysis.solve import facts, sites
 from irls.analysis.solve.facts import ADDRESS, EVERYTHING, READ_WRITE, RET, WRITE, Fate
 from irls.analysis.solve.rules import Rule
 from irls.ir.instructions import ADDRESS_SLOT, Instruction
@@ -40,7 +40,7 @@ class Memory(Pointers):
         self._differences: list[tuple[int, int, int]] = []
         self.parameters = [self.parameter(each.name, each.type) for each in summary.header.parameters]
         self._lower(Accesses(self), Invocations(self, self.calls, callees, fresh))
-        self._fill_unwritten()
+        self._keep_promises()
         self.graph.finish()
 
     @cached_property
@@ -87,15 +87,25 @@ class Memory(Pointers):
                 [Event(at, rule, ESCAPES, *self.pointer(body.instructions[at].args[0]), 0) for at in sides]
             )
 
-    def _fill_unwritten(self) -> None:
-        """A return writes undef where `initializes` promises a write that the body does not make."""
-        for parameter, made in zip(self.summary.header.parameters, self.parameters, strict=True):
-            if made and FILLING & parameter.attributes.keys():
-                self.graph.solve()
-                if not any(event.fate.access & WRITE and made in event.targets.places for event in self.graph.events):
-                    pointer, instructions = self.graph.pointer_to(made), enumerate(self.body.instructions)
-                    for index in (at for at, each in instructions if each.op == "ret" and self.flow.live[at]):
-                        self.graph.use(Event(index, Rule.ACCESS, Fate(0, WRITE, False), *pointer))
+    def _keep_promises(self) -> None:
+        """A return writes undef for `initializes`, and frees for `allockind`, where the body does not."""
+        header = self.summary.header
+        freed = sites.deallocated(header, self.summary.attributes)
+        for position, (parameter, made) in enumerate(zip(header.parameters, self.parameters, strict=True)):
+            if made and position == freed and not any(fate.freed for fate in self._fates(made)):
+                self._on_return(made, Rule.DEALLOCATOR, Fate(0, WRITE, True, facts.DEALLOCATED))
+            fills = FILLING & parameter.attributes.keys()
+            if made and fills and not any(fate.access & WRITE for fate in self._fates(made)):
+                self._on_return(made, Rule.ACCESS, Fate(0, WRITE, False))
+
+    def _fates(self, target: Object) -> list[Fate]:
+        self.graph.solve()
+        return [event.fate for event in self.graph.events if target in event.targets.places]
+
+    def _on_return(self, target: Object, rule: Rule, fate: Fate) -> None:
+        for index, instruction in enumerate(self.body.instructions):
+            if instruction.op == "ret" and self.flow.live[index]:
+                self.graph.use(Event(index, rule, fate, *self.graph.pointer_to(target)))
 
     def _other(self, index: int, instruction: Instruction) -> None:
         graph, (op, _, form, args, _) = self.graph, instruction

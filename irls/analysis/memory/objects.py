@@ -67,6 +67,8 @@ class Object:
     strays = False
     """For a heap object, whether its call may leave one that the result does not point to: a further node of a list,
     or one that has got out by the time that the call fails."""
+    aside = False
+    """For a heap object, whether its callee only stores it, so that the result may be what was there before."""
 
     def __init__(self, kind: Kind, at: int = -1, name: str = "") -> None:
         self.kind, self.at, self.name = kind, at, name

@@ -209,9 +209,10 @@ class Ownership:
         targets = pointed.places
         private = all(each.is_new and not each.escaped and not each.shared for each in targets)
         if outcome := memory.calls.outcomes.get(index):
-            call = self._flow.calls[index]
+            call, site = self._flow.calls[index], memory.summary.sites[index]
             unseen = outcome.deferred or outcome.memory & call.memory & WRITE << facts.OTHER
-            elsewhere = bool(unseen or outcome.effects & SYNCS) and not memory.summary.sites[index].allocator
+            heard = outcome.effects & SYNCS and not site.allocator
+            elsewhere = bool(unseen or heard) and not site.is_known_allocator
         else:
             elsewhere = op != "store" or bool(form.orderings)
         if elsewhere and not private:

@@ -50,8 +50,9 @@ class Pointers:
         return list(self.pointer(value)[0].places)
 
     def is_result(self, made: Object) -> bool:
-        """Whether the result of the call that makes it is this object or null."""
-        return [each for each in self.objects(self.body.names[made.at] or "") if each.kind is not Kind.NULL] == [made]
+        """Whether the call that makes it returns it, or else null."""
+        results = [each for each in self.objects(self.body.names[made.at] or "") if each.kind is not Kind.NULL]
+        return results == [made] and not made.aside
 
     def carries(self, value: Value) -> Value | None:
         """For bytes that are loaded only to be stored again, where they come from."""

@@ -188,7 +188,8 @@ def route(model: Memory, target: Object, event: Event) -> list[Hop]:
 def _is_origin(model: Memory, target: Object, where: Value | Event) -> bool:
     made = target.is_new or target.kind is Kind.RESULT
     if isinstance(where, Event):
-        return made and where.at == target.at and not _trails(model, target, where)
+        # No operand leads to what the header says.
+        return where.rule is Rule.DEALLOCATOR or (made and where.at == target.at and not _trails(model, target, where))
     root = where if isinstance(where, str) else model.summary.places.place(where).root
     return root == target.name or (made and model.body.defs.get(str(where)) == target.at)
 

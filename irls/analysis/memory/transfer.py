@@ -157,7 +157,8 @@ class Export:
         self._unvisited: deque[Object] = deque()
         stored = {
             held
-            for each in filter(None, parameters)
+            for each in graph.objects
+            if each.is_outside
             for cell in each.cells.values()
             for held in cell.places
             if held.kind is Kind.HEAP

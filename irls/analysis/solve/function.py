@@ -10,7 +10,7 @@ from irls.analysis.findings import heap
 from irls.analysis.findings.finding import Finding
 from irls.analysis.findings.heap import Allocation
 from irls.analysis.findings.inspection import inspect
-from irls.analysis.findings.locality import Lifetime, lifetimes
+from irls.analysis.findings.locality import Lifetime, despite_jumps, lifetimes
 from irls.analysis.findings.mistakes import mistakes
 from irls.analysis.findings.overpromises import broken_promises
 from irls.analysis.meanings import Meaning
@@ -167,11 +167,12 @@ class Function:
         """For one of `allocating`. It relies on `_odr` bodies only where that tells more."""
         strict = self._lifetimes(False).get(index)
         # A callee may also allocate in a body that only trust shows.
-        if strict and strict.is_settled and self.site(index).allocator:
-            return strict
-        trusting = self._lifetimes(True).get(index) or strict
-        assert trusting
-        return trusting
+        settled = strict and strict.is_settled and self.site(index).allocator
+        found = strict if settled else self._lifetimes(True).get(index) or strict
+        assert found
+        if found.local and found.event and self.solution.reach_of(self.name)[1].jumps:
+            return despite_jumps(self.summary, found)
+        return found
 
     @cached_property
     def broken_promises(self) -> list[Finding]:

@@ -206,6 +206,8 @@ RETURNING_TWICE = frozenset(
     "setjmp _setjmp __setjmp _setjmp3 _setjmpex sigsetjmp __sigsetjmp vfork getcontext savectx".split()
 )
 """C compilers know these by name, so hand-written IR often leaves the attribute out."""
+JUMPING = frozenset("longjmp _longjmp siglongjmp __longjmp_chk setcontext llvm.eh.sjlj.longjmp".split())
+"""These end their callers' frames with neither a return nor an exception."""
 
 INTRINSICS = {
     **_entries(RETURNS, "none", "?:n objectsize  ?:N ptrmask strip.invariant.group threadlocal.address"),

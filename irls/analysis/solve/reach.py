@@ -11,7 +11,7 @@ from typing import NamedTuple
 from irls.analysis import meanings
 from irls.analysis.memory.placement import stated_align
 from irls.analysis.solve.facts import CALLS_BACK
-from irls.analysis.solve.libcalls import HEAP_ONLY
+from irls.analysis.solve.libcalls import HEAP_ONLY, JUMPING
 from irls.analysis.solve.summary import Summary
 from irls.ir.cfg import components_from
 from irls.ir.values import Value, bare, is_global, is_local
@@ -28,6 +28,8 @@ class Promises(NamedTuple):
     """Whether it asks `llvm.objectsize`."""
     marks: bool = False
     """Whether it has a lifetime marker on a pointer whose object the text does not show, as before LLVM 22."""
+    jumps: bool = False
+    """Whether it calls `longjmp` or its kin, or may get the address of one."""
 
 
 class Outgoing(NamedTuple):
@@ -98,6 +100,7 @@ def _promises(summary: Summary) -> Promises:
         max(HEAP_ONLY.intersection(map(bare, summary.named)), default=""),
         any("measures" in meaning.heap for meaning in found),
         any(is_local(root) and not _is_made_here(summary, root) for root in summary.markers),
+        not JUMPING.isdisjoint(map(bare, summary.named)),
     )
 
 

@@ -28,6 +28,8 @@ class Rule(Enum):
     CAST = auto()
     FREE = auto()
     RESIZE = auto()
+    DEALLOCATOR = auto()
+    """The function's own `allockind` says that it frees it, though no instruction does."""
     MARKER = auto()
     ARGUMENT = auto()
     """It is given to a callee of which only the attributes count."""

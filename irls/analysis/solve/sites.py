@@ -69,6 +69,11 @@ class Site(NamedTuple):
         return self.allocator.frees if self.allocator else None
 
     @property
+    def is_known_allocator(self) -> bool:
+        """Whether it only allocates or frees. A program's own `allockind` function may do anything besides."""
+        return self.allocator is not None and (self.library or self.allocator.family == libcalls.RUST_FAMILY)
+
+    @property
     def returned(self) -> int | None:
         return next((slot for slot, attributes in enumerate(self.parameters) if "returned" in attributes), None)
 
@@ -185,6 +190,12 @@ def _allocator(attributes: Attributes, parameters: Sequence[Attributes]) -> Allo
         None if kind == "alloc" else frees,
         next((word for word in ("zeroed", "uninitialized") if word in kinds), ""),
     )
+
+
+def deallocated(header: Header, attributes: Attributes) -> int | None:
+    """The parameter that a function's own `allockind` says it frees."""
+    allocator = _allocator(attributes, [each.attributes for each in header.parameters])
+    return allocator.frees if allocator else None
 
 
 def _merged(callee: Attributes, call: Attributes) -> Attributes:
