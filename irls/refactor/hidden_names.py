@@ -20,6 +20,8 @@ from irls.ir.words import FLAGS
 
 _MACRO, _PASTING = re.compile(r"\.(?:macro|irpc?)\b"), re.compile(r"\w\\\w|\\\(\)|\\\w+\\|\.altmacro")
 _PASTED_OPERAND = re.compile(r"(?<!\$)\$(?:[0-9]+|\{[0-9]+(?::[cPpX])?\})[A-Za-z_]|\w\$\{[0-9]+:[cPpX]\}")
+_OPERAND, _NAMED_REGISTER = re.compile(r"\$\{?[0-9]"), re.compile(r"\{[^}]*\}")
+_X86 = re.compile(r"x86_64|amd64|i[3-9]86")
 _FOLLOWING_ATTRIBUTES = ('"alloc-variant-zeroed"',)
 _NAMELESS_ATTRIBUTES = re.compile(
     r'"(?:target-.*|tune-cpu|frame-pointer|alloc-family|denormal-fp-math.*|sign-return-address.*|memprof|hlsl\..*)"'
@@ -133,16 +135,35 @@ def _takes_a_global(tokens: list[Token], string: int) -> bool:
     return False
 
 
-def _unread_assembly(module: Module) -> Iterator[Mention]:
-    """Assembly that includes a file, or pastes words together in a macro or onto a symbol, may name anything."""
-    found = []
+def _assembly(module: Module) -> Iterator[tuple[Entity, list[Token], int]]:
+    """Each string of it, by its place among the tokens of its entity."""
     for entity in module.entities:
         tokens = list(lexer.scan(entity.text, runs=True)) if "asm" in entity.text and '"' in entity.text else []
         for at, token in enumerate(tokens):
             if token.kind == "string" and _is_assembly(tokens, at):
-                found.append((entity, token, text := unquote(token.text)))
-                if _PASTED_OPERAND.search(text) and _takes_a_global(tokens, at):
-                    yield Mention("assembly that builds a name from an operand", entity, token.start, token.end)
+                yield entity, tokens, at
+
+
+def symbol_operands(module: Module) -> Iterator[tuple[Mention, bool]]:
+    """Inline assembly into which LLVM may print a symbol, and whether a register there goes without a `%`.
+
+    Any global may come to be such an operand, through offsets and inlining.
+    """
+    for entity, tokens, at in _assembly(module):
+        constraints = unquote(tokens[at + 2].text) if entity.kind == "function" and at + 2 < len(tokens) else ""
+        if _OPERAND.search(unquote(tokens[at].text)) and re.search("[A-Za-qs-z]", _NAMED_REGISTER.sub("", constraints)):
+            is_intel = any("intel" in token.text for token in tokens[at - 2 : at + 1])
+            mention = Mention("inline assembly", entity, tokens[at].start, tokens[at].end)
+            yield mention, is_intel or not _X86.match(module.scope.triple)
+
+
+def _unread_assembly(module: Module) -> Iterator[Mention]:
+    """Assembly that includes a file, or pastes words together in a macro or onto a symbol, may name anything."""
+    found = []
+    for entity, tokens, at in _assembly(module):
+        found.append((entity, token := tokens[at], text := unquote(token.text)))
+        if _PASTED_OPERAND.search(text) and _takes_a_global(tokens, at):
+            yield Mention("assembly that builds a name from an operand", entity, token.start, token.end)
     has_macros = any(_MACRO.search(text) for _, _, text in found)
     for entity, token, text in found:
         if ".include" in text or (has_macros and _PASTING.search(text)):

@@ -18,9 +18,9 @@ from irls.ir.values import bare, canonical, is_numbered, spell_name, unquote
 from irls.names import Occurrence, Symbol, block_addresses, definition_of, occurrences
 from irls.refactor.check_lines import with_checks
 from irls.refactor.editor import FunctionEditor
-from irls.refactor.hidden_names import Mention, mentions
+from irls.refactor.hidden_names import Mention, mentions, symbol_operands
 from irls.refactor.numbering import NAMELESS, close_global_gaps, number_in_doubt
-from irls.refactor.reserved import is_misread, meaning
+from irls.refactor.reserved import is_misread, is_unwritable, meaning
 from irls.refactor.result import Change, Refusal, checked
 from irls.text import Edit, Note
 
@@ -151,8 +151,19 @@ def _section_holder(module: Module, old: str, new: str) -> str | None:
     return next((each.name for each in named), None)
 
 
+def _unspellable(document: Document, module: Module, old: str, new: str) -> Iterator[Refusal]:
+    """Where the name goes through assembly text even on the way to an object file."""
+    definition = module.scope.definition(old)
+    if is_unwritable(bare(new), definition, module.scope.triple):
+        yield Refusal("In PTX, an external name takes only letters, digits, `_` and `$`, and no digit first.")
+    for found, bare_registers in symbol_operands(module):
+        if is_misread(bare(new), definition, bare_registers=bare_registers):
+            yield _at(document, found, f"`{new}` may be read as a register, an operator or a number by {found.holder},")
+
+
 def _global(document: Document, module: Module, old: str, new: str) -> Iterator[Edit | Refusal]:
     yield from _hidden(document, module, old, new)
+    yield from _unspellable(document, module, old, new)
     if holder := _section_holder(module, old, new):
         yield Refusal(f"`{holder}` is in a section named `{bare(new)}`, and on ELF a section's name is a symbol too.")
     if is_numbered(old):

@@ -40,6 +40,7 @@ _FUNCTIONS = frozenset([*LIBRARY, *_LIBC, *(name + suffix for name in _MATH for 
 _RUNTIME = re.compile(
     r"_Z(?:n[wa][jm]|d[la]Pv|St9terminatev)|\?\?(?:[23]|_[UV])@|_Unwind_|objc_|omp_[gsi]|_except_handler[34]$"
     r"|_Qp?_|_a(?:ll|ull)(?:div|mul|rem)$|\.(?:u?div|u?rem|umul)$|@@[A-Z0-9@]+B$|hexagon_memcpy_|llvm_gc(?:da|ov)_"
+    r"|clang\.arc\.|_tl[sv]_|(?:_fltused|_gp_disp|_TLS_MODULE_BASE_)$"
     r"|(?:emscripten_longjmp|emscripten_return_address|llvm_eh_typeid_for)$"
     r"|(?:rust_eh_personality|ProcessCLRException|gc\.safepoint_poll|llvm_gc_root_chain)$"
 )
@@ -55,13 +56,23 @@ _HELPERS = re.compile(
 _VECTOR_MATH = re.compile(rf"_ZGV[a-z][MN]|Sleef_|_simd_|amd_vr[ds]|armpl_s?v|v(?:{'|'.join(_MATH)})f$")
 """A vectorizer that is given such a library calls these. It knows nothing of the calls that are there already."""
 _LABELS = re.compile(
-    r"\.L|(?:CPI|JTI)[0-9]+_[0-9]+$|.+\$local$|GCC_except_table[0-9]+$|DW\.ref\."
+    r"\.L|(?:CPI|JTI|PC)[0-9]+_[0-9]+$|(?:GCC_except_table|line_table_start|func_(?:[gl]ep|toc)|SJLJEH)[0-9]+$"
+    r"|.+\$(?:local|pb|poff|frame_escape_[0-9]+|parent_frame_offset)$|DW\.ref\.|.+\.DW\.stub$|\?(?:catch|dtor)\$"
+    r"|_(?:real|[xyz]mm)@|_ehhandler\$"
     r"|\.(?:l?(?:data|bss|rodata)|l?text|[st](?:data|bss)|(?:init|fini)_array|[cd]tors|gcc_except_table|eh_frame)(?:\.|$)"
     r"|\.(?:note\.|debug_|llvm[._]|comment$|stack_sizes$)|\.(?:symtab|strtab|group)$|\.(?:rela?|crel)\."
     r"|rel\.ro(?:\.|$)"
 )
 """What an assembler keeps to itself, the labels that a code generator makes, less the private prefix, and its sections,
 each of which is a symbol on ELF. A variable `rel.ro` with a section of its own is in `.data.rel.ro`, and read-only."""
+_OF_A_TARGET = re.compile(r"[.$][A-Za-z_]\w*")
+"""How each target's own sections, tables and markers start: `.toc`, `.ARM.exidx`, `$cppxdata$f`. No list has all."""
+_OPERAND_WORDS = re.compile(
+    r"[a-z]{2}|[a-z]{1,4}[0-9]+[a-z]{0,2}(?:\.\w+)?|[re](?:[a-d]x|[sd]i|[sbi]p|iz)|(?:[sd]i|[sb]p)l|[wx]zr|[ws]sp|zero"
+    r"|[er]?flags?|dirflag|[a-z]{1,3}(?:sr|cr)|and|xor|not|mod|sh[lr]|ls[lr]|ror|rrx|offset|\$.*",
+    re.IGNORECASE,
+)
+"""What may be a register or an operator, where those have no sign of their own."""
 _UNQUOTED = re.compile(r"(?:[0-9][\w$.]*|\.|)", re.ASCII)
 """Symbols that LLVM prints bare, and that an assembler reads as a number, as the current place, or as nothing."""
 _STREAMS = ("stdin", "stdout", "stderr", "errno", "environ")
@@ -74,6 +85,16 @@ _METADATA = re.compile(
 _TYPES = re.compile(r"(?:dx|opencl|spirv)\.")
 
 
+def _is_the_assemblers(name: str, definition: Definition | None) -> bool:
+    """A private symbol gets a prefix. One such as `.omp_outlined.` may keep the first word that it has."""
+    if _LABELS.match(name):
+        return True
+    if getattr(definition, "linkage", "") == "private":
+        return name == "TOC"
+    own = _OF_A_TARGET.match(bare(getattr(definition, "name", "@")))
+    return bool(_OF_A_TARGET.match(name)) and not (own and name.startswith(own[0]))
+
+
 def _symbol_meaning(name: str, definition: Definition | None, arriving: bool) -> str | None:
     is_local = isinstance(definition, GlobalValue) and definition.is_local
     is_data = isinstance(definition, Variable) and definition.kind in ("global", "constant")
@@ -81,7 +102,7 @@ def _symbol_meaning(name: str, definition: Definition | None, arriving: bool) ->
         return "LLVM and the runtime library"
     if arriving and _VECTOR_MATH.match(name):
         return "the libraries of vector mathematics"
-    if arriving and _LABELS.match(name):
+    if arriving and _is_the_assemblers(name, definition):
         return "the assembler"
     if name in (*_STREAMS, *_ENTRIES) and not is_local:
         return "the C runtime"
@@ -90,10 +111,18 @@ def _symbol_meaning(name: str, definition: Definition | None, arriving: bool) ->
     return None
 
 
-def is_misread(name: str, definition: Definition | None) -> bool:
+def is_misread(name: str, definition: Definition | None, *, bare_registers: bool = False) -> bool:
     """In assembly text. An object file can hold any name. A private symbol gets a prefix, unless it has `\\01`."""
-    prefixed = getattr(definition, "linkage", "") == "private" and name[:1] != "\x01"
-    return not prefixed and bool(_UNQUOTED.fullmatch(name.removeprefix("\x01")))
+    if getattr(definition, "linkage", "") == "private" and name[:1] != "\x01":
+        return False
+    name = name.removeprefix("\x01")
+    return bool(_UNQUOTED.fullmatch(name) or (bare_registers and _OPERAND_WORDS.fullmatch(name)))
+
+
+def is_unwritable(name: str, definition: Definition | None, triple: str) -> bool:
+    """PTX is only ever text, and has no quotes. LLVM respells the names of local symbols for it, and no others."""
+    is_local = isinstance(definition, GlobalValue) and definition.is_local
+    return triple.startswith("nvptx") and not is_local and not re.fullmatch(r"(?![0-9])[\w$]+", name, re.ASCII)
 
 
 def meaning(name: str, definition: Definition | None, *, arriving: bool = False) -> str | None:
@@ -103,7 +132,8 @@ def meaning(name: str, definition: Definition | None, *, arriving: bool = False)
     if name[0] == "%":
         return "LLVM's targets" if _TYPES.match(bare(name)) else None
     if name[0] == "$":
-        return "the assembler" if arriving and _LABELS.match(bare(name).removeprefix("\x01")) else None
+        symbol = bare(name).removeprefix("\x01")
+        return "the assembler" if arriving and _is_the_assemblers(symbol, definition) else None
     if name[0] != "@":
         return None
     if bare(name).startswith("llvm."):

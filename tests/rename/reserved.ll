@@ -15,8 +15,18 @@
 ; RENAME @times .rodata.cst8 REFUSED belong to the assembler
 ; RENAME @times .symtab REFUSED belong to the assembler
 ; RENAME @times .rela.text REFUSED belong to the assembler
-; RENAME @times .relative GIVES @.relative = internal
-; RENAME @times .database GIVES @.database = internal
+; RENAME @times .ARM.exidx REFUSED belong to the assembler
+; RENAME @times $cppxdata$main REFUSED belong to the assembler
+; RENAME @.omp_outlined. .toc REFUSED belong to the assembler
+; RENAME @.omp_outlined. .omp_outlined.main GIVES @.omp_outlined.main = internal
+; RENAME @__const.main.a .relative GIVES @.relative = private
+; RENAME @__const.main.a .database GIVES @.database = private
+; RENAME @__const.main.a line_table_start0 REFUSED belong to the assembler
+; RENAME @__const.main.a line_table GIVES @line_table = private
+; RENAME @__const.main.a 0$pb REFUSED belong to the assembler
+; RENAME @__const.main.a _ZTIi.DW.stub REFUSED belong to the assembler
+; RENAME @helper clang.arc.use REFUSED belong to LLVM
+; RENAME @times _tls_index REFUSED belong to LLVM
 ; RENAME @times items REFUSED `@item` is in a section named `items`
 ; RENAME @__const.main.a items GIVES @items = private
 ; RENAME @helper .Lhelper REFUSED belong to the assembler
@@ -39,6 +49,7 @@
 ; RENAME !mine ours GIVES !ours = !{}
 %opencl.event_t = type opaque
 @times = internal global i32 0
+@.omp_outlined. = internal global i32 0
 @__const.main.a = private constant i8 0
 @__stack_chk_guard = internal global i64 0
 @item = global i8 0, section "items"
