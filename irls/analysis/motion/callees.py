@@ -113,9 +113,9 @@ def _of_pointed_headers(function: Function, index: int) -> set[str]:
 
 
 def _look_into(function: Function, name: str) -> tuple[set[str], set[str]]:
-    """What one body promises, and the functions that it calls."""
+    """What one body promises, and the functions that it calls. One that the linker may replace may also stay."""
     promised, targets = set[str](), set[str]()
-    if (found := function.other(name)) and found.exact:
+    if found := function.other(name):
         promised.update(_promised_by(found))
         for index in found.summary.sites:
             promised |= _of_pointed_headers(found, index)

@@ -29,12 +29,18 @@ class Operands:
         for index in self._run:
             for name in local_operands(body.instructions[index]):
                 if (definition := body.defs.get(name)) is not None and definition not in self._run:
-                    # A terminator's result exists only past its first edge. As the run uses it, that edge dominates
-                    # its target.
-                    edges = body.instructions[definition].targets
-                    point = body.blocks[body.labels[edges[0]]].first if edges else definition + 1
-                    found.append((index, definition, point))
+                    found.append((index, definition, self._first_use(definition)))
         return found
+
+    def _first_use(self, definition: int) -> int:
+        """A terminator's result exists past its first edge. That of a `callbr` may be used past the others too, and
+        then the first target may have other ways in: such a user goes no higher than it is."""
+        body = self._body
+        edges = body.instructions[definition].targets
+        if not edges:
+            return definition + 1
+        first = body.blocks[body.labels[edges[0]]].first
+        return first if first != definition and body.instruction_dominates(definition, first) else self._run.start
 
     @cached_property
     def _outermost_users(self) -> list[tuple[int, int, int]]:

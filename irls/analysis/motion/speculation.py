@@ -17,7 +17,7 @@ from irls.analysis.memory.alias import Aliases
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.offsets import operation
 from irls.analysis.motion.effects import Effects, objects_move, size_of
-from irls.analysis.solve.facts import READS_ALL
+from irls.analysis.solve.facts import READS_ALL, REFUSED
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.sites import Site, read_behaviour
 from irls.ir.definitions import GlobalValue
@@ -54,7 +54,8 @@ class Speculation:
             return False
         if op == "store":
             alive = self._is_alive(index, at) and self._is_alive(index, index)
-            return alive and self.is_private_store(index, at) and self._can_access(index, at)
+            private = self.is_private_store(index, at) and not self._may_be_unchanging(index)
+            return alive and private and self._can_access(index, at)
         if effects.visible:
             return False
         if "divides" in rules:
@@ -78,6 +79,11 @@ class Speculation:
         location = self._aliases.location(index, 1)
         slots = all(each.kind is Kind.FRAME and each.name for each in location.objects)
         return slots and not self._aliases.exposure(location, at)
+
+    def _may_be_unchanging(self, store: int) -> bool:
+        """Whether a use of its slot, here or in a callee, promises that, as `invariant.start` does, or has no rule."""
+        objects = self._aliases.location(store, 1).objects
+        return any(event.fate.hazards & REFUSED for each in objects for event in each.events)
 
     def _op(self, index: int) -> str:
         return self._body.instructions[index].op

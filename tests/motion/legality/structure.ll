@@ -109,3 +109,17 @@ after:
 done:
   ret void
 }
+
+; A before B: operand
+; A before C: yes
+define i32 @callbr_result_on_an_indirect_edge() {
+entry:
+  br label %head
+head:
+  %z = add i32 0, 0 ; <B>
+  %r = callbr i32 asm "", "=r,!i"() to label %head [label %out]
+out:
+  %u = add i32 %r, 1 ; <A>
+  %w = add i32 1, 1
+  ret i32 %u ; <C>
+}

@@ -83,3 +83,23 @@ define i32 @spoiled(ptr %p) {
   call void @spoiler(ptr %p) ; <B>
   ret i32 %v ; <C>
 }
+
+define linkonce_odr void @inline_wrapper(ptr %p) memory(none) nounwind willreturn nosync {
+  call void @needs(ptr %p)
+  ret void
+}
+
+define linkonce_odr void @inline_idle(ptr %p) memory(none) nounwind willreturn nosync {
+  call void @ignores(ptr %p)
+  ret void
+}
+
+; MOVE @replaceable A Z no -- the linker may keep this body, and its promise
+; MOVE @replaceable B Z yes -- this body promises nothing
+define void @replaceable() {
+  %p = call ptr @malloc(i64 4)
+  call void @inline_wrapper(ptr %p) ; <A>
+  call void @inline_idle(ptr %p) ; <B>
+  call void @free(ptr %p)
+  ret void ; <Z>
+}
