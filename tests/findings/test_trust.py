@@ -65,6 +65,7 @@ def test_nor_does_a_fact_rest_on_one_that_only_the_call_makes(parameter, functio
     broken = honest.replace("call void @callee(ptr  %p)", f"call void @callee(ptr {parameter} %p) {function}")
     assert [each.code for each in irls.check(broken) if each.code.endswith("-contradicted")]
     assert irls.facts(broken) == irls.facts(honest)
+    assert irls.fix(fixed := irls.fix(broken)) == fixed != broken
 
 
 def test_a_promise_that_is_not_seen_to_be_broken_still_counts():

@@ -68,7 +68,7 @@ def _says_more(found: int, written: int) -> bool:
 
 
 def _memory(summary: Summary, memory: int, dialect: Dialect) -> Iterator[Deduction]:
-    written = summary.written.memory
+    written = summary.promised.memory
     if not any(type_.scalar.kind == "ptr" for type_ in summary.header.type.parts[1:]) and not summary.header.type.flag:
         # With no pointer argument, a word on `argmem` would only be noise.
         memory = memory & ~(facts.READ_WRITE << facts.ARGUMENT) | memory >> facts.OTHER & written & facts.READ_WRITE
@@ -97,13 +97,13 @@ def _parameter(summary: Summary, behaviour: Behaviour, position: int, dialect: D
     attributes, found, written = (
         parameter.attributes,
         behaviour.arguments[position],
-        summary.written.arguments[position],
+        summary.promised.arguments[position],
     )
     if _says_more(found.captures, written.captures) and (dialect.captures or not found.captures):
         text = f"captures({facts.spell_captures(found.captures)})" if dialect.captures else "nocapture"
         yield Deduction(position, "captures", text, _present(attributes, "captures", "nocapture"))
     # On a function that says `nofree`, the parameter's would only repeat it.
-    if written.freed and not found.freed and summary.written.effects & FREES:
+    if written.freed and not found.freed and summary.promised.effects & FREES:
         lent = bool(found.captures & facts.PROVENANCE and behaviour.effects & SYNCS)
         if behaviour.effects & (FREES | SYNCS) and (not lent or behaviour.effects & FREES):
             yield Deduction(position, "nofree", "nofree", writable=not lent)
@@ -217,7 +217,7 @@ def deduce(
             found += _parameter(summary, behaviour, position, dialect)
         found += _of_value(summary, bar, position, type_, attributes, written, values.parameters[position])
     for bit, name in facts.ATTRIBUTE_OF.items():
-        if summary.written.effects & ~behaviour.effects & bit:
+        if summary.promised.effects & ~behaviour.effects & bit:
             kind = "nofree" if bit == FREES else "function"
             found.append(Deduction("function", kind, name, writable=bit != FREES or not behaviour.effects & SYNCS))
     found += _memory(summary, behaviour.memory, dialect)
