@@ -19,7 +19,8 @@ from irls.refactor.editor import FunctionEditor, Local, branch, location
 from irls.refactor.result import Change, Refusal
 from irls.refactor.statements import closer, item_start
 
-_NO_PARAMETER = ("token", "x86_amx")
+_NO_PARAMETER = ("token", "x86_amx", "function")
+"""The last is that of `call %Signature @f()`, as it is written."""
 
 
 def only_computes(instruction: Instruction) -> bool:
@@ -106,7 +107,7 @@ def value_to_parameter(document: Document, entity: Entity, name: str) -> Change 
         return refusal
     editor, instruction = removal.editor, body.instructions[body.defs[name]]
     type_ = module.scope.result_type(instruction.form)
-    if type_ is None or type_.kind in _NO_PARAMETER:
+    if type_ is None or module.scope.resolve(type_).kind in _NO_PARAMETER:
         return Refusal(f"A parameter cannot have the type of `{name}`.")
     if any("inalloca" in parameter.attributes for parameter in body.parameters):
         return Refusal("The `inalloca` parameter must stay the last.")
