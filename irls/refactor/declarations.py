@@ -30,7 +30,7 @@ def proved(analysis: Analysis, entity: Entity) -> list[Deduction]:
     # The definition's facts, held against the declaration's text.
     declared = copy(definition.summary)
     declared.header, declared.attributes, declared.stated = header, scope.attributes(header.attributes), {}
-    declared.written, declared.traits = sites.declared(header, declared.attributes)
+    declared.promised, declared.traits = sites.declared(header, declared.attributes)
     # Only under the declaration's own `null_pointer_is_valid` does `dereferenceable` leave null open.
     declared.meaning = meanings.of_function(header, declared.attributes)
     if "?" in declared.attributes:
