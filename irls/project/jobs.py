@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from irls import reading
 from irls.analysis.findings import wary
-from irls.analysis.solve.outside import Stub
+from irls.analysis.solve.outside import Answers, Stub
 from irls.analysis.solve.summary import Summary
 from irls.analysis.solve.vertex import Origin, StepError, Vertex
 from irls.document import Document
@@ -113,6 +113,7 @@ class _NoBodies:
 
     def __init__(self, stubs: Mapping[str, Stub]) -> None:
         self._stubs, self.wanted = stubs, dict[str, None]()
+        self.answers: Answers = {}
 
     def solution_of(self, name: str) -> None:
         if (stub := self._stubs.get(name)) and (stub.strict or stub.trusting):

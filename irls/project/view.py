@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from irls.analysis.findings import wary
 from irls.analysis.solve.callgraph import vertices_of
-from irls.analysis.solve.outside import Stub
+from irls.analysis.solve.outside import Answers, Stub
 from irls.analysis.solve.reach import Promises, Reach
 from irls.analysis.solve.solver import Solution
 from irls.analysis.solve.summary import Summary
@@ -106,6 +106,7 @@ class Outlook:
         self._earlier_stubs: Mapping[tuple[str, str], Stub] = (
             (earlier._decoded or earlier._earlier_stubs) if earlier and earlier._naming == self._naming else {}
         )
+        self.answers: Answers = earlier.answers if earlier else {}
         self._decoded: dict[tuple[str, str], Stub] = {}
         self._main: Callable[[], Solution | None] = lambda: None
         """A weak reference, since a solution refers to its view."""
@@ -163,7 +164,6 @@ class Outlook:
 
     def solve(self, summaries: Mapping[Entity, Summary], checkpoint: Callable[[], None]) -> Solution:
         guests, stubs = self._demand.guests, self._stubs(self._given)
-        self._earlier_stubs = {}
         while True:
             nodes, mentioned = vertices_of(Origin(self._module, self.scope), summaries, self.link.is_whole)
             for name in self._naming.shadowed & nodes.keys():

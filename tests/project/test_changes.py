@@ -68,6 +68,23 @@ def test_only_what_a_change_bears_on_is_solved_again(folder, write, work):
         assert (captures(project, folder), work) == (expected, redone)
 
 
+def test_what_a_callee_frees_is_kept_over_a_save_until_its_file_changes(write):
+    caller = calls("f", "g").replace("  ret void", "  store i8 0, ptr %p\n  ret void")
+    frees = "declare void @free(ptr)\ndeclare void @other(ptr)\n" + calls("g", "free").partition("\n")[2]
+    folder = write(a=caller, b=frees.replace("call void @free", "call void @other"))
+    project = opened(folder)
+
+    def warnings(text):
+        view = project.link(str(folder / "a.ll"), document := Document.parse(text))
+        [function] = analyse(document, Settings(), linked=view).functions()
+        return [finding.code for finding in function.findings], bool(view._used)
+
+    assert warnings(caller) == ([], True)
+    assert warnings(caller.replace("i8 0", "i8 1")) == ([], False)
+    write(b=frees)
+    assert warnings(caller) == (["use-after-free"], True)
+
+
 def test_files_come_and_go(folder, write):
     project = opened(folder)
     (folder / "c.ll").unlink()

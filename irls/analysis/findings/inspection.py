@@ -56,6 +56,8 @@ class Survey:
     def __init__(self, solution: Solution, budget: int) -> None:
         self.optimised, self.budget, self._solution = solution.optimised, budget, solution
         self.inspections: dict[tuple[str, bool], Inspection | None] = {}
+        self.asked: set[str] = set()
+        """The functions of other files that `ask` has answered for."""
 
     def body(self, name: str, trusting: bool = False) -> "Inspection | None":
         key = name, trusting
@@ -63,6 +65,18 @@ class Survey:
             found = _body(self._solution, name, trusting)
             self.inspections[key] = Inspection(name, *found, self) if found else None
         return self.inspections[key]
+
+    def ask(self, question: Callable[["Inspection"], T], name: str) -> T | None:
+        """Of one body alone, with plain data for an answer. That is kept, so that a save loads no other file for it."""
+        solution = self._solution
+        version = None if solution.node(name) else solution.version_of(name)
+        if version is None or (known := solution.answers.get((question, name))) is None or known[0] != version:
+            known = version, question(body) if (body := self.body(name)) else None
+        if version is not None:
+            solution.answers[question, name] = known
+            self.asked.add(name)
+        answer: T | None = known[1]
+        return answer
 
 
 def _size_of_type(scope: Scope, type_: Type) -> int | None:
@@ -321,7 +335,7 @@ class _Memo(Generic[T]):
         finally:
             # They refer back to the survey, and would keep the whole solution alive.
             consulted, survey.inspections = survey.inspections, {}
-        others = {}
+        others = {(each, False): solution.version_of(each) for each in survey.asked}
         for key, each in consulted.items():
             read = _Read(each.evaluation, each.scope.asked) if each else None
             others[key] = read if key[0] in solution.nodes else solution.version_of(key[0])

@@ -1,7 +1,7 @@
 """What a solve is told of the functions whose bodies it does not have, since other files of a project define them."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Hashable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from irls.analysis.attributes.known import Known
 from irls.analysis.memory.transfer import Callee
@@ -39,8 +39,14 @@ class Stub(NamedTuple):
         return False
 
 
+Answers = dict[tuple[Hashable, str], tuple[object, Any]]
+"""By a question and the function of another file that it is about: that function's version, and the answer."""
+
+
 class Outside(Protocol):
     """The rest of the project. Its names are those of the solve, in which no two functions share one."""
+
+    answers: Answers
 
     def solution_of(self, name: str) -> "Solution | None":
         """One that has the body of a function, loaded if need be."""

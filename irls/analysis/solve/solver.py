@@ -114,6 +114,7 @@ class Solution:
         """`taken` gives the functions whose address is taken. `stubs` are the callees in other files."""
         self.nodes, self._taken, self._stubs, self._outside = nodes, taken, stubs, outside
         """Those that are solved by now."""
+        self.answers = outside.answers if outside else {}
         self._nodes = _Nodes(nodes, rest)
         self.node, self.load = self._nodes.get, self._nodes.load
         self.tails: Callable[[], Tails | None] = lambda: None

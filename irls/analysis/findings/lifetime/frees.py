@@ -57,6 +57,10 @@ def _freed_by(summary: Summary, evaluation: Evaluation) -> tuple[list[Subject], 
     return list(dict.fromkeys(sure)), [each for each in dict.fromkeys(flagged) if each not in sure]
 
 
+def _freed_in(callee: Inspection) -> tuple[list[Subject], list[Subject]]:
+    return callee.summary.remember(_freed_by, callee.evaluation) if callee.evaluation.freeing else ([], [])
+
+
 def frees(inspection: Inspection) -> list[Free]:
     found, flow = [], inspection.flow
     for at, site in inspection.summary.sites.items():
@@ -65,8 +69,8 @@ def frees(inspection: Inspection) -> list[Free]:
         args = inspection.body.instructions[at].args
         if site.frees is not None:
             found.append(Free(at, args[site.frees]))
-        elif (callee := inspection.callee(at)) and callee.evaluation.freeing and flow.calls[at].effects & RETURNS:
-            sure, flagged = callee.summary.remember(_freed_by, callee.evaluation)
+        elif flow.calls[at].effects & RETURNS and (name := inspection.called(at)):
+            sure, flagged = inspection.survey.ask(_freed_in, name) or ([], [])
             has_flag = flagged and any(each is not None for each in constants_at(inspection, at))
             for root, cell in sure + flagged if has_flag else sure:
                 pointer = inspection.summary.written_as(root) if isinstance(root, str) else args[root]

@@ -136,10 +136,8 @@ class Walk:
         last, name = self._body.instructions[self._body.blocks[block].stop - 1], self._body.blocks[target].name
         if last.op == "br":
             return TRUE if last.targets[0] == name else FALSE
-        is_default = last.targets[0] == name
-        numbers = [
-            literal(case.value, last.form.types[0]) for case in last.cases if (case.target == name) != is_default
-        ]
+        is_default, cases = last.args[1] == name, zip(last.args[2::2], last.args[3::2], strict=True)
+        numbers = [literal(value, last.form.types[0]) for value, label in cases if (label == name) != is_default]
         listed = sorted(number for number in numbers if number is not None)
         if not is_default:
             return tuple([(number, number) for number in listed])
