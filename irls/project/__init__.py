@@ -4,7 +4,7 @@
 2. The **link** says which definition each name gets (`link`), and a file's **scope** shows it that one (`scope`).
 3. The functions that an open file leads to are grouped into **units**: the cycles of the graph of names (`units`).
 4. Units are solved callees first, in workers, by the solver that solves one file. Each function leaves a **stub**,
-   which is all that its callers take from it (`solving`, `program`).
+   which is all that its callers take from it (`jobs`, `program`).
 5. The open file is solved with the stubs of its callees, and with the bodies of those that share a cycle with it.
    A chain of causes that goes into another file loads the bodies that it needs then (`view`).
 
