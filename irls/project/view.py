@@ -2,8 +2,8 @@
 
 import logging
 import weakref
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from irls.analysis.findings import wary
 from irls.analysis.solve.callgraph import vertices_of
@@ -34,14 +34,19 @@ class Loaded:
     """What this process holds of files that are not open: some texts, and the bodies that chains last went through."""
 
     def __init__(self, llvm_bin: str) -> None:
-        self._llvm_bin, self._documents, self._bodies = (
-            llvm_bin,
-            Shelf[Document](_TEXT_ROOM),
-            Shelf[Entity](LARGEST_UNIT),
-        )
+        self._llvm_bin, self._documents = llvm_bin, Shelf[Document](_TEXT_ROOM)
+        self._bodies = Shelf[Entity](LARGEST_UNIT)
+        self._scopes = Shelf[dict[Hashable, tuple[object, Scope]]](_TEXT_ROOM)
 
     def document(self, source: Source) -> Document:
         return document_of(source, self._llvm_bin, self._documents)
+
+    def scope(self, document: Document, purpose: Hashable, *linking: Any) -> Scope:
+        """As `linked_scope` gives it. While it stays the same object, no summary of its bodies is checked again."""
+        known = self._scopes.get(document, lambda: ({}, document.size))
+        if purpose not in known or known[purpose][0] != linking:
+            known[purpose] = linking, linked_scope(document.modules[0], *linking)
+        return known[purpose][1]
 
     def body(self, entity: Entity) -> Entity:
         """A copy that may have been solved before."""
@@ -157,7 +162,7 @@ class Outlook:
         def origin_of(tag: str) -> Origin:
             [module] = (document := self.document_of(tag)).modules
             self._held[tag] = document.size // 8
-            scope = linked_scope(module, tag, targets, self._naming, link.is_whole)
+            scope = self._loaded.scope(document, tuple(names), tag, targets, self._naming, link.is_whole)
             return Origin(module, scope, (link.paths[tag], document))
 
         return jobs.guests(jobs.bodies_of(link, names), origin_of, self._naming, link.is_whole, self._loaded.body)
