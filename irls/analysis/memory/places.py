@@ -202,25 +202,27 @@ class Places:
         by = integer_value(args[1], form.types[0].scalar.size)
         return 1 if by is None else 1 << min(max(by, 0), 32) if op == "shl" else low_bit(by)
 
-    def _accesses(self, alloca: str) -> list[tuple[int, Place]] | None:
-        """None where anything but plain loads and stores can reach the contents."""
-        found, pending, body = [], [alloca], self.body
+    def _accesses(self, alloca: str) -> tuple[list[tuple[int, Place]], list[int]]:
+        """Its loads and stores, unless anything else can reach the contents, and the markers that start its life."""
+        found, starts, pending, body = [], [], [alloca], self.body
         while pending:
             name = pending.pop()
             for index, slot in body.users.get(name, ()):
                 op, _, form, _, _ = body.instructions[index]
                 if op == "load" or (op == "store" and slot):
                     if form.flags or form.types[slot].kind != "ptr":
-                        return None
+                        return [], []
                     found.append((index, self.place(name)))
                 elif op in _SHIFTS and self.place(body.names[index] or "").root == alloca:
                     pending.append(body.names[index] or "")
                 elif index not in self._sites or not self._sites[index].intrinsic.startswith("lifetime."):
-                    return None
-        return sorted(found, key=lambda access: access[0])
+                    return [], []
+                elif self._sites[index].intrinsic == "lifetime.start":
+                    starts.append(index)
+        return sorted(found, key=lambda access: access[0]), starts
 
     def _find_slots(self, scope: Lookup, alloca: str, forward: bool) -> None:
-        accesses, instructions = self._accesses(alloca), self.body.instructions
+        (accesses, starts), instructions = self._accesses(alloca), self.body.instructions
         if not accesses:
             return
         fields: dict[tuple[int, Type], list[int]] = {}
@@ -236,16 +238,18 @@ class Places:
             slot = Slot(stores, loads)
             self.slots.update(dict.fromkeys(members, slot))
             if forward:
-                self._forward(slot, members)
+                self._forward(slot, members, starts)
 
-    def _forward(self, slot: Slot, members: list[int]) -> None:
+    def _forward(self, slot: Slot, members: list[int], starts: list[int]) -> None:
+        """Each of `starts` leaves `undef` in the slot, which need not be what was stored."""
         body, last = self.body, None
-        for index in members:
-            if body.instructions[index].op == "store":
-                last = index
+        lasts = len(slot.stores) == 1 and all(body.instruction_dominates(start, slot.stores[0]) for start in starts)
+        for index in sorted(members + starts):
+            if (op := body.instructions[index].op) != "load":
+                last = index if op == "store" else None
             elif last is not None and body.block_of[last] == body.block_of[index]:
                 self.copies[body.names[index] or ""] = body.instructions[last].args[0]
-            elif len(slot.stores) == 1 and body.instruction_dominates(slot.stores[0], index):
+            elif lasts and body.instruction_dominates(slot.stores[0], index):
                 self.copies[body.names[index] or ""] = body.instructions[slot.stores[0]].args[0]
 
     def _follow_copies(self, order: list[int], returned: Mapping[int, int]) -> None:

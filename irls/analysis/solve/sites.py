@@ -75,7 +75,9 @@ class Site(NamedTuple):
 
     @property
     def returned(self) -> int | None:
-        return next((slot for slot, attributes in enumerate(self.parameters) if "returned" in attributes), None)
+        """The argument that is the result. Of a `byval` one, the callee has only a copy to return."""
+        returned = (slot for slot, own in enumerate(self.parameters) if "returned" in own and "byval" not in own)
+        return next(returned, None)
 
 
 def _argument(attributes: Attributes, type_: Type) -> Fate:

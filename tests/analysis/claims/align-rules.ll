@@ -405,3 +405,11 @@ again:
 }
 
 !0 = !{i64 16}
+
+declare ptr @gives_its_copy(ptr returned byval(i32) align 4)
+
+; FACT @returned_copy ret align 1 -- the callee's argument is the copy
+define ptr @returned_copy(ptr align 64 %p) {
+  %r = call ptr @gives_its_copy(ptr byval(i32) align 4 %p)
+  ret ptr %r
+}

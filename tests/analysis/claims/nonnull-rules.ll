@@ -309,3 +309,47 @@ read:
   %r = getelementptr inbounds i8, ptr %loaded, i64 %i
   ret ptr %r
 }
+
+; FACT @test_kept ret nonnull yes -- the slot holds the test
+define ptr @test_kept(ptr noundef %p, i1 %again) {
+  %slot = alloca i1
+  %other = alloca ptr
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  %set = icmp ne ptr %p, null
+  store i1 %set, ptr %slot
+  br label %read
+read:
+  %loaded = load i1, ptr %slot
+  %r = select i1 %loaded, ptr %p, ptr %other
+  ret ptr %r
+}
+
+; FACT @test_forgotten ret nonnull no -- a new life starts with `undef`, which may choose null
+define ptr @test_forgotten(ptr noundef %p, i1 %again) {
+  %slot = alloca i1
+  %other = alloca ptr
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  %set = icmp ne ptr %p, null
+  store i1 %set, ptr %slot
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  %loaded = load i1, ptr %slot
+  %r = select i1 %loaded, ptr %p, ptr %other
+  ret ptr %r
+}
+
+; FACT @test_forgotten_on_a_path ret nonnull no -- the same, though the one store dominates the load
+define ptr @test_forgotten_on_a_path(ptr noundef %p, i1 %again) {
+  %slot = alloca i1
+  %other = alloca ptr
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  %set = icmp ne ptr %p, null
+  store i1 %set, ptr %slot
+  br i1 %again, label %reset, label %read
+reset:
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  br label %read
+read:
+  %loaded = load i1, ptr %slot
+  %r = select i1 %loaded, ptr %p, ptr %other
+  ret ptr %r
+}
