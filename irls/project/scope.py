@@ -13,6 +13,7 @@ from irls.project.interfaces import Interface, agree, definition_of, is_firm, si
 from irls.project.link import Link, Verdict
 
 _LARGE = 10_000
+_EMITTED = ("external", "weak", "weak_odr", "common")
 _NO_CALL_FITS = types.function(types.OPAQUE, (), variadic=True)
 """Variadic, so that it passes for a function without a prototype, whose calls get no further warning."""
 
@@ -79,6 +80,9 @@ class _Definitions:
         foreign = self._foreign(name, target) if agree(signature(self._own, own), target.interface.signature) else None
         if isinstance(own, Header) and (foreign is None or self._returns_twice(own) > self._returns_twice(foreign)):
             return replace(own, text=f"{own.text} disagrees", type=_NO_CALL_FITS, parameters=(), result={})
+        if foreign and own.linkage == "extern_weak" and foreign.linkage not in _EMITTED:
+            # A definition that its file need not emit leaves the address null.
+            foreign = replace(foreign, text=f"{foreign.text} or null", linkage=own.linkage)
         if isinstance(foreign, Header) and isinstance(own, Header):
             return replace(foreign, text=foreign.text + own.type.text, type=own.type)
         return foreign or Definition(name=name, text=own.text)

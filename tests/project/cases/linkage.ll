@@ -554,3 +554,60 @@ define void @e(ptr %p) {
 define void @h(ptr %p) {
   ret void
 }
+
+;;; weak-reference-to-weak
+; The definition is emitted, so the reference finds it.
+;; a
+declare extern_weak void @hook()
+@flag = extern_weak global i32
+; HOLDS @function return: nonnull
+define ptr @function() {
+  ret ptr @hook
+}
+; HOLDS @variable return: dereferenceable
+define ptr @variable() {
+  ret ptr @flag
+}
+;; b
+@flag = weak global i32 0
+define weak void @hook() {
+  ret void
+}
+
+;;; weak-reference-to-linkonce_odr
+; A file drops the copy that it does not use.
+;; a
+declare extern_weak void @hook()
+@flag = extern_weak global i32
+; LACKS @function return: nonnull
+define ptr @function() {
+  ret ptr @hook
+}
+; LACKS @variable return: dereferenceable
+define ptr @variable() {
+  ret ptr @flag
+}
+;; b
+@flag = linkonce_odr global i32 0
+define linkonce_odr void @hook() {
+  ret void
+}
+
+;;; weak-reference-to-available_externally
+; No file emits this one.
+;; a
+declare extern_weak void @hook()
+@flag = extern_weak global i32
+; LACKS @function return: nonnull
+define ptr @function() {
+  ret ptr @hook
+}
+; LACKS @variable return: dereferenceable
+define ptr @variable() {
+  ret ptr @flag
+}
+;; b
+@flag = available_externally global i32 0
+define available_externally void @hook() {
+  ret void
+}
