@@ -38,7 +38,7 @@ def proved(analysis: Analysis, entity: Entity) -> list[Deduction]:
     result = through(definition.result, header.result, declared.null_is_address_in(header.type.parts[0]))
     poisoned = is_poisoned(result, analysis.calls.get(definition.name, ()))
     facts = definition.as_written, definition.node.values, result, definition.returns_noalias, poisoned
-    found = deduce(declared, *facts, True, definition.dialect)
+    found = deduce(declared, *facts, exact=True, leaves_file=True, dialect=definition.dialect)
     # Beside `writable`, a number of bytes would also say that they can be written.
     barred = {(at, "dereferenceable") for at, each in enumerate(header.parameters) if "writable" in each.attributes}
     return [each for each in found if each.writable and not isinstance(each.position, tuple) and each[:2] not in barred]

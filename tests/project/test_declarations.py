@@ -1,5 +1,7 @@
 """What is written on a declaration must hold beside the words of that declaration, and of its calls."""
 
+import re
+
 import pytest
 
 import irls
@@ -28,3 +30,29 @@ def test_declaration(write, text, definition, word, stands):
     settings = irls.Settings(project_files=(str(folder),))
     written = irls.fix(text, settings, only=["declarations"], path=str(folder / "a.ll")).split("\n")[0]
     assert "nounwind" in written and (word in written) == stands, written
+
+
+STATE = "@state = internal global i32 0\ndefine void @set() {\n  store i32 7, ptr @state\n  ret void\n}\n"
+SETTERS = """@own = global i32 0
+declare void @set()
+define void @direct() {
+  call void @set()
+  ret void
+}
+define void @outer() {
+  call void @direct()
+  ret void
+}
+define void @local() {
+  store i32 7, ptr @own
+  ret void
+}
+"""
+
+
+def test_another_files_state_is_inaccessible_to_this_one(write):
+    folder = write(a=SETTERS, b=STATE)
+    settings = irls.Settings(project_files=(str(folder),))
+    written = irls.fix(SETTERS, settings, only=["attributes", "declarations"], path=str(folder / "a.ll"))
+    effects = dict(re.findall(r"@(\w+)\(\).* memory\((.*)\)", written))
+    assert effects == {"set": "write", "direct": "write", "outer": "write", "local": "write, inaccessiblemem: none"}

@@ -34,7 +34,7 @@ _LOCATION_NAMES = ("argmemonly", "inaccessiblememonly", "inaccessiblemem_or_argm
 
 class Deduction(NamedTuple):
     """`replaces` names the written attributes that it supersedes, and `implied_by` the kind of a deduction at the same
-    position that says this too."""
+    position that says this too. `in_the_file` is what an edit writes, where that has to say less than `text`."""
 
     position: Position
     kind: str
@@ -43,6 +43,7 @@ class Deduction(NamedTuple):
     writable: bool = True
     replaceable: bool = False
     implied_by: str = ""
+    in_the_file: str = ""
 
 
 class Withheld(Enum):
@@ -67,7 +68,12 @@ def _says_more(found: int, written: int) -> bool:
     return found != written and not found & ~written
 
 
-def _memory(summary: Summary, memory: int, dialect: Dialect) -> Iterator[Deduction]:
+def _narrows(spelled: str, written: int) -> bool:
+    # Folding errno into the default may say less than the text did.
+    return _says_more(facts.read_memory(spelled) & ~facts.TARGET_STATE, written & ~facts.TARGET_STATE)
+
+
+def _memory(summary: Summary, memory: int, dialect: Dialect, leaves_file: bool) -> Iterator[Deduction]:
     written = summary.promised.memory
     if not any(type_.scalar.kind == "ptr" for type_ in summary.header.type.parts[1:]) and not summary.header.type.flag:
         # With no pointer argument, a word on `argmem` would only be noise.
@@ -77,12 +83,13 @@ def _memory(summary: Summary, memory: int, dialect: Dialect) -> Iterator[Deducti
         memory |= written & facts.WRITE << facts.ARGUMENT
     spelled = facts.spell_memory(memory)
     if dialect.memory:
-        # Folding errno into the default may say less than the text did.
-        bits, theirs = (each & ~facts.TARGET_STATE for each in (facts.read_memory(spelled), written))
-        if _says_more(bits, theirs):
-            yield Deduction(
-                "function", "memory", f"memory({spelled})", _present(summary.attributes, "memory", *OLD_MEMORY)
-            )
+        if _narrows(spelled, written):
+            # What another file keeps to itself is `inaccessiblemem` to this one, which is compiled alone.
+            hidden = (memory >> facts.OTHER & facts.READ_WRITE) << facts.INACCESSIBLE & written
+            alone = facts.spell_memory(memory | hidden) if leaves_file else spelled
+            replaces = _present(summary.attributes, "memory", *OLD_MEMORY)
+            found = Deduction("function", "memory", f"memory({spelled})", replaces, _narrows(alone, written))
+            yield found if alone == spelled else found._replace(in_the_file=f"memory({alone})")
         return
     for names in (_ACCESS_NAMES, _LOCATION_NAMES if memory else ()):
         best = next((name for name in names if not memory & ~OLD_MEMORY[name]), None)
@@ -200,9 +207,10 @@ def deduce(
     fresh: bool,
     poisoned: bool,
     exact: bool,
+    leaves_file: bool,
     dialect: Dialect,
 ) -> list[Deduction]:
-    """For the header."""
+    """For the header. `leaves_file` says that some of the behaviour may be that of another file of the project."""
     if summary.opaque:
         return []
     header, found, bar = summary.header, [], partial(withheld, values, poisoned=poisoned)
@@ -220,7 +228,7 @@ def deduce(
         if summary.promised.effects & ~behaviour.effects & bit:
             kind = "nofree" if bit == FREES else "function"
             found.append(Deduction("function", kind, name, writable=bit != FREES or not behaviour.effects & SYNCS))
-    found += _memory(summary, behaviour.memory, dialect)
+    found += _memory(summary, behaviour.memory, dialect, leaves_file)
     if not exact:
         found = [each._replace(writable=False, replaceable=True) for each in found]
     return found

@@ -189,9 +189,9 @@ class Function:
         return self.summary.remember(raisable, self.node.values)
 
     def _in_the_header(self, dialect: Dialect) -> list[Deduction]:
-        node = self.node
-        inputs = self.as_written, node.values, node.result, node.returns_fresh, self.is_poisoned, self.exact, dialect
-        return self.summary.remember(deduce, *inputs)
+        node, leaves_file = self.node, self.name in self.solution.leaving
+        inputs = self.as_written, node.values, node.result, node.returns_fresh, self.is_poisoned, self.exact
+        return self.summary.remember(deduce, *inputs, leaves_file, dialect)
 
     def _at_calls(self) -> list[Deduction]:
         aligned = frozenset(

@@ -138,6 +138,24 @@ class Solution:
         """Other files of a project have no say in that."""
         return self._own is not None and is_optimised(self._own.module)
 
+    @cached_property
+    def leaving(self) -> set[str]:
+        """The functions that may come to run code of another file of the project."""
+
+        def leaves(node: Vertex) -> bool:
+            sites = node.summary.sites.values()
+            calls_out = any(not site.library and site.target not in self.nodes for site in sites)
+            return calls_out or node.summary.calls_through_pointers or node.origin.file is not None
+
+        pending = list(filter(leaves, self.nodes.values())) if self._outside else []
+        found = {node.name for node in pending}
+        for node in pending:
+            for caller, _ in node.callers:
+                if caller.name not in found:
+                    found.add(caller.name)
+                    pending.append(caller)
+        return found
+
     def _layer(self, counting: Callable[[str], Vertex | None], trusting: bool) -> Behaviours:
         outside = self._outside
 

@@ -54,7 +54,7 @@ def _attribute_offers(function: Function, lines: range, on_header: bool) -> Iter
     here: dict[Position, list[str]] = {}
     for hint in hints(function, Settings()):
         if hint.offset in lines and hint.deduction.writable and not hint.deduction.replaceable:
-            here.setdefault(hint.deduction.position, []).append(hint.deduction.text)
+            here.setdefault(hint.deduction.position, []).append(hint.deduction.in_the_file or hint.deduction.text)
     if on_header or here:
         title = "Write all deduced attributes of this function"
         yield Offer(title, QUICK_FIX if on_header else REWRITE, "attributes", solves="deduced-attributes")
