@@ -19,13 +19,17 @@ TOUR = Path(__file__).parents[1].joinpath("examples", "tour.ll").read_text(encod
 DEBUG_INFO = "".join(f'!{n} = !{{!"{"padding " * 20}", !{n + 1}}}\n' for n in range(700)) + "!700 = !{}\n"
 LONG = "define void @long(ptr %p) {\n" + f"  store i8 0, ptr %p ; {'padding ' * 100}\n" * 20 + "  ret void\n}\n"
 """Mostly comments: it counts towards starting the workers, and is still quick to read."""
+LOOSE = re.sub("^define (internal )?", "define linkonce_odr ", TOUR, flags=re.MULTILINE)
+"""The reports of such functions come from workers, and are kept over edits."""
 ORIGINALS = {
     "file:///soak/tour.ll": TOUR,
     "file:///soak/caf%C3%A9%20crlf.ll": "\ufeff; é\f😀\u2028\r\n" + TOUR.replace("\n", "\r\n"),
     "untitled:Untitled-1": f"; *** IR Dump After A ***\n{TOUR}; *** IR Dump After B ***\n{TOUR}",
-    "file:///soak/large.ll": TOUR + DEBUG_INFO,
-    "file:///soak/workers.ll": TOUR
-    + "".join(LONG.replace("@long", f"@long{n}") for n in range(1 + WORTH_A_WORKER // len(LONG))),
+    "file:///soak/large.ll": LOOSE + DEBUG_INFO,
+    "file:///soak/workers.ll": LOOSE
+    + "".join(
+        LONG.replace("void @long", f"{'weak ' * (n % 2)}void @long{n}") for n in range(1 + WORTH_A_WORKER // len(LONG))
+    ),
 }
 PROJECT = {
     "first.ll": TOUR + shapes.chained_file(0).removeprefix(shapes.HEAP),
