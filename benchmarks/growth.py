@@ -5,6 +5,7 @@ The library's figures leave out starting up, so they show the growth itself. The
 
 import gc
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -88,6 +89,11 @@ CASES = {
     "constant": Case("bytes of an array on one line", 10_000_000, shapes.constant),
     "string": Case("bytes of a string on one line", 10_000_000, shapes.string),
     "hand-down": Case("functions that hand their allocations down", 2_000, shapes.hand_down),
+    "loose": Case(
+        "such functions that the linker may replace",
+        2_000,
+        lambda size: re.sub("(?m)^define (internal )?", "define linkonce_odr ", shapes.hand_down(size)),
+    ),
     "wrappers": Case("functions that hand their allocations up", 2_000, shapes.wrappers),
     "published": Case("published allocations, freed at the end", 2_500, shapes.published),
     "checked": Case("allocations that are tested, used and freed", 2_500, shapes.checked),
