@@ -12,7 +12,7 @@ from irls import filecheck
 from irls.document import Document, Module
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import METADATA_NAME, SKIP, scan
-from irls.ir.definitions import GlobalValue, Variable
+from irls.ir.definitions import Definition, GlobalValue, Variable
 from irls.ir.dialect import dialect_of
 from irls.ir.values import bare, canonical, is_numbered, spell_name, unquote
 from irls.names import Occurrence, Symbol, block_addresses, definition_of, occurrences
@@ -20,7 +20,7 @@ from irls.refactor.check_lines import with_checks
 from irls.refactor.editor import FunctionEditor
 from irls.refactor.hidden_names import Mention, mentions, symbol_operands
 from irls.refactor.numbering import NAMELESS, close_global_gaps, number_in_doubt
-from irls.refactor.reserved import is_misread, is_unwritable, meaning
+from irls.refactor.reserved import gets_a_prefix, is_misread, is_unwritable, made_from, meaning
 from irls.refactor.result import Change, Refusal, checked
 from irls.text import Edit, Note
 
@@ -142,13 +142,35 @@ def _quoted(name: str) -> str:
     return spelled if spelled[0] == '"' else f'"{spelled}"'
 
 
-def _section_holder(module: Module, old: str, new: str) -> str | None:
-    """A global in the section whose name `old` would take. A private symbol gets a prefix."""
-    if getattr(module.scope.definition(old), "linkage", "") == "private":
-        return None
-    found = (entity.definition for entity in module.entities if "section" in entity.text)
-    named = (each for each in found if isinstance(each, GlobalValue) and each.words.get("section") == bare(new))
-    return next((each.name for each in named), None)
+def _sections(module: Module) -> Iterator[tuple[str, str]]:
+    """Those that the text may name, each with what is in it. After a `!`, `!pcsections` has options."""
+    has_places = any("!pcsections" in entity.text for entity in module.entities)
+    for entity in module.entities:
+        found = entity.definition if "section" in entity.text else None
+        if isinstance(found, GlobalValue) and (section := found.words.get("section")):
+            yield section, found.name
+        for sign, string in pairwise(scan(entity.text)) if has_places and '!"' in entity.text else ():
+            if sign.text == "!" and string.kind == "string":
+                yield unquote(string.text).partition("!")[0], "!pcsections"
+
+
+def _is_code(definition: Definition | None) -> bool:
+    return definition.kind == "ifunc" if isinstance(definition, Variable) else isinstance(definition, GlobalValue)
+
+
+def _made_symbols(module: Module, old: str, new: str) -> Iterator[Refusal]:
+    """Where a code generator defines a symbol for a section or a function of this module."""
+    definition, symbol = module.scope.definition(old), bare(new).removeprefix("\x01")
+    for section, holder in () if gets_a_prefix(bare(new), definition) else _sections(module):
+        if section == symbol:
+            yield Refusal(f"`{holder}` is in a section named `{symbol}`, and on ELF a section's name is a symbol too.")
+    pairs = [(new, spell_name("@", stem)) for stem in sorted(made_from(bare(new)))]
+    pairs = [(made, base) for made, base in pairs if base != old and _is_code(module.scope.definition(base))]
+    if _is_code(definition):
+        others = (name for name in module.symbols if name[0] == "@" and name != old)
+        pairs += [(name, new) for name in others if symbol in name and symbol in made_from(bare(name))]
+    for made, base in pairs:
+        yield Refusal(f"`{made}` is a name that a code generator makes from `{base}`.")
 
 
 def _unspellable(document: Document, module: Module, old: str, new: str) -> Iterator[Refusal]:
@@ -164,8 +186,7 @@ def _unspellable(document: Document, module: Module, old: str, new: str) -> Iter
 def _global(document: Document, module: Module, old: str, new: str) -> Iterator[Edit | Refusal]:
     yield from _hidden(document, module, old, new)
     yield from _unspellable(document, module, old, new)
-    if holder := _section_holder(module, old, new):
-        yield Refusal(f"`{holder}` is in a section named `{bare(new)}`, and on ELF a section's name is a symbol too.")
+    yield from _made_symbols(module, old, new)
     if is_numbered(old):
         if _mixes_addresses(module, old, {owner for owner, _ in block_addresses(module)}):
             yield Refusal("Older LLVMs mix up named and numbered functions in `blockaddress`.")

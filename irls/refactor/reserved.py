@@ -61,10 +61,14 @@ _LABELS = re.compile(
     r"|_(?:real|[xyz]mm)@|_ehhandler\$"
     r"|\.(?:l?(?:data|bss|rodata)|l?text|[st](?:data|bss)|(?:init|fini)_array|[cd]tors|gcc_except_table|eh_frame)(?:\.|$)"
     r"|\.(?:note\.|debug_|llvm[._]|comment$|stack_sizes$)|\.(?:symtab|strtab|group)$|\.(?:rela?|crel)\."
-    r"|rel\.ro(?:\.|$)"
+    r"|rel\.ro(?:\.|$)|xray_(?:instr_map|fn_idx)$|amdgpu\.max_|@feat\.00$"
 )
 """What an assembler keeps to itself, the labels that a code generator makes, less the private prefix, and its sections,
 each of which is a symbol on ELF. A variable `rel.ro` with a section of its own is in `.data.rel.ro`, and read-only."""
+_MADE = re.compile(
+    r"(.+?)(?:\.(?:kd|(?:num|numbered|uses|has)_\w+|private_seg_size|lazy_pointer|stub_helper)|_param_[0-9]+)"
+)
+"""What a code generator makes from a function's name: AMDGPU's resources, Mach-O's ifunc stubs and PTX's parameters."""
 _OF_A_TARGET = re.compile(r"[.$][A-Za-z_]\w*")
 """How each target's own sections, tables and markers start: `.toc`, `.ARM.exidx`, `$cppxdata$f`. No list has all."""
 _OPERAND_WORDS = re.compile(
@@ -85,24 +89,34 @@ _METADATA = re.compile(
 _TYPES = re.compile(r"(?:dx|opencl|spirv)\.")
 
 
-def _is_the_assemblers(name: str, definition: Definition | None) -> bool:
-    """A private symbol gets a prefix. One such as `.omp_outlined.` may keep the first word that it has."""
+def gets_a_prefix(name: str, definition: Definition | None) -> bool:
+    """A private symbol does, unless it has `\\01`."""
+    return getattr(definition, "linkage", "") == "private" and name[:1] != "\x01"
+
+
+def made_from(name: str) -> set[str]:
+    """The names of the functions for which a code generator may define this symbol."""
+    return {made[1] for made in map(_MADE.fullmatch, stems(name)) if made}
+
+
+def _is_the_assemblers(name: str, definition: Definition | None, prefixed: bool = False) -> bool:
+    """A name such as `.omp_outlined.` may keep the first word that it has."""
     if _LABELS.match(name):
         return True
-    if getattr(definition, "linkage", "") == "private":
+    if prefixed:
         return name == "TOC"
     own = _OF_A_TARGET.match(bare(getattr(definition, "name", "@")))
     return bool(_OF_A_TARGET.match(name)) and not (own and name.startswith(own[0]))
 
 
-def _symbol_meaning(name: str, definition: Definition | None, arriving: bool) -> str | None:
+def _symbol_meaning(name: str, definition: Definition | None, arriving: bool, prefixed: bool) -> str | None:
     is_local = isinstance(definition, GlobalValue) and definition.is_local
     is_data = isinstance(definition, Variable) and definition.kind in ("global", "constant")
     if (name in _FUNCTIONS or _RUNTIME.match(name)) and (arriving or not is_data):
         return "LLVM and the runtime library"
     if arriving and _VECTOR_MATH.match(name):
         return "the libraries of vector mathematics"
-    if arriving and _is_the_assemblers(name, definition):
+    if arriving and _is_the_assemblers(name, definition, prefixed):
         return "the assembler"
     if name in (*_STREAMS, *_ENTRIES) and not is_local:
         return "the C runtime"
@@ -112,8 +126,8 @@ def _symbol_meaning(name: str, definition: Definition | None, arriving: bool) ->
 
 
 def is_misread(name: str, definition: Definition | None, *, bare_registers: bool = False) -> bool:
-    """In assembly text. An object file can hold any name. A private symbol gets a prefix, unless it has `\\01`."""
-    if getattr(definition, "linkage", "") == "private" and name[:1] != "\x01":
+    """In assembly text. An object file can hold any name."""
+    if gets_a_prefix(name, definition):
         return False
     name = name.removeprefix("\x01")
     return bool(_UNQUOTED.fullmatch(name) or (bare_registers and _OPERAND_WORDS.fullmatch(name)))
@@ -138,4 +152,6 @@ def meaning(name: str, definition: Definition | None, *, arriving: bool = False)
         return None
     if bare(name).startswith("llvm."):
         return "LLVM"
-    return next(filter(None, (_symbol_meaning(stem, definition, arriving) for stem in sorted(stems(bare(name))))), None)
+    prefixed = gets_a_prefix(bare(name), definition)
+    found = (_symbol_meaning(stem, definition, arriving, prefixed) for stem in sorted(stems(bare(name))))
+    return next(filter(None, found), None)
