@@ -219,9 +219,10 @@ class Aliases:
                     granted := _GRANTS.get(event.fate.captures & facts.PROVENANCE, READ | WRITE)
                 ):
                     form = body.instructions[event.at].form
-                    first.setdefault(
-                        (body.block_of[event.at], granted, bool(form.orderings), bool(form.call)), event.at
-                    )
+                    # What is pinned describes the frame to a code generator, and so holds before it has run.
+                    at = max(local.at, 0) if "pinned" in self._function.meaning(event.at).move else event.at
+                    sort = body.block_of[at], granted, bool(form.orderings), bool(form.call)
+                    first[sort] = min(at, first.get(sort, at))
             found = [(index, granted) for (_, granted, _, _), index in first.items()]
             if local.escaped and not found:
                 found.insert(0, (max(local.at, 0), READ_WRITE))

@@ -1,9 +1,11 @@
 """What `!tbaa`, `!alias.scope` and `!noalias` say about two accesses, by the rules of the LangRef.
 
 Nodes are compared by content, as LLVM uniques them: `!1` and `!2` with the same text are one type. A node of any shape
-not known here, the sized TBAA format included, separates nothing.
+not known here, the sized TBAA format included, separates nothing. Nor does a type with a part of which irls cannot tell
+what LLVM makes equal to it: to take two roots for one is as wrong as to take one type for two.
 """
 
+from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -33,11 +35,12 @@ class AliasMetadata:
         self._ids: dict[Value, int] = {}
         self._unique: dict[_Content, int] = {}
         self._contents: dict[int, _Content] = {}
+        self._exact: set[int] = set()
         self._serials = count()
         self._verdicts: dict[tuple[Value, Value], bool] = {}
 
     def _id(self, wanted: Value) -> int:
-        """Operands first, on a stack. A node that is distinct, or on a cycle, equals only itself."""
+        """Operands first, on a stack. A node that is distinct, on a cycle or not exact equals only itself."""
         ids, entered, stack = self._ids, dict[Value, int](), [wanted]
         while stack:
             value = stack[-1]
@@ -50,13 +53,23 @@ class AliasMetadata:
                 stack += [v for v in (node.values if node else ()) if v not in entered and self._scope.node(v)]
             else:
                 operands = node.values if node and not node.kind else ()
+                own = ids[value] = entered[value]
                 content = tuple(ids.get(v, entered.get(v, _spelling(v))) for v in operands)
+                if content and self._is_exact(own, content, operands):
+                    self._exact.add(own)
                 # LLVM reads a scalar type that stands as a tag without its third operand.
                 content = content[:2] if content[2:] == ("0",) and isinstance(content[0], str) else content
-                own = entered[value]
                 self._contents[own] = content
-                ids[value] = own if node is None or node.distinct else self._unique.setdefault(content, own)
+                if own in self._exact and own not in content and node and not node.distinct:
+                    ids[value] = self._unique.setdefault(content, own)
         return ids[wanted]
+
+    def _is_exact(self, own: int, content: _Content, operands: Sequence[Value]) -> bool:
+        """Whether it holds only strings, numbers that fit their type, itself and exact nodes. A root is no number."""
+        return all(
+            (part == own or part in self._exact) if isinstance(part, int) else _is_plain(operand, len(operands) > 1)
+            for part, operand in zip(content, operands, strict=True)
+        )
 
     def scopes(self, listed: Value | None) -> frozenset[int]:
         operands = self._contents[self._id(listed)] if listed else ()
@@ -84,7 +97,7 @@ class AliasMetadata:
 
     def _tag(self, value: Value) -> _Tag | None:
         node = self._id(value)
-        match self._contents[node]:
+        match self._contents[node] if node in self._exact else ():
             case (int(base), int(access), str(offset), *_) if (number := _number(offset)) is not None:
                 return _Tag(base, access, number)
             case (str(), int(), *_):
@@ -117,6 +130,13 @@ class AliasMetadata:
                 if type_ == inner.base and (offset == inner.offset or type_ in (outer.access, inner.access)):
                     return False
         return True
+
+
+def _is_plain(operand: Value, numbers: bool) -> bool:
+    if isinstance(operand, Typed):
+        number = integer_value(operand.value) if numbers and operand.type.kind == "int" else None
+        return number is not None and number >= 0 and number.bit_length() <= operand.type.size
+    return isinstance(operand, str) and operand[:2] == '!"'
 
 
 def _spelling(operand: Value) -> str:

@@ -140,7 +140,7 @@ class Dependences:
                 return True
             if ordered and plain.writes & STACK and plain.writes & LIVENESS:
                 return True
-            fenced = ordered or (plain.relaxed and (atomic.acquires or atomic.releases))
+            fenced = ordered or ((plain.relaxed or plain.unordered) and (atomic.acquires or atomic.releases))
             if fenced and self._touches_shared(plain):
                 return True
             if atomic.atomic and plain.relaxed and (plain.elsewhere or self._may_overlap(first, second)):

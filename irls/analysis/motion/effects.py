@@ -54,6 +54,8 @@ class Effects(NamedTuple):
     releases: bool = False
     atomic: bool = False
     """Monotonic or stronger."""
+    unordered: bool = False
+    """It is atomic and no more, which is enough for two fences to synchronise through."""
     relaxed: bool = False
     """It is a call that may hold monotonic accesses, which `nosync` allows."""
     fences: bool = False
@@ -96,7 +98,7 @@ def effects_of(function: Function, aliases: Aliases, index: int) -> Effects:
         found = found._replace(reads=found.reads | LIVENESS | HIDDEN)
     if "floating" in rules and _mode_varies(function):
         found = found._replace(reads=found.reads | HIDDEN)
-    if "reads-address" in rules and objects_move(function, index):
+    if sees_objects_move(function, index):
         found = found._replace(reads=found.reads | HIDDEN, runs="same" if found.runs == "same" else "no more")
     if "parallel" in rules and found.runs == "any":
         found = found._replace(runs="no more")
@@ -144,6 +146,7 @@ def _ordered(orderings: tuple[str, ...]) -> Effects:
         acquires=not {"acquire", "acq_rel", "seq_cst"}.isdisjoint(orderings),
         releases=not {"release", "acq_rel", "seq_cst"}.isdisjoint(orderings),
         atomic=orderings not in ((), ("unordered",)),
+        unordered=orderings == ("unordered",),
         visible=True,
         runs="same",
     )
@@ -156,8 +159,14 @@ def _computation(function: Function, index: int, rules: Rules) -> Effects:
     return Effects(runs="no more") if "chooses" in rules else NOTHING
 
 
-def objects_move(function: Function, index: int) -> bool:
-    """A collector may move an object during any call, and a layout may say that an address space has such objects."""
+def sees_objects_move(function: Function, index: int) -> bool:
+    """Whether it may look at the bits of a pointer, itself or in a callee, and those may change.
+
+    A collector may move an object during any call, and a layout may say that an address space has such objects.
+    """
+    site = function.summary.sites.get(index)
+    if "reads-address" not in function.meaning(index).move and (site is None or site.library):
+        return False
     form, layout = function.body.instructions[index].form, function.scope.definition("datalayout")
     spaces = any(type_.scalar.kind == "ptr" and type_.scalar.size for type_ in (*form.types, form.result) if type_)
     unstable = isinstance(layout, Directive) and any(part.startswith(("ni", "pu")) for part in layout.value.split("-"))
@@ -176,7 +185,7 @@ def _access(function: Function, aliases: Aliases, index: int, rules: Rules) -> E
     volatile, ordered = "volatile" in rules, _ordered(form.orderings)
     accesses = (Access(location, READ if op == "load" else READ_WRITE, ADDRESS_SLOT[op], upward=True),)
     if op == "load" and not volatile and not ordered.atomic:
-        return Effects(accesses, runs="no more" if form.orderings else "any")
+        return Effects(accesses, unordered=ordered.unordered, runs="no more" if form.orderings else "any")
     return ordered._replace(accesses=accesses, writes=HIDDEN * volatile, stops=not function.passes_control(index))
 
 

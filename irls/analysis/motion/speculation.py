@@ -16,12 +16,13 @@ from irls.analysis.meanings import REFUSE
 from irls.analysis.memory.alias import Aliases
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.offsets import operation
-from irls.analysis.motion.effects import Effects, objects_move, size_of
+from irls.analysis.memory.placement import refusing_word
+from irls.analysis.motion.effects import Effects, sees_objects_move, size_of
 from irls.analysis.solve.facts import READS_ALL, REFUSED
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.sites import Site, read_behaviour
 from irls.ir.definitions import GlobalValue
-from irls.ir.instructions import ADDRESS_SLOT, Attributes, Instruction, accessed_type
+from irls.ir.instructions import ADDRESS_SLOT, Attributes, Call, Instruction, accessed_type
 from irls.ir.values import Const, Value, integer_value
 from irls.ir.words import PURE
 from irls.lazy import cached_property
@@ -31,6 +32,7 @@ MOST_OPERANDS = 32
 _DIVISIONS = meanings.words("move", "divides")
 _POISONING = meanings.words("facts", "poisoning", "parameter")
 _HOLDING_HERE = meanings.words("move", "holds-here")
+_PASSING = meanings.words("move", "passing")
 _ALWAYS_DEFINED = ("annotation", "lifetime", "saves-stack", "per-thread")
 
 
@@ -48,7 +50,7 @@ class Speculation:
         op, args = instruction.op, instruction.args
         if "promise" in rules or any(isinstance(value, Const) and _may_trap(value) for value in args):
             return False
-        if "reads-address" in rules and objects_move(self._function, index):
+        if sees_objects_move(self._function, index):
             return False
         if "typed-access" in rules and not (op in ADDRESS_SLOT and self._has_its_type(index, at)):
             return False
@@ -82,7 +84,10 @@ class Speculation:
 
     def _may_be_unchanging(self, store: int) -> bool:
         """Whether a use of its slot, here or in a callee, promises that, as `invariant.start` does, or has no rule."""
-        objects = self._aliases.location(store, 1).objects
+        objects, slot = self._aliases.location(store, 1).objects, self._function.summary.places.slots.get(store)
+        if slot and any(refusing_word(self._function.meaning(each)) for each in (*slot.loads, *slot.stores)):
+            # The accesses to a private slot are no events.
+            return True
         return any(event.fate.hazards & REFUSED for each in objects for event in each.events)
 
     def _op(self, index: int) -> str:
@@ -166,7 +171,7 @@ class Speculation:
         if rules.keys().isdisjoint(_ALWAYS_DEFINED):
             if "speculatable" not in rules or effects.accesses or effects.elsewhere:
                 return False
-            if call.convention != self._convention(site):
+            if not self._matches(call, site):
                 return False
         # A callee's promises hold for all operands, but the call's own only for those that reach it.
         if any(
@@ -179,11 +184,14 @@ class Speculation:
             if "noundef" in attributes
         )
 
-    def _convention(self, site: Site) -> str | None:
-        """The callee's, where it is sure to be there."""
-        if callee := self._function.scope.header(site.target):
-            return callee.convention if site.intrinsic or _exists(callee) else None
-        return "ccc" if site.intrinsic else None
+    def _matches(self, call: Call, site: Site) -> bool:
+        """Whether the callee is sure to be there, and takes and gives its values in the way that the call does."""
+        callee = self._function.scope.header(site.target)
+        if site.intrinsic or callee is None:
+            return bool(site.intrinsic) and call.convention == (callee.convention if callee else "ccc")
+        mine, theirs = (call.result, *call.parameters), (callee.result, *(p.attributes for p in callee.parameters))
+        same = all(_passing(a) == _passing(b) for a, b in zip(mine, theirs, strict=False))
+        return same and call.convention == callee.convention and _exists(callee)
 
     def _has_its_type(self, index: int, at: int) -> bool:
         """Whether an access promises nothing new by its `!tbaa`: one that has run said the same of the same bytes."""
@@ -254,6 +262,10 @@ class Speculation:
 
     def _is_marker(self, index: int) -> bool:
         return self._op(index) == "call" and "lifetime" in self._rules(index) and not self._effects(index).wall
+
+
+def _passing(attributes: Attributes) -> Attributes:
+    return {word: argument for word, argument in attributes.items() if word in _PASSING}
 
 
 def _exists(value: GlobalValue) -> bool:

@@ -21,3 +21,16 @@ define void @stores() {
   store i32 1, ptr %c ; <C>
   ret void
 }
+
+; MOVE @loaded A Z no -- a load has promised that the slot never changes
+; MOVE @loaded B Z yes -- a plain load promises nothing
+define void @loaded() {
+  %a = alloca i32
+  %b = alloca i32
+  %x = load i32, ptr %a, !invariant.load !{}
+  %y = load i32, ptr %b
+  call void @stop() ; <Z>
+  store i32 1, ptr %a ; <A>
+  store i32 1, ptr %b ; <B>
+  ret void
+}

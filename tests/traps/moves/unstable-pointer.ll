@@ -26,3 +26,24 @@ work:
 out:
   ret void
 }
+
+define i64 @bits(ptr addrspace(1) %p) noinline {
+  %bits = ptrtoint ptr addrspace(1) %p to i64
+  ret i64 %bits
+}
+
+define i64 @plain_bits(ptr %p) noinline {
+  %bits = ptrtoint ptr %p to i64
+  ret i64 %bits
+}
+
+; MOVE @indirectly A T no -- the callee would see the earlier bits
+; MOVE @indirectly B T no -- the cast would give the earlier address
+; MOVE @indirectly C T yes -- an ordinary pointer keeps its bits
+define void @indirectly(ptr addrspace(1) %p, ptr %q) {
+  call void @collect() ; <T>
+  %a = call i64 @bits(ptr addrspace(1) %p) ; <A>
+  %b = addrspacecast ptr addrspace(1) %p to ptr ; <B>
+  %c = call i64 @plain_bits(ptr %q) ; <C>
+  ret void
+}
