@@ -15,11 +15,6 @@ from irls.lazy import cached_property
 _ON_THE_STACK = frozenset({"byval", "inalloca", "preallocated"})
 
 
-def is_private(target: Object) -> bool:
-    """Whether nothing can reach it but the pointers that the model shows."""
-    return target.kind is Kind.NULL or (target.is_new and not (target.escaped or target.shared or target.kept))
-
-
 class Frees:
     def __init__(self, evaluation: Evaluation) -> None:
         self._evaluation, self._flow, self._summary = evaluation, evaluation.flow, evaluation.summary
@@ -41,7 +36,7 @@ class Frees:
     def _of_new(self, objects: list[Object]) -> list[int]:
         """Until an object escapes, only what the model shows can free it."""
         found = {event.at for each in objects for event in each.events if event.fate.freed}.union(self._restores)
-        escapes = [[event.at for event in capturing(each, PROVENANCE)] for each in objects if not is_private(each)]
+        escapes = [[event.at for event in capturing(each, PROVENANCE)] for each in objects if not each.is_private]
         if not all(escapes):
             return self._of_any
         if first := {at for each in escapes for at in each}:

@@ -6,7 +6,6 @@ function-attrs, it follows the pointer through memory and through callees, and a
 
 from typing import NamedTuple
 
-from irls.analysis.attributes.frees import is_private
 from irls.analysis.memory.lowering import Memory
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.solve.evaluation import Evaluation
@@ -29,7 +28,7 @@ def _shared(model: Memory) -> Object | None:
     for each in model.graph.returned.places:
         # Even a copy inside the object itself is a pointer that is not based on the result.
         stored = any(event.rule in (Rule.HANDED, Rule.PUBLISHED) for event in each.events)
-        if each.kind is not Kind.NULL and (each.kind is not Kind.HEAP or stored or not is_private(each)):
+        if each.kind is not Kind.NULL and (each.kind is not Kind.HEAP or stored or not each.is_private):
             return each
     return None
 

@@ -236,9 +236,25 @@ class _Candidate:
             sides = event.other[0].places.keys() - {self.object}
             # Null lies in no object, but arithmetic that may wrap can lead to it.
             with_null = event.rule is Rule.COMPARE and not event.offset(self.object)[2]
-            return any(not with_null or each.kind is not Kind.NULL for each in sides)
+            return any(not with_null or each.kind is not Kind.NULL for each in sides) or self._shows_a_wrap(event)
         freed = event.fate.freed and not self.is_scoped
         return bool(event.captures(self.object) & ~facts.IS_NULL or freed or event.rule is Rule.PENDING)
+
+    def _shows_a_wrap(self, relation: Event) -> bool:
+        """`p + k < p` gives the address away, where `k` may lead out of the object. `p + k == p` does not."""
+        if not self._wanders:
+            return False
+        op, _, form, _, _ = self.body.instructions[relation.at]
+        if op == "icmp" and form.predicate in ("eq", "ne"):
+            return False
+        start, stride, _ = relation.offset(self.object)
+        size, _ = size_of(self.function.ranges, self.summary, self.index)
+        # A callee's own offsets do not show here.
+        return bool(relation.inside or stride) or not 0 <= start <= (size or 0)
+
+    @cached_property
+    def _wanders(self) -> bool:
+        return any(event.fate.hazards & facts.WANDERS for event in self.events)
 
     @cached_property
     def is_scoped(self) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from irls.analysis.memory.calls import Call, Calls
-from irls.analysis.memory.events import Event
+from irls.analysis.memory.events import ESCAPES, Event
 from irls.analysis.memory.graph import Graph
 from irls.analysis.memory.objects import Kind, Object, Pointer
 from irls.analysis.memory.spans import ANYWHERE, UPWARD, ZERO, Span, shifted
@@ -51,7 +51,8 @@ class LibraryCall:
             self.graph.flow(pointer, self.call.result)
 
     def call_back(self, position: int, signature: Type, arguments: list[Pointer | None], slot: int | None) -> None:
-        self.graph.use(Event(self.call.at, Rule.CALLEE, Fate(0, 0, False), *self.pointer(position), position))
+        """As with a callee operand, the call may read its code there."""
+        self.graph.events.append(Event(self.call.at, Rule.CALLEE, ESCAPES, *self.pointer(position), position))
         unknown = Behaviour(arguments=(Fate(hazards=facts.UNSEEN),) * len(arguments))
         inner = replace(self.call, arguments=arguments, result=None, behaviour=unknown, first_slot=slot, own=False)
         self.calls.indirect(inner, Signature(signature, "ccc", unknown), self.pointer(position))

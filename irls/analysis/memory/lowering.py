@@ -69,6 +69,8 @@ class Memory(Pointers):
                     invocations.lower(index, instruction)
                 elif op != "getelementptr":
                     self._other(index, instruction)
+                elif "inbounds" not in instruction.form.flags:
+                    self._wander(index, instruction)
                 if self._focus and body.names[index] in self._focus and body.names[index] not in self.roots:
                     self.define(index, self.graph.anything)
         for index, targets in self._phis:
@@ -148,6 +150,12 @@ class Memory(Pointers):
         elif op != "bitcast" or not form.result or form.result.scalar.kind != "ptr":
             for slot in slots:
                 self.use(index, slot, Rule.UNTRACKED, ESCAPES)
+
+    def _wander(self, index: int, instruction: Instruction) -> None:
+        """Only an allocation can move, so an object that is plainly none needs no event."""
+        targets, shift = self.pointer(instruction.args[0])
+        if targets.readers is not None or any(each.is_outside or each.kind is Kind.HEAP for each in targets.places):
+            self.graph.events.append(Event(index, Rule.DERIVED, Fate(0, 0, False, facts.WANDERS), targets, shift))
 
     def _compare(self, index: int, instruction: Instruction) -> None:
         _, _, form, args, _ = instruction

@@ -90,3 +90,8 @@ class Object:
     def is_new(self) -> bool:
         """Whether this run of the function made it."""
         return self.kind is Kind.FRAME or self.kind is Kind.HEAP
+
+    @property
+    def is_private(self) -> bool:
+        """Whether nothing can reach it but the pointers that the model shows."""
+        return self.kind is Kind.NULL or (self.is_new and not (self.escaped or self.shared or self.kept))

@@ -71,7 +71,7 @@ class Ownership:
     def strays(self, made: Object) -> bool:
         """What `Object.strays` is for a caller. One that nothing else points to is out of reach once it is lost."""
         body, memory = self._body, self._memory
-        if made.strays or body.cfg.cycle[body.block_of[made.at]] >= 0:
+        if made.strays or body.cfg.cycle[body.block_of[made.at]] >= 0 or memory.summary.returns_twice is not None:
             return True
         resized = any(event.rule is Rule.RESIZE or event.fate.is_remade for event in made.events)
         if not (made.escaped or made.shared or resized) or made not in memory.graph.returned.places:
@@ -207,7 +207,7 @@ class Ownership:
             return self._places.place(args[1]).root == cell.root
         pointed, shift = memory.pointer(cell.root)
         targets = pointed.places
-        private = all(each.is_new and not each.escaped and not each.shared for each in targets)
+        private = all(each.is_private for each in targets)
         if outcome := memory.calls.outcomes.get(index):
             call, site = self._flow.calls[index], memory.summary.sites[index]
             unseen = outcome.deferred or outcome.memory & call.memory & WRITE << facts.OTHER
@@ -224,7 +224,7 @@ class Ownership:
                     held = spans.moved((cell.offset, 0, False, word), spans.shifted(targets[target], shift))
                     if target.kind is not Kind.FRAME or spans.overlap(written, held):
                         return True
-                elif not private and (not target.is_new or target.escaped or target.shared):
+                elif not private and not target.is_private:
                     return True
         return False
 

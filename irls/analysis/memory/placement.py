@@ -64,9 +64,9 @@ def stated_align(summary: Summary, at: int, slot: int) -> int:
     instruction, site = summary.body.instructions[at], summary.sites[at]
     assert instruction.form.call
     if site.intrinsic == "ptrmask":
-        # Rounding down stays inside the object only if that is aligned.
-        mask = integer_value(instruction.args[1])
-        return mask & -mask if mask else MAX_ALIGN
+        # The result is the same place in the object only if its address has none of the bits that the mask clears.
+        mask = integer_value(instruction.args[1], instruction.form.types[1].scalar.size)
+        return min(1 << (~mask).bit_length(), MAX_ALIGN) if mask is not None and mask < 0 else MAX_ALIGN
     if slot < len(site.parameters):
         return int(site.parameters[slot].get("align", 1))
     for tag, slots in instruction.form.call.bundles if site.intrinsic == "assume" else ():
