@@ -49,32 +49,36 @@ class Accesses:
         address, (size, pointers, plain) = self._pointers.pointer(args[slot]), self.summary.shapes[type_]
         volatile, align = "volatile" in form.flags, self.summary.accesses[index]
         access = READ_WRITE if volatile or form.orderings not in _PLAIN_ORDERINGS else READ if op == "load" else WRITE
-        if volatile or op not in ("load", "store") or index in self.summary.store_captures:
+        # Two accesses that are aligned to their size cannot overlap in part, and so make a pointer of another's bytes.
+        tears = any((align | start) % width for start, _, _, width in pointers)
+        if volatile or tears or op not in ("load", "store") or index in self.summary.store_captures:
             plain, pointers = plain.union(pointers), ()
+        is_a_word = op == "store" and type_.kind == "int" and size == graph.word
+        disguised = is_a_word and args[0] in self._pointers.roots
         if op == "load":
             if not volatile and size and integers.is_only_moved(self.summary, index, type_, size):
                 self._pointers.carried[self.body.names[index] or ""], plain = (address, size), frozenset()
             elif pointers:
                 self._pointers.define(index, self._load(index, pointers))
-            elif not volatile and size == graph.word and self._is_size_in_the_frame(index, address):
+            elif not (volatile or tears) and size == graph.word and self._is_size_in_the_frame(index, address):
                 loaded, plain = graph.load(address, (0, 0, False, size), index, index), frozenset()
                 graph.events.append(Event(index, Rule.PTRTOADDR, Fate(ADDRESS, 0, False), *loaded))
         elif op == "store" and (carried := self._pointers.carried.get(args[0])):
             graph.copy(carried[0], address, size, index, 0)
             plain = frozenset()
-        elif op == "store" and not volatile and size and size >= graph.word and is_zero(args[0]):
+        elif op == "store" and not volatile and size and not (size | align) % graph.word and is_zero(args[0]):
             graph.fill(address, plain.union(pointers), graph.null)
             plain = frozenset()
         elif pointers:
             self._store(index, self._pointers.pointer(args[0]), pointers)
-        elif op == "store" and type_.kind == "int" and args[0] in self._pointers.roots:
+        elif disguised and align >= graph.word:
             self._store(index, self._pointers.roots[args[0]], tuple(plain))
             graph.fill(address, plain, graph.world)
             plain = frozenset()
-        elif op == "store" and not volatile and type_.kind == "int" and size == graph.word <= align:
+        elif is_a_word and align >= graph.word and not volatile:
             graph.fill(address, plain, graph.world)
             plain = frozenset()
-        elif may_hold_pointers(type_):
+        elif may_hold_pointers(type_) or disguised:
             fate = Fate(self.summary.store_captures.get(index, EVERYTHING), 0, False)
             for stored in range(len(args)):
                 if stored != slot:

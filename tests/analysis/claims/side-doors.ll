@@ -148,3 +148,62 @@ define void @frees_the_head() {
   call void @free(ptr %list)
   ret void
 }
+
+; FACT @torn %whole captures address_is_null -- it comes back as it was stored
+; FACT @torn %read captures address, provenance -- the test is of some of its bytes
+; FACT @torn %cut captures address, provenance -- and so it is once the others are zeroed
+define i1 @torn(ptr %whole, ptr %read, ptr %cut) {
+  %a = alloca [8 x ptr]
+  store ptr %whole, ptr %a
+  %x = load ptr, ptr %a
+  %x.null = icmp eq ptr %x, null
+  %at8 = getelementptr inbounds i8, ptr %a, i64 8
+  store ptr %read, ptr %at8
+  %at9 = getelementptr inbounds i8, ptr %a, i64 9
+  %y = load ptr, ptr %at9, align 1
+  %y.null = icmp eq ptr %y, null
+  %at24 = getelementptr inbounds i8, ptr %a, i64 24
+  store ptr %cut, ptr %at24
+  %at25 = getelementptr inbounds i8, ptr %a, i64 25
+  store i64 0, ptr %at25, align 1
+  %z = load ptr, ptr %at24
+  %z.null = icmp eq ptr %z, null
+  %some = xor i1 %x.null, %y.null
+  %all = xor i1 %some, %z.null
+  ret i1 %all
+}
+
+; HEAP @rotated %m no -- a load across two copies gives another number, and the difference tells the address
+; LOCAL @rotated %packed no -- its bits are stored where the model does not follow them
+define i64 @rotated() {
+  %a = alloca [2 x ptr]
+  %m = call ptr @malloc(i64 16)
+  store ptr %m, ptr %a
+  %second = getelementptr inbounds i8, ptr %a, i64 8
+  store ptr %m, ptr %second
+  %between = getelementptr inbounds i8, ptr %a, i64 1
+  %x = load ptr, ptr %between, align 1
+  %i = ptrtoint ptr %x to i64
+  %j = ptrtoint ptr %m to i64
+  %d = sub i64 %j, %i
+  %packed = call ptr @malloc(i64 16)
+  %number = ptrtoint ptr %packed to i64
+  store i64 %number, ptr @state, align 1
+  ret i64 %d
+}
+
+; FACT @packed %p captures address, provenance -- a pointer that is loaded unaligned is no mere size
+define void @packed(ptr %p) {
+  %a = alloca [2 x ptr]
+  %at = getelementptr inbounds i8, ptr %a, i64 0
+  call void @put(ptr %at, ptr %p)
+  %x = load ptr, ptr %a, align 1
+  %field = getelementptr inbounds i8, ptr %x, i64 4
+  store i8 0, ptr %field
+  ret void
+}
+
+define void @put(ptr %to, ptr %p) {
+  store ptr %p, ptr %to
+  ret void
+}

@@ -48,7 +48,7 @@ def _stays_in_view(event: Event) -> bool:
         cell = spans.moved((*shift, event.size), offset)
         for each in (each for each in holder.events if each.at != holder.at and each.rule is not Rule.FREE):
             is_plain = any(spans.overlap(spans.moved(span, each.offset(holder)), cell) for span in each.plain or ())
-            if is_plain or each.rule not in (Rule.ACCESS, Rule.HELD, *_TESTS):
+            if is_plain or each.rule not in (Rule.ACCESS, Rule.HELD, Rule.DERIVED, *_TESTS):
                 return False
     return bool(holders.places)
 
