@@ -7,6 +7,7 @@ Some are found by their text alone, so a mention is a "may": a function `@ret` i
 import hashlib
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from irls.document import Module
@@ -17,11 +18,16 @@ from irls.ir.definitions import Directive
 from irls.ir.symbols import PREFIX, stems
 from irls.ir.values import Node, bare, is_numbered, unquote
 from irls.ir.words import FLAGS
+from irls.refactor.built_names import built_words
 
-_MACRO, _PASTING = re.compile(r"\.(?:macro|irpc?)\b"), re.compile(r"\w\\\w|\\\(\)|\\\w+\\|\.altmacro")
+_MACRO, _PASTING = re.compile(r"(?i)\.(?:macro|irpc?)\b"), re.compile(r"(?i)\w\\\w|\\\(\)|\\\w+\\|\.altmacro")
 _PASTED_OPERAND = re.compile(r"(?<!\$)\$(?:[0-9]+|\{[0-9]+(?::[cPpX])?\})[A-Za-z_]|\w\$\{[0-9]+:[cPpX]\}")
 _OPERAND, _NAMED_REGISTER = re.compile(r"\$\{?[0-9]"), re.compile(r"\{[^}]*\}")
 _X86 = re.compile(r"x86_64|amd64|i[3-9]86")
+_OBJECT_PREFIXES = ("", "_", ".L", "L_", "l_")
+_MADE_PREFIX = r"(?:\.[lst]?(?:text|data|bss|rodata)(?:\.\w+){0,3}\.|__cfi_|\.refptr\.|DW\.ref\.)?"
+_MADE_SUFFIX = r"(?:_param_[0-9]+)?"
+"""A code generator names a global's own section, its stubs and PTX's parameters after it."""
 _FOLLOWING_ATTRIBUTES = ('"alloc-variant-zeroed"',)
 _NAMELESS_ATTRIBUTES = re.compile(
     r'"(?:target-.*|tune-cpu|frame-pointer|alloc-family|denormal-fp-math.*|sign-return-address.*|memprof|hlsl\..*)"'
@@ -74,11 +80,15 @@ class _Search:
         words = r"__unnamed_\d+" if is_numbered(name) else "|".join(map(re.escape, sorted(self.stems)))
         # On AIX a function's code is `.name`. Elsewhere that is a directive.
         entry = r"\.?" * ("aix" in module.scope.triple)
-        self.word = re.compile(rf"(?<![\w.]){entry}{PREFIX}(?:{words})(?!\w)")
+        self.word = re.compile(rf"(?<![\w.]){entry}{_MADE_PREFIX}{PREFIX}(?:{words}){_MADE_SUFFIX}(?!\w)")
         # The name of a vector variant ends in that of the scalar function, and LLVM uses it only for that function.
         self.scalar = re.compile(rf"(?:^|,)_ZGV(?:_LLVM_)?[^_]+_{re.escape(self.name)}(?:[(,]|$)")
         self.looked_up = _looked_up_strings(module)
         self.finds_by_name = any(map(module.find, _FINDERS))
+
+    def fits(self, word: str) -> bool:
+        """Whether a pattern of `built_words` may give this symbol."""
+        return any(fnmatchcase(prefix + stem, word) for prefix in _OBJECT_PREFIXES for stem in self.stems)
 
     def _holder(self, entity: Entity, tokens: list[Token], at: int) -> tuple[str, bool] | None:
         """What the string at `at` is, where it may name the symbol, and whether it follows a rename."""
@@ -157,8 +167,11 @@ def symbol_operands(module: Module) -> Iterator[tuple[Mention, bool]]:
             yield mention, is_intel or not _X86.match(module.scope.triple)
 
 
-def _unread_assembly(module: Module) -> Iterator[Mention]:
-    """Assembly that includes a file, or pastes words together in a macro or onto a symbol, may name anything."""
+def _unread_assembly(module: Module, search: _Search) -> Iterator[Mention]:
+    """Assembly that includes a file, or pastes words together in a macro or onto a symbol, may name anything.
+
+    Any other word that is filled in later may name what fits its fixed parts.
+    """
     found = []
     for entity, tokens, at in _assembly(module):
         found.append((entity, token := tokens[at], text := unquote(token.text)))
@@ -166,15 +179,17 @@ def _unread_assembly(module: Module) -> Iterator[Mention]:
             yield Mention("assembly that builds a name from an operand", entity, token.start, token.end)
     has_macros = any(_MACRO.search(text) for _, _, text in found)
     for entity, token, text in found:
-        if ".include" in text or (has_macros and _PASTING.search(text)):
+        if ".include" in text.lower() or (has_macros and _PASTING.search(text)):
             yield Mention("assembly that includes a file or builds names in a macro", entity, token.start, token.end)
+        elif any(map(search.fits, built_words(text, inline=entity.kind == "function", has_macros=has_macros))):
+            yield Mention("assembly that may build this name from parts", entity, token.start, token.end)
 
 
 def mentions(module: Module, name: str, besides: str = "") -> Iterator[Mention]:
     """Of a global or a comdat, which need not exist. The name of the global `besides` is none."""
     search = _Search(module, name)
     hashes = _hashes(module, search.name) if search.is_global else set()
-    yield from _unread_assembly(module)
+    yield from _unread_assembly(module, search)
     for entity in module.entities:
         yield from search.in_strings(entity)
         if any(number in entity.text for number in hashes):

@@ -12,10 +12,10 @@ from irls.ir.symbols import stems
 from irls.ir.values import bare, unquote
 
 _MATH = """
-    acos acosh asin asinh atan atan2 atanh cabs cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs fdim
-    floor fma fmax fmaximum fmaximum_num fmin fminimum fminimum_num fmod frexp hypot ilogb ldexp lgamma llrint llround
-    log log10 log1p log2 logb lrint lround modf nan nearbyint nextafter nexttoward pow remainder remquo rint round
-    roundeven scalbln scalbn sin sincos sincospi sinh sqrt tan tanh tgamma trunc
+    acos acosh asin asinh atan atan2 atanh cabs cbrt ceil copysign cos cosh cospi erf erfc exp exp10 exp2 expm1 fabs
+    fdim floor fma fmax fmaximum fmaximum_num fmin fminimum fminimum_num fmod frexp hypot ilogb ldexp lgamma llrint
+    llround log log10 log1p log2 logb lrint lround modf nan nearbyint nextafter nexttoward pow remainder remquo rint
+    round roundeven scalbln scalbn sin sincos sincospi sinh sinpi sqrt tan tanh tgamma trunc
 """.split()
 _LIBC = """
     _Exit _IO_getc _IO_putc _alloca _chkstk _longjmp _mcount _setjmp abort abs access aligned_alloc atexit atof atoi
@@ -55,6 +55,9 @@ _HELPERS = re.compile(
 """What a pass or a code generator calls or knows, even where it is `internal`, as a linked-in runtime is."""
 _VECTOR_MATH = re.compile(rf"_ZGV[a-z][MN]|Sleef_|_simd_|amd_vr[ds]|armpl_s?v|v(?:{'|'.join(_MATH)})f$")
 """A vectorizer that is given such a library calls these. It knows nothing of the calls that are there already."""
+_OPENCL_STEMS = (*_MATH, *"acospi asinpi atanpi atan2pi tanpi pown powr rootn rsqrt mad recip divide".split())
+_OPENCL_MATH = tuple(f"_Z{len(way + stem)}{way}{stem}" for way in ("", "native_", "half_") for stem in _OPENCL_STEMS)
+"""AMDGPU's passes fold calls to these, even where the module defines them."""
 _LABELS = re.compile(
     r"\.L|(?:CPI|JTI|PC)[0-9]+_[0-9]+$|(?:GCC_except_table|line_table_start|func_(?:[gl]ep|toc)|SJLJEH)[0-9]+$"
     r"|.+\$(?:local|pb|poff|frame_escape_[0-9]+|parent_frame_offset)$|DW\.ref\.|.+\.DW\.stub$|\?(?:catch|dtor)\$"
@@ -84,7 +87,7 @@ _ENTRIES = ("main", "wmain", "WinMain", "wWinMain", "DllMain", "_start", "_init"
 _LINKER = re.compile(r"__|section\$|segment\$|(?:_GLOBAL_OFFSET_TABLE_|_DYNAMIC|_etext|_edata|_end)$")
 _SECTIONS = (".text", ".data", ".bss", ".rodata")
 _METADATA = re.compile(
-    r"(?:llvm|amdgpu|cfi|dx|hipe|hlsl|nvvm|nvvmir|omp_offload|opencl|spirv|spv|wasm)\.|aliases$|symvers$"
+    r"(?:llvm|amdgpu|cfi|clang|dx|hipe|hlsl|nvvm|nvvmir|omp_offload|opencl|spirv|spv|wasm)\.|aliases$|symvers$"
 )
 _TYPES = re.compile(r"(?:dx|opencl|spirv)\.")
 
@@ -116,6 +119,8 @@ def _symbol_meaning(name: str, definition: Definition | None, arriving: bool, pr
         return "LLVM and the runtime library"
     if arriving and _VECTOR_MATH.match(name):
         return "the libraries of vector mathematics"
+    if arriving and name.startswith(_OPENCL_MATH):
+        return "OpenCL's library"
     if arriving and _is_the_assemblers(name, definition, prefixed):
         return "the assembler"
     if name in (*_STREAMS, *_ENTRIES) and not is_local:
