@@ -84,6 +84,13 @@ define void @beyond_its_arguments(ptr %p) memory(argmem: readwrite) {
   ret void
 }
 
+define void @reloads_an_argument(ptr %p, ptr %to, ptr %from) memory(argmem: readwrite) {
+  store ptr %p, ptr %to
+  %copy = load ptr, ptr %from
+  store i32 0, ptr %copy
+  ret void
+}
+
 define void @through_a_callee() readonly {
   %local = alloca i32
   call void @set(ptr %local)

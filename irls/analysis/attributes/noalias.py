@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from irls.analysis.memory.lowering import Memory
 from irls.analysis.memory.objects import Kind, Object
+from irls.analysis.memory.spans import ZERO
 from irls.analysis.solve.evaluation import Evaluation
 from irls.analysis.solve.rules import Rule
 from irls.analysis.solve.summary import Summary
@@ -30,7 +31,7 @@ def _shared(model: Memory) -> Object | None:
         stored = any(event.rule in (Rule.HANDED, Rule.PUBLISHED) for event in each.events)
         if each.kind is not Kind.NULL and (each.kind is not Kind.HEAP or stored or not each.is_private):
             return each
-    return None
+    return model.graph.world if model.graph.leaves_null((model.graph.returned, ZERO)) else None
 
 
 def freshness(summary: Summary, evaluation: Evaluation, fresh_callees: frozenset[str]) -> Freshness:

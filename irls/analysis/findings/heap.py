@@ -234,8 +234,9 @@ class _Candidate:
             return False
         if event.rule in RELATIONS and event.other:
             sides = event.other[0].places.keys() - {self.object}
-            # Null lies in no object, but arithmetic that may wrap can lead to it.
-            with_null = event.rule is Rule.COMPARE and not event.offset(self.object)[2]
+            # Null lies in no object, but arithmetic that may wrap can lead to it, or away from it.
+            wraps = event.offset(self.object)[2] or self.function.evaluation.model.graph.leaves_null(event.other)
+            with_null = event.rule is Rule.COMPARE and not wraps
             return any(not with_null or each.kind is not Kind.NULL for each in sides) or self._shows_a_wrap(event)
         freed = event.fate.freed and not self.is_scoped
         return bool(event.captures(self.object) & ~facts.IS_NULL or freed or event.rule is Rule.PENDING)

@@ -134,9 +134,13 @@ def returning(inspection: Inspection, target: Object) -> Iterator[tuple[int, Cha
 def _elsewhere(inspection: Inspection, allowed: int) -> dict[int, tuple[str, Deed]]:
     """The instructions that do more than `allowed` to memory that no argument is based on."""
     found: dict[int, tuple[str, Deed]] = {}
+    # A load may give back an argument that the function has stored.
+    is_stored = any(each and each.shared for each in inspection.model.parameters)
+    loaded = allowed | (inspection.summary.promised.memory >> ARGUMENT & READ_WRITE) * is_stored
     for target in inspection.model.graph.objects:
         is_variable = target.static is not None and not target.static.constant and target.name != "@errno"
-        if (is_variable or target.kind is Kind.LOADED) and (broken := _forbidden(inspection, target, allowed)):
+        most = allowed if is_variable else loaded
+        if (is_variable or target.kind is Kind.LOADED) and (broken := _forbidden(inspection, target, most)):
             at, deed = broken
             assert deed.use
             found[at] = (

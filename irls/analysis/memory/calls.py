@@ -142,7 +142,10 @@ class Calls:
         for number, node in enumerate(nodes):
             pointer, position = pointers[number], positions.get(number, -1)
             inside, slot = Inside(name, number), call.slot(position) if position >= 0 else None
-            fate = _promised(node.fate, node.kind, call.behaviour, position)
+            fate = node.fate
+            if node.shared and position >= 0:
+                fate = fate._replace(access=fate.access | _through_copies(transfer, call.behaviour))
+            fate = _promised(fate, node.kind, call.behaviour, position)
             if fate != UNTOUCHED or node.plain or slot is not None:
                 event = Event(at, Rule.INSIDE, fate, *pointer, slot, None, node.plain or None, None, inside)
                 graph.record(event, node.escaped)
@@ -164,7 +167,8 @@ class Calls:
                 fate = Fate(facts.ADDRESS if rule is Rule.COMPARE else EVERYTHING, 0, False)
                 slot = call.slot(position) if position >= 0 else None
                 fate = _promised(fate, Kind.PARAMETER, call.behaviour, position) if position >= 0 else fate
-                events.append(Event(at, rule, fate, *pointers[number], slot, inside=Inside(name, number)))
+                side = _at_offset(pointers[number], ANYWHERE if nodes[number].fate.hazards & facts.WANDERS else ZERO)
+                events.append(Event(at, rule, fate, *side, slot, inside=Inside(name, number)))
             graph.relate(events)
         if transfer.returned and call.result:
             graph.flow(places(transfer.returned), call.result)
@@ -230,7 +234,7 @@ class Calls:
                 # Only an instruction's own callee operand has such an event already.
                 self._graph.events.append(Event(indirect.call.at, Rule.CALLEE, ESCAPES, Targets({target: offset})))
             self._graph.escape_object(target)
-        if key in indirect.done or target.kind is Kind.NULL:
+        if key in indirect.done or (target.kind is Kind.NULL and spans.of_null(offset) is ZERO):
             return
         indirect.done.add(key)
         if entry and isinstance(key, str):
@@ -320,6 +324,19 @@ def for_result(behaviour: Behaviour, result: Type) -> Behaviour:
 
 def _at_offset(pointer: Pointer, offset: Offset) -> Pointer:
     return pointer if offset == ZERO else (pointer[0], shifted(pointer[1], offset))
+
+
+def _through_copies(transfer: Transfer, behaviour: Behaviour) -> int:
+    """The accesses to other memory that a promise of `argmem` leaves standing.
+
+    They are of an argument after all, whose copy has come back from memory or from a call.
+    """
+    allowed = behaviour.memory >> facts.ARGUMENT & ~(behaviour.memory >> facts.OTHER) & READ_WRITE
+    found = READ_WRITE if transfer.calls else transfer.memory >> facts.OTHER
+    for node in transfer.nodes if allowed else ():
+        if node.kind in (Kind.LOADED, Kind.RESULT, Kind.WORLD):
+            found |= node.fate.access
+    return allowed & found
 
 
 def _promised(fate: Fate, kind: Kind, behaviour: Behaviour, position: int) -> Fate:

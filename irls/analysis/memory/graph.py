@@ -68,6 +68,11 @@ class Graph:
     def pointer_to(self, target: Object) -> Pointer:
         return Targets({target: ZERO}), ZERO
 
+    def leaves_null(self, pointer: Pointer) -> bool:
+        """Whether it may be null plus an offset that wraps: a pointer into no object, which can have any address."""
+        offset = pointer[0].places.get(self.null)
+        return not self.null_is_address and offset is not None and spans.of_null(shifted(offset, pointer[1])) != ZERO
+
     def variable(self) -> Targets:
         self._growing.append(made := Targets())
         return made
@@ -84,9 +89,9 @@ class Graph:
     def add(self, target: Object, offset: Offset, to: Targets) -> None:
         old = to.places.get(target)
         if target.kind >= Kind.WORLD:
-            if old:
+            offset = spans.of_null(offset) if target.kind is Kind.NULL else ZERO
+            if old and (old is offset or offset is ZERO):
                 return
-            offset = ZERO
         elif old:
             if offset == old or (offset := spans.joined(old, offset)) == old:
                 return
@@ -300,7 +305,7 @@ class Graph:
     def relate(self, events: list[Event]) -> None:
         """The sides of one comparison or difference. A difference within one object says nothing of where that is, but
         one between two objects turns either address into the other."""
-        together = self.union([(event.targets, ZERO) for event in events])
+        together = self.union([(event.targets, spans.of_null(event.shift)) for event in events])
         self.events += [event._replace(other=together) for event in events]
         if events[0].rule is Rule.DIFFERENCE:
             self.watch(together, self._subtract, together[0])

@@ -212,7 +212,8 @@ class Ownership:
             call, site = self._flow.calls[index], memory.summary.sites[index]
             unseen = outcome.deferred or outcome.memory & call.memory & WRITE << facts.OTHER
             heard = outcome.effects & SYNCS and not site.allocator
-            elsewhere = bool(unseen or heard) and not site.is_known_allocator
+            # `new` may run the program's handler.
+            elsewhere = bool(unseen or heard) and not (site.is_known_allocator and site.frees is not None)
         else:
             elsewhere = op != "store" or bool(form.orderings)
         if elsewhere and not private:

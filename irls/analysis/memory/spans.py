@@ -43,6 +43,11 @@ def is_start(offset: Offset) -> bool:
     return not offset[0] and not offset[1]
 
 
+def of_null(offset: Offset) -> Offset:
+    """All that is kept of an offset from null. Within bounds it gives null or poison, and else any address."""
+    return ANYWHERE if offset[2] and not is_start(offset) else ZERO
+
+
 def moved(span: Span, by: Offset) -> Span:
     start, stride, signed = shifted(by, span[:3])
     return start, stride, signed and stride > 0, span[3]

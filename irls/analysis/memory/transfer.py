@@ -14,7 +14,7 @@ from typing import NamedTuple
 from irls.analysis.memory.events import ESCAPES, RELATIONS, UNTOUCHED, fate_of
 from irls.analysis.memory.graph import Graph
 from irls.analysis.memory.objects import Kind, Object, Pointer
-from irls.analysis.memory.spans import ZERO, Offset, Span, compacted, shifted
+from irls.analysis.memory.spans import ZERO, Offset, Span, compacted, of_null, shifted
 from irls.analysis.memory.statics import Entry, Static
 from irls.analysis.solve.facts import Behaviour, Fate, either
 from irls.analysis.solve.rules import Rule
@@ -140,6 +140,10 @@ class Transfer:
         return tuple(found)
 
 
+def _kept(node: int, offset: Offset) -> Offset:
+    return offset if node > NULL else of_null(offset) if node == NULL else ZERO
+
+
 class Export:
     """Numbers the objects that a caller can reach. `members` says which objects each node stands for."""
 
@@ -205,7 +209,7 @@ class Export:
 
     def _places(self, *pointers: Pointer) -> Refs:
         found = {
-            (number := self._node(target), shifted(offset, shift) if number > NULL else ZERO)
+            (number := self._node(target), _kept(number, shifted(offset, shift)))
             for targets, shift in pointers
             for target, offset in targets.places.items()
         }
@@ -219,7 +223,8 @@ class Export:
 
     def _known(self, pointer: Pointer) -> list[int | None]:
         """The nodes that exist already. None for an object that dies with the function."""
-        return [self._number.get(each, WORLD if each.escaped else None) for each in pointer[0].places]
+        nodes = [self._number.get(each, WORLD if each.escaped else None) for each in pointer[0].places]
+        return [*nodes, WORLD] if self._graph.leaves_null(pointer) else nodes
 
     def _successors(self, result: Pointer) -> Iterator[int]:
         """The nodes that `realloc` makes of an object, through any resizes in between that have none."""
