@@ -89,11 +89,20 @@ def test_every_cut_in_turn(window):
     script = json.loads(Path(__file__).with_name("cuts.json").read_text())
     window.replace_file(Path(shutil.copy(Path(__file__).with_name("cuts.ll"), window.path.parent)))
     window.wait_for_status("up to date")
+    forgotten = window.notices.get_by_text("Actual command not found")
+
+    def cut(line, word, title, gone):
+        window.click(line, word)
+        window.act(title)
+        wait_until(lambda: not window.line(gone).count() or forgotten.count(), title)
+        if forgotten.count():
+            window.run("Notifications: Clear All Notifications")
+            expect(forgotten).to_have_count(0)
+        return not window.line(gone).count()
+
     for step in script["steps"]:
         expect(window.line(step["gone"]).first).to_be_visible()
-        window.click(step["line"], step["word"])
-        window.act(step["title"])
-        expect(window.line(step["gone"])).to_have_count(0)
+        assert any(cut(**step) for _ in range(3))
     assert window.save() == script["result"]
 
 

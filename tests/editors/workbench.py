@@ -193,6 +193,8 @@ class Workbench:
             expect(menu.or_(nothing).first).to_be_visible()
             return menu.is_visible()
 
+        # That request also follows new diagnostics, and makes VS Code forget the commands of a menu that is open.
+        self.page.wait_for_timeout(1000)
         wait_until(open_menu, "the code actions")
         row = menu.locator(".monaco-list-row.action", has_text=title).first
         # The menu ignores the mouse until it has moved.
