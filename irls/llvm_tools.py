@@ -16,6 +16,7 @@ from contextlib import suppress
 from glob import escape, glob
 
 _POLL_SECONDS = 0.05
+_running: set[subprocess.Popen[bytes]] = set()
 
 
 class ToolError(Exception):
@@ -69,6 +70,12 @@ def _end(process: subprocess.Popen[bytes]) -> None:
         os.killpg(process.pid, signal.SIGKILL)
 
 
+def end_all() -> None:
+    """For a process that exits without waiting for its threads. Nothing else would hold the tools to their limits."""
+    for process in _running.copy():
+        _end(process)
+
+
 def run(
     command: Sequence[str],
     source: bytes = b"",
@@ -89,6 +96,7 @@ def run(
             )
         except (OSError, ValueError) as failure:
             raise ToolError(f"Could not run {command[0]}: {failure}") from failure
+    _running.add(process)
     with process:
         try:
             while time.monotonic() < deadline:
@@ -100,3 +108,5 @@ def run(
         except BaseException:
             _end(process)
             raise
+        finally:
+            _running.discard(process)

@@ -17,6 +17,7 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
+from irls import llvm_tools
 from irls.document import Document
 from irls.features.actions import menu
 from irls.features.context import Context, Told
@@ -235,5 +236,6 @@ def serve(editor_process: int | None = None) -> NoReturn:
         status = 2
         with suppress(OSError):
             print(f"Error: cannot write to standard output: {error.strerror}", file=sys.stderr, flush=True)
+    llvm_tools.end_all()
     # A normal exit would wait for the analysis and the reader, and then free each object in turn.
     os._exit(status)

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from lsprotocol import types as lsp
 
+from benchmarks.wire import Wire
+
 FAILING = (Path(__file__).parents[1] / "editors" / "dead_store.ll").read_text()
 
 
@@ -79,6 +81,18 @@ async def test_cancelling_ends_all_that_the_test_started(editor, tmp_path, how):
         editor.client.window_work_done_progress_cancel(lsp.WorkDoneProgressCancelParams(token))
     assert (await running)["verdict"] == "cancelled"
     command = Path("/proc", (tmp_path / "pid").read_text().strip(), "cmdline")
+    await until_true(lambda: not (command.exists() and command.read_bytes()))
+
+
+async def test_a_server_that_exits_ends_the_test_that_runs(settings, tmp_path):
+    uri, pid = (tmp_path / "slow.ll").as_uri(), tmp_path / "pid"
+    with Wire(settings=settings) as wire:
+        wire.open(uri, 1, f"; RUN: sh -c 'echo $$ > {pid}.new; mv {pid}.new {pid}; exec sleep 600'\n")
+        wire.request("workspace/executeCommand", {"command": "irls.runTest", "arguments": [{"uri": uri}]})
+        await until_true(pid.exists)
+        wire.notify("exit", None)
+        wire.process.wait(60)
+    command = Path("/proc", pid.read_text().strip(), "cmdline")
     await until_true(lambda: not (command.exists() and command.read_bytes()))
 
 
