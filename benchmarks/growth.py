@@ -5,7 +5,6 @@ The library's figures leave out starting up, so they show the growth itself. The
 
 import gc
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -92,7 +91,7 @@ CASES = {
     "loose": Case(
         "such functions that the linker may replace",
         2_000,
-        lambda size: re.sub("(?m)^define (internal )?", "define linkonce_odr ", shapes.hand_down(size)),
+        lambda size: shapes.loosened(shapes.hand_down(size)),
     ),
     "wrappers": Case("functions that hand their allocations up", 2_000, shapes.wrappers),
     "published": Case("published allocations, freed at the end", 2_500, shapes.published),

@@ -1,5 +1,6 @@
 """Valid modules of a given size, each extreme in one way that makes careless code quadratic or recurse."""
 
+import re
 from collections.abc import Iterable
 
 HEAP = "declare noalias ptr @malloc(i64)\ndeclare void @free(ptr)\n"
@@ -331,3 +332,8 @@ def crossing(size: int, side: int) -> str:
     """One of two files, whose functions call each other in turn."""
     numbers = range(side, 2 * size, 2)
     return HEAP + "".join(chained_file(number).removeprefix(HEAP) for number in numbers)
+
+
+def loosened(text: str) -> str:
+    """With each function one that the linker may replace."""
+    return re.sub("(?m)^define (internal |private )?", "define linkonce_odr ", text)

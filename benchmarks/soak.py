@@ -19,7 +19,7 @@ TOUR = Path(__file__).parents[1].joinpath("examples", "tour.ll").read_text(encod
 DEBUG_INFO = "".join(f'!{n} = !{{!"{"padding " * 20}", !{n + 1}}}\n' for n in range(700)) + "!700 = !{}\n"
 LONG = "define void @long(ptr %p) {\n" + f"  store i8 0, ptr %p ; {'padding ' * 100}\n" * 20 + "  ret void\n}\n"
 """Mostly comments: it counts towards starting the workers, and is still quick to read."""
-LOOSE = re.sub("^define (internal )?", "define linkonce_odr ", TOUR, flags=re.MULTILINE)
+LOOSE = shapes.loosened(TOUR)
 """The reports of such functions come from workers, and are kept over edits."""
 ORIGINALS = {
     "file:///soak/tour.ll": TOUR,

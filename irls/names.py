@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from irls.document import Module
 from irls.grammar.entity import Entity
-from irls.grammar.lexer import COMMENT, METADATA_NAME, NAME, SKIP, scan
+from irls.grammar.lexer import COMMENT, METADATA_NAME, NAME, NODE_NUMBER, SKIP, scan
 from irls.ir.definitions import GlobalValue
 from irls.ir.scope import Lookup
 from irls.ir.values import bare, canonical, is_numbered
@@ -19,7 +19,7 @@ from irls.text import Span
 
 _WRITTEN = re.compile(
     rf"""(?=[%@$!#^";/bu])(?:
-        (?P<name>[%@]{NAME}|(?:![ \t]*+|[#^])[0-9]++|(?<![-\w$.])\${NAME}(?!:))
+        (?P<name>[%@]{NAME}|{NODE_NUMBER}|[#^][0-9]++|(?<![-\w$.])\${NAME}(?!:))
       | (?P<list>{METADATA_NAME})(?={SKIP}=)
       | (?:blockaddress{SKIP}\(|uselistorder_bb){SKIP}(?P<function>@{NAME}){SKIP},{SKIP}(?P<block>%{NAME})
       | "[^"]*+" | {COMMENT}

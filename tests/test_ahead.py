@@ -1,7 +1,6 @@
 """Reading ahead in workers, and early answers, change no final result."""
 
 import os
-import re
 import signal
 from contextlib import closing
 from functools import partial
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks import shapes
 from benchmarks.wire import Wire, at
 from irls import ahead, api
 from irls.document import Document
@@ -76,10 +76,7 @@ def test_workers_change_no_result(scope, is_sound):
 
 
 def test_a_workers_reports_spare_this_process_the_functions():
-    text = (
-        re.sub(r"(?m)^define (internal |private )?", "define linkonce_odr ", TEXT)
-        + "define void @exact() {\n  ret void\n}\n"
-    )
+    text = shapes.loosened(TEXT) + "define void @exact() {\n  ret void\n}\n"
     reports, fresh = read_ahead(text, with_reports=True), Document.parse(text)
     document = reports.document
     remarks = collect_remarks(analyse(document, Settings(), vouched=reports.kept), lambda: None, reports).placed(

@@ -9,6 +9,7 @@ from irls.text import Span
 
 NAME = r'(?:[-a-zA-Z$._][-a-zA-Z$._0-9]*+|[0-9]++|"[^"]*+")'
 METADATA_NAME = r"![-a-zA-Z$._\\][-a-zA-Z$._0-9\\]*+"
+NODE_NUMBER = r"![ \t]*+[0-9]++"
 COMMENT = r";[^\n\r]*+|/\*(?s:.*?)\*/"
 SKIP = rf"(?:[ \t\n\r\f\v\0\ufeff]++|{COMMENT})*+"
 
@@ -20,7 +21,7 @@ _KINDS = {
     "integer": r"-?[0-9]++|[us]0x[0-9a-fA-F]++",
     "word": r"i[0-9]++|[a-zA-Z_][a-zA-Z_0-9]*+",
     "global": rf"@{NAME}",
-    "metadata": r"![ \t]*+[0-9]++",
+    "metadata": NODE_NUMBER,
     "metadata_name": METADATA_NAME,
     "string": r'"[^"]*+"',
     "group": r"#[0-9]++",

@@ -34,7 +34,7 @@ def _planned(deductions: Iterable[Deduction], written: Collection[str]) -> dict[
     for deduction in deductions:
         if deduction.writable:
             added, removed = plan.setdefault(deduction.position, ([], set()))
-            added.append(deduction.in_the_file or deduction.text)
+            added.append(deduction.to_write)
             removed.update(deduction.replaces)
     added, removed = plan.get("function", ([], set()))
     if not set(added).isdisjoint(OLD_MEMORY_ATTRIBUTES):

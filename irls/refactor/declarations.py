@@ -41,7 +41,7 @@ def proved(analysis: Analysis, entity: Entity) -> list[Deduction]:
     found = deduce(declared, *facts, exact=True, leaves_file=True, dialect=definition.dialect)
     # Beside `writable`, a number of bytes would also say that they can be written.
     barred = {(at, "dereferenceable") for at, each in enumerate(header.parameters) if "writable" in each.attributes}
-    return [each for each in found if each.writable and not isinstance(each.position, tuple) and each[:2] not in barred]
+    return [each for each in found if each.writable and each[:2] not in barred]
 
 
 def declarations(analysis: Analysis) -> list[Entity]:

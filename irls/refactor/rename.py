@@ -144,7 +144,7 @@ def _quoted(name: str) -> str:
 
 def _sections(module: Module) -> Iterator[tuple[str, str]]:
     """Those that the text may name, each with what is in it. After a `!`, `!pcsections` has options."""
-    has_places = any("!pcsections" in entity.text for entity in module.entities)
+    has_places = bool(module.containing("!pcsections"))
     for entity in module.entities:
         found = entity.definition if "section" in entity.text else None
         if isinstance(found, GlobalValue) and (section := found.words.get("section")):

@@ -21,6 +21,13 @@ LIBRARY = """declare noalias ptr @malloc(i64)
 declare void @free(ptr)
 @hook = global ptr null
 """
+ALLOCATES = """define linkonce_odr void @allocates(i8 %n) {
+  %m = call ptr @malloc(i64 8)
+  %f = load ptr, ptr @hook
+  call void %f(i8 %n)
+  call void @free(ptr %m)
+  ret void
+}"""
 
 
 def loosened(text, share, seed=0):
@@ -115,13 +122,7 @@ define linkonce_odr void @other() {{
 def test_an_allocation_is_judged_again_once_a_pointer_may_lead_back_to_it(old, new, is_kept):
     text = f"""{LIBRARY}
 @table = global ptr @target
-define linkonce_odr void @allocates(i8 %n) {{
-  %m = call ptr @malloc(i64 8)
-  %f = load ptr, ptr @hook
-  call void %f(i8 %n)
-  call void @free(ptr %m)
-  ret void
-}}
+{ALLOCATES}
 define linkonce_odr void @target(i8 %n) {{
   ; calls
   ret void
@@ -187,13 +188,7 @@ def test_an_allocation_is_judged_again_once_another_body_makes_an_error_of_a_war
 {LIBRARY}
 @table = global ptr @target
 declare ptr @llvm.ptrmask.p0.i32(ptr, i32)
-define linkonce_odr void @allocates(i8 %n) {{
-  %m = call ptr @malloc(i64 8)
-  %f = load ptr, ptr @hook
-  call void %f(i8 %n)
-  call void @free(ptr %m)
-  ret void
-}}
+{ALLOCATES}
 define void @target(i8 %n) {{
   %until17 = call ptr @llvm.ptrmask.p0.i32(ptr @hook, i32 -8)
   call void @allocates(i8 0)

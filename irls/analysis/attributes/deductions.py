@@ -45,6 +45,10 @@ class Deduction(NamedTuple):
     implied_by: str = ""
     in_the_file: str = ""
 
+    @property
+    def to_write(self) -> str:
+        return self.in_the_file or self.text
+
 
 class Withheld(Enum):
     """Why an attribute that holds is not written."""
@@ -166,10 +170,13 @@ def _unsaid(written: Known, found: Known, type_: Type, null_is_address: bool) ->
     return [(fact, fact.spell(claim), known.implier(fact, new, null_is_address)) for fact, claim in new.items()]
 
 
-def _arguments(summary: Summary, values: Values, aligned: frozenset[tuple[str, int, int]]) -> Iterator[Deduction]:
-    """Only `align`: the rest would stand on nearly every call. Leaves out what the callee's own parameter has."""
-    theirs = {(name, slot): align for name, slot, align in aligned}
-    for index, site in summary.sites.items():
+def deduce_at_calls(summary: Summary, values: Values, aligned: frozenset[tuple[str, int, int]]) -> list[Deduction]:
+    """Only `align`: the rest would stand on nearly every call. Leaves out what the callee's own parameter has.
+
+    `aligned` holds (callee, slot, alignment) for the parameters of the functions that it calls.
+    """
+    found, theirs = [], {(name, slot): align for name, slot, align in aligned}
+    for index, site in summary.sites.items() if not summary.opaque else ():
         _, _, form, args, _ = summary.body.instructions[index]
         # An attribute that irls does not know hides the written ones, and may make alignment part of the ABI.
         if not form.call or site.intrinsic or "?" in site.attributes or not values.flow.live[index]:
@@ -179,12 +186,8 @@ def _arguments(summary: Summary, values: Values, aligned: frozenset[tuple[str, i
                 said = max(attributes.get("align", 1), theirs.get((site.target or "", slot), 1))
                 if said < (align := values.alignment(args[slot], index)) < MAX_ALIGN:
                     replaces = _present(form.call.parameters[slot], "align")
-                    yield Deduction((index, slot), "align", ALIGN.spell(align), replaces)
-
-
-def deduce_at_calls(summary: Summary, values: Values, aligned: frozenset[tuple[str, int, int]]) -> list[Deduction]:
-    """`aligned` holds (callee, slot, alignment) for the parameters of the functions that it calls."""
-    return [] if summary.opaque else list(_arguments(summary, values, aligned))
+                    found.append(Deduction((index, slot), "align", ALIGN.spell(align), replaces))
+    return found
 
 
 def raisable(summary: Summary, values: Values) -> list[tuple[int, int]]:

@@ -59,7 +59,6 @@ class _Nulls:
     def __init__(self, inspection: Inspection) -> None:
         self._inspection, self._body = inspection, inspection.body
         self._tested = {} if inspection.survey.optimised else _null_edges(inspection)
-        self.may_be_any = "null" in inspection.summary.literals or bool(inspection.model.graph.null.events)
 
     def may_be(self, value: Value, within: int = 1) -> bool:
         """Whether it is worth asking `why`, for a pointer that is less than `within` bytes on from its root."""
@@ -119,11 +118,9 @@ def _promised(inspection: Inspection, nulls: _Nulls, valid: bool) -> Iterator[tu
 
 def null_findings(inspection: Inspection) -> Iterator[Finding]:
     summary = inspection.summary
-    if inspection.survey.optimised and "null" not in summary.literals:
+    if "null" not in summary.literals and (inspection.survey.optimised or not inspection.model.graph.null.events):
         return
     nulls, valid = _Nulls(inspection), "null-is-address" in summary.meaning.facts
-    if not nulls.may_be_any:
-        return
     reported = set[Chain]()
     for finding, slot in (*_promised(inspection, nulls, valid), *(() if valid else _accesses(inspection, nulls))):
         _, _, form, args, _ = inspection.body.instructions[finding.at]

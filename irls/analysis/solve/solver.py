@@ -112,7 +112,8 @@ class Solution:
         rest: Rest | None = None,
     ) -> None:
         """`taken` gives the functions whose address is taken. `stubs` are the callees in other files."""
-        self.nodes, self._taken, self._stubs, self._outside = nodes, taken, stubs, outside
+        self._taken, self._stubs, self._outside = taken, stubs, outside
+        self.nodes = nodes
         """Those that are solved by now."""
         self.answers = outside.answers if outside else {}
         self._nodes = _Nodes(nodes, rest)

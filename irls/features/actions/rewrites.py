@@ -49,12 +49,12 @@ def _place(function: Function, position: Position) -> str:
 
 
 def _attribute_offers(function: Function, lines: range, on_header: bool) -> Iterator[Offer]:
-    if not any(each.writable and not each.replaceable for each in function.deductions()):
+    if not function.writable:
         return
     here: dict[Position, list[str]] = {}
     for hint in hints(function, Settings()):
         if hint.offset in lines and hint.deduction.writable and not hint.deduction.replaceable:
-            here.setdefault(hint.deduction.position, []).append(hint.deduction.in_the_file or hint.deduction.text)
+            here.setdefault(hint.deduction.position, []).append(hint.deduction.to_write)
     if on_header or here:
         title = "Write all deduced attributes of this function"
         yield Offer(title, QUICK_FIX if on_header else REWRITE, "attributes", solves="deduced-attributes")

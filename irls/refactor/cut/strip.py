@@ -7,7 +7,7 @@ from irls.analysis.motion.effects import is_debug
 from irls.document import Document, Module
 from irls.grammar import lexer
 from irls.grammar.entity import Entity
-from irls.grammar.lexer import SKIP, Token
+from irls.grammar.lexer import NODE_NUMBER, SKIP, Token
 from irls.ir.instructions import Instruction
 from irls.ir.values import canonical
 from irls.ir.words import ATTRIBUTES, TYPE_ATTRIBUTES
@@ -29,7 +29,7 @@ from irls.refactor.statements import (
 )
 from irls.text import Edit, Span
 
-_DEBUG_NODE = re.compile(rf"![ \t]*+\d++{SKIP}={SKIP}(?:distinct{SKIP})?!(?:DI|GenericDI)")
+_DEBUG_NODE = re.compile(rf"{NODE_NUMBER}{SKIP}={SKIP}(?:distinct{SKIP})?!(?:DI|GenericDI)")
 _DEBUG_LISTS = ("!llvm.dbg.", "!llvm.debugify", "!llvm.mir.debugify", "!llvm.gcov")
 _DEBUG_FLAGS = re.compile(r'!"(?:Debug Info Version|Dwarf Version|DWARF64|CodeView\w*|debug-info-assignment-tracking)"')
 _SUMMARY_COMMENT = re.compile(r"(?:^|(?<=\ufeff)); Function Attrs:[^\r\n]*+(?:\r\n?|\n)", re.MULTILINE)

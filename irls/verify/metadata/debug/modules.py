@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from irls.document import Module
 from irls.grammar.entity import Entity
+from irls.grammar.lexer import NODE_NUMBER
 from irls.ir.definitions import GlobalValue, Header, MetadataDefinition
 from irls.ir.scope import Scope
 from irls.ir.values import Value, canonical, leaves
@@ -27,7 +28,7 @@ from irls.verify.metadata.operands import number_in
 MOST_BREACHES = 100
 """In nodes. To place one, its run has to be parsed."""
 _UNITS, _VERSION = "!llvm.dbg.cu", 3
-_MENTION = re.compile(r'(![ \t]*+[0-9]++)|"[^"]*+"|;[^\r\n]*+')
+_MENTION = re.compile(rf'({NODE_NUMBER})|"[^"]*+"|;[^\r\n]*+')
 _Found = Iterator[tuple[Entity, Breach, Span]]
 
 
