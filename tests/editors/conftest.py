@@ -2,6 +2,8 @@
 
 import os
 import shutil
+from contextlib import ExitStack
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -28,14 +30,38 @@ def browser(workbench, tool):
 
 
 @pytest.fixture(scope="module")
-def shared_window(workbench, tool, vsix, browser, tmp_path_factory):
-    """Loading VS Code takes longer than any test, so the tests share a window."""
-    tour = Path(shutil.copy(workbench.TOUR, tmp_path_factory.mktemp("work")))
-    with workbench.serve(tool("code-server"), vsix, tmp_path_factory.mktemp("profile")) as port:
-        opened = workbench.Workbench(browser, port, tour)
-        opened.wait_for_status("up to date")
-        yield opened
-        opened.page.close()
+def furnish(workbench):
+    """Puts beside the tour what must be there before its window opens. A module may override it."""
+    return lambda tour: workbench.configure(tour, {})
+
+
+@pytest.fixture(scope="module")
+def windows(workbench, tool, vsix, browser, furnish, tmp_path_factory):
+    """Gives the module's window, or with `anew` another one, in a new folder and profile."""
+
+    @cache
+    def opened():
+        furnish(tour := Path(shutil.copy(workbench.TOUR, tmp_path_factory.mktemp("work"))))
+        port = stack.enter_context(workbench.serve(tool("code-server"), vsix, tmp_path_factory.mktemp("profile")))
+        window = workbench.Workbench(browser, port, tour)
+        stack.callback(window.page.close)
+        window.wait_for_status("up to date")
+        return window
+
+    def get(anew):
+        if anew:
+            stack.close()
+            opened.cache_clear()
+        return opened()
+
+    with ExitStack() as stack:
+        yield get
+
+
+@pytest.fixture
+def shared_window(windows, request):
+    """Loading VS Code takes longer than any test, so the tests share a window until one has to be run again."""
+    return windows(anew=request.node.execution_count > 1)
 
 
 @pytest.fixture

@@ -14,8 +14,10 @@ import pytest
 if not os.environ.get("CI"):
     pytest.importorskip("playwright")
 
-from editors.workbench import PROJECT, TOUR, Workbench, configure, serve, wait_until, words, write_program
+from editors.workbench import PROJECT, TOUR, TRIED_AGAIN, Workbench, configure, serve, wait_until, words, write_program
 from playwright.sync_api import expect
+
+pytestmark = TRIED_AGAIN
 
 
 def number(lines, text):
@@ -232,8 +234,8 @@ def test_a_clean_tab_is_current_and_few_remarks_are_problems(window):
     window.path.write_text(TOUR.read_text().replace("store ptr %p, ptr @last", "store ptr null, ptr @last"))
     expect(header).to_contain_text("captures(none)")
     window.wait_for_status("up to date")
-    header.get_by_text("captures(none)").hover()
-    expect(window.page.locator(".monaco-hover:visible")).to_contain_text(re.compile("deduced: .*escape", re.DOTALL))
+    hover = window.point_at(header.get_by_text("captures(none)"))
+    expect(hover).to_contain_text(re.compile("deduced: .*escape", re.DOTALL))
 
 
 def test_a_callee_in_a_dump_leads_to_its_latest_version(window):

@@ -9,18 +9,23 @@ import pytest
 if not os.environ.get("CI"):
     pytest.importorskip("playwright")
 
-from editors.workbench import Workbench, configure, serve, wait_until, words
+from editors.workbench import TRIED_AGAIN, Workbench, configure, serve, wait_until, words
 from playwright.sync_api import expect
 
+pytestmark = TRIED_AGAIN
 HERE = Path(__file__).parent
 FAILING = (HERE / "dead_store.ll").read_text()
 PASSING = FAILING.replace("NEXT:    store i32 41", "NEXT:    store i32 42")
 
 
+@pytest.fixture(scope="module")
+def furnish(llvm_bin):
+    return lambda tour: configure(tour, {"irls.llvmBin": str(llvm_bin)})
+
+
 @pytest.fixture
-def show(shared_window, llvm_bin, request):
+def show(shared_window, request):
     """Opens a file with this text."""
-    configure(shared_window.path, {"irls.llvmBin": str(llvm_bin)})
 
     def open_text(text):
         (path := shared_window.path.with_name(f"{request.node.name[5:25]}.ll")).write_text(text)

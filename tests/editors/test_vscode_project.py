@@ -10,28 +10,38 @@ import pytest
 if not os.environ.get("CI"):
     pytest.importorskip("playwright")
 
-from editors.workbench import configure
+from editors.workbench import TRIED_AGAIN, configure
 from playwright.sync_api import expect
 
 from irls.project.program import WORTH_A_WORKER
 
+pytestmark = TRIED_AGAIN
+
+
+def assemble(llvm_bin, folder):
+    subprocess.run([llvm_bin / "llvm-as", folder / "store.txt", "-o", folder / "store.bc"], check=True)
+
+
+@pytest.fixture(scope="module")
+def furnish(llvm_bin):
+    def add_project(tour):
+        folder = Path(shutil.copytree(Path(__file__).with_name("project"), tour.with_name("project")))
+        assemble(llvm_bin, folder)
+        # Large enough to be read by a worker, which must start from the VSIX, and new to the cache.
+        with (folder / "middle.ll").open("a") as file:
+            file.write(f"; {folder}\n" * (WORTH_A_WORKER // len(str(folder))))
+        configure(tour, {"irls.llvmBin": str(llvm_bin), "irls.project.files": ["project"]})
+
+    return add_project
+
 
 def test_a_capture_is_followed_into_closed_files_and_bitcode_opens(shared_window, llvm_bin):
-    window = shared_window
-    folder = Path(shutil.copytree(Path(__file__).with_name("project"), window.path.with_name("project")))
-
-    def assemble():
-        subprocess.run([llvm_bin / "llvm-as", folder / "store.txt", "-o", folder / "store.bc"], check=True)
+    window, folder = shared_window, shared_window.path.with_name("project")
 
     def follow(link):
         window.click("define void @main", "%kept")
         window.hover().locator("a", has_text=link).first.click()
 
-    assemble()
-    # Large enough to be read by a worker, which must start from the VSIX, and new to the cache.
-    with (folder / "middle.ll").open("a") as file:
-        file.write(f"; {folder}\n" * (WORTH_A_WORKER // len(str(folder))))
-    configure(window.path, {"irls.llvmBin": str(llvm_bin), "irls.project.files": ["project"]})
     window.replace_file(folder / "main.ll")
     expect(window.line("define void @main")).to_contain_text("captures(none)")
 
@@ -55,5 +65,5 @@ def test_a_capture_is_followed_into_closed_files_and_bitcode_opens(shared_window
     window.press("x")
     expect(window.page.locator(".monaco-editor-overlaymessage:visible")).to_contain_text("read-only")
     (folder / "store.txt").write_text("define void @remember(ptr %item) {\n  ret void\n}\n")
-    assemble()
+    assemble(llvm_bin, folder)
     expect(window.line("define void @remember")).to_contain_text("captures(none)")

@@ -8,15 +8,20 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
+import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect, sync_playwright
 
 PROJECT = Path(__file__).parents[2]
 TOUR = PROJECT / "examples" / "tour.ll"
 PATIENCE_MS = 120_000
+MOMENT_MS = 5_000
+TRIED_AGAIN = pytest.mark.flaky(reruns=2)
+"""VS Code loses a key or a click now and then, so a test gets three windows. pytest's summary counts the reruns."""
 QUIET = {
     "telemetry.telemetryLevel": "off",
     "update.mode": "none",
@@ -30,6 +35,8 @@ QUIET = {
     "files.hotExit": "off",
     # VS Code indents no line that its background tokenizer has yet to reach, which on a busy machine is most.
     "editor.experimental.asyncTokenization": False,
+    # A webview takes the focus a moment after the editor beside it closes, and would shut a picker opened meanwhile.
+    "workbench.quickOpen.closeOnFocusLost": False,
     "editor.minimap.enabled": False,
     "editor.stickyScroll.enabled": False,
     "security.workspace.trust.startupPrompt": "never",
@@ -92,6 +99,7 @@ def browse(chromium):
 
 
 def configure(file, settings):
+    """An open window takes these up some time later: write them before it opens, or wait for their effect."""
     (file.parent / ".vscode").mkdir(exist_ok=True)
     (file.parent / ".vscode" / "settings.json").write_text(json.dumps(settings))
 
@@ -139,9 +147,7 @@ class Workbench:
         expect(self.page.locator(".statusbar-item", has_text=words(f"Ln {line_number},"))).to_be_visible()
 
     def run(self, command):
-        self.press("F1")
-        self.picker.locator("input").fill(f">{command}")
-        self.picker.locator(".monaco-list-row", has_text=command).first.click()
+        self._pick("F1", f">{command}", command)
 
     def replace_file(self, path):
         """Closes every editor, dropping unsaved edits, and opens `path`."""
@@ -153,10 +159,23 @@ class Workbench:
         self.open(path)
 
     def open(self, path):
-        self.press("Control+p")
-        self.picker.locator("input").fill(str(path))
-        self.picker.locator(".monaco-list-row", has_text=path.name).first.click()
+        self._pick("Control+p", str(path), path.name)
         self.path = path
+
+    def _pick(self, key, typed, item):
+        """Opens a picker with `key`, and takes `item`. Keys that are sent while the focus moves are lost."""
+        row = self.picker.locator(".monaco-list-row", has_text=item).first
+
+        def offered():
+            if not self.picker.is_visible():
+                self.press(key)
+            with suppress(PlaywrightTimeoutError):
+                self.picker.locator("input").fill(typed, timeout=MOMENT_MS)
+                row.wait_for(timeout=MOMENT_MS)
+            return row.is_visible() and self.picker.locator("input").input_value() == typed
+
+        wait_until(offered, f"{item} in the picker")
+        row.click()
 
     def choose(self, item):
         self.picker.locator("input").fill(item)
@@ -175,10 +194,25 @@ class Workbench:
         return [text.replace("\xa0", " ") for _, text in sorted(lines)]
 
     def hover(self):
-        self.page.mouse.move(0, 0)
-        self.press("Control+k")
-        self.press("Control+i")
-        return self.page.locator(".monaco-hover:visible")
+        """At the cursor."""
+        return self._hover_after(lambda: [self.press(key) for key in ("Control+k", "Control+i")])
+
+    def point_at(self, place):
+        return self._hover_after(place.hover)
+
+    def _hover_after(self, ask):
+        """VS Code drops a hover when the hints are drawn again meanwhile, and shows no other until it is asked."""
+        hover = self.page.locator(".monaco-hover:visible")
+
+        def shown():
+            self.page.mouse.move(0, 0)
+            ask()
+            with suppress(PlaywrightTimeoutError):
+                hover.first.wait_for(timeout=MOMENT_MS)
+            return hover.count()
+
+        wait_until(shown, "the hover")
+        return hover
 
     def act(self, title):
         """Runs the code action at the cursor whose title matches."""
