@@ -1,7 +1,7 @@
-"""Rename, within one module. It keeps the module's meaning, or is refused with the reason.
+"""Rename, within one module. It keeps the module's meaning, is refused with the reason, or warns that it cannot tell.
 
 Giving a numbered value a name closes the gap that it leaves. `reserved` has the names that mean something by
-themselves, and `hidden_names` the places where a symbol is named without its sigil.
+themselves, `ordinary` those that mean nothing, and `hidden_names` the places where a symbol is named without its sigil.
 """
 
 import re
@@ -20,6 +20,7 @@ from irls.refactor.check_lines import with_checks
 from irls.refactor.editor import FunctionEditor
 from irls.refactor.hidden_names import Mention, mentions, symbol_operands
 from irls.refactor.numbering import NAMELESS, close_global_gaps, number_in_doubt
+from irls.refactor.ordinary import doubt
 from irls.refactor.reserved import gets_a_prefix, is_misread, is_unwritable, made_from, meaning
 from irls.refactor.result import Change, Refusal, checked
 from irls.text import Edit, Note
@@ -249,7 +250,7 @@ def rename_symbol(document: Document, module: Module, symbol: Symbol, typed: str
         change = change._replace(
             caveat="A few passes treat `@main` apart. Run the test to see whether it still passes."
         )
+    warning = "" if function else doubt(module, old, new)
     if new[0] == "@" and is_misread(bare(new), module.scope.definition(old)):
         warning = f"An ELF assembler cannot read the name `{new}`, so `llc` needs `-filetype=obj`."
-        change = change._replace(caveat=f"{change.caveat} {warning}".lstrip())
-    return checked(document, change)
+    return checked(document, change._replace(caveat=f"{change.caveat} {warning}".strip()))

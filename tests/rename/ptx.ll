@@ -1,3 +1,5 @@
+; RENAME @helper func_retval0 WARNS PTX has names
+; RENAME @helper result QUIET @result(
 ; RENAME @kernel kernel.new REFUSED In PTX
 ; RENAME @kernel kernel_new GIVES @kernel_new()
 ; RENAME @helper helper.new GIVES @helper.new()

@@ -2,6 +2,8 @@
 
     ; RENAME @old new REFUSED words of the reason
     ; RENAME @old new GIVES text of the result | more of it
+    ; RENAME @old new WARNS words of the warning
+    ; RENAME @old new QUIET text of the result
 
 A local is written `@function %old`. LLVM must accept every result.
 """
@@ -18,7 +20,7 @@ from irls.refactor.rename import rename_symbol
 from irls.refactor.result import Refusal
 from irls.text import apply_edits
 
-LINE = re.compile(r"(?m)^; RENAME (?:(@\S+) (?=%))?(\S+) (\S+) (REFUSED|GIVES) (.*)\n")
+LINE = re.compile(r"(?m)^; RENAME (?:(@\S+) (?=%))?(\S+) (\S+) (REFUSED|GIVES|WARNS|QUIET) (.*)\n")
 FILES = {file.stem: file.read_text("utf-8") for file in sorted(Path(__file__).parent.glob("*.ll"))}
 CASES = {
     f"{stem}: {order[2]} {order[3]}": (LINE.sub("", text), *order.groups())
@@ -30,24 +32,26 @@ CASES = {
 def renamed(text, function, old, new):
     document = Document.parse(text)
     [module] = document.modules
-    result = rename_symbol(document, module, Symbol(old, module.symbols.get(function)), new)
-    return result if isinstance(result, Refusal) else apply_edits(text, result.edits)
+    return rename_symbol(document, module, Symbol(old, module.symbols.get(function)), new)
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_outcome(name):
-    *request, outcome, expected = CASES[name]
-    result = renamed(*request)
+    text, *request, outcome, expected = CASES[name]
+    result = renamed(text, *request)
+    assert isinstance(result, Refusal) == (outcome == "REFUSED"), result
     if outcome == "REFUSED":
         assert expected in result.reason
+    elif outcome == "WARNS":
+        assert expected in result.caveat
     else:
-        assert isinstance(result, str), result
-        assert [part for part in expected.split(" | ") if part not in result] == []
+        assert [part for part in expected.split(" | ") if part not in apply_edits(text, result.edits)] == []
+        assert outcome == "GIVES" or not result.caveat
 
 
-@pytest.mark.parametrize("name", [name for name, case in CASES.items() if case[-2] == "GIVES"])
+@pytest.mark.parametrize("name", [name for name, case in CASES.items() if case[-2] != "REFUSED"])
 def test_llvm_accepts_the_result(name, tool):
-    text = renamed(*CASES[name][:-2])
+    text = apply_edits(CASES[name][0], renamed(*CASES[name][:-2]).edits)
     if "llvm23" in name:
         command = [tool("clang-23"), "-w", "-x", "ir", "-S", "-emit-llvm", "-o", "-", "-"]
     else:

@@ -6,6 +6,7 @@ The functions that other modules can call are what counts as used, or all functi
 from collections.abc import Iterator, Sequence
 
 from irls.analysis.motion.effects import is_debug
+from irls.assembly import Assembly
 from irls.document import Document, Module
 from irls.grammar.entity import Entity
 from irls.ir.cfg import reach
@@ -42,15 +43,16 @@ def _dead_code(document: Document, entity: Entity) -> Sequence[Edit]:
 def _roots(module: Module) -> Iterator[Entity]:
     exported = [each for each in module.functions if each.header and each.header.linkage not in _DISCARDABLE]
     yield from exported or module.functions
-    holders = (each for each in module.entities if each.kind in ("directive", "group") or " asm " in each.text)
-    strings = "".join(each.text for each in holders)
+    assembly = Assembly(module)
+    strings = "".join(each.text for each in module.entities if each.kind == "group")
     for entity in module.entities:
         is_special = entity.kind == "variable" and entity.name.startswith("@llvm.")
-        may_hide = entity.name[:1] == "@" and bare(entity.name) in strings
         if entity.kind in ("directive", "named_metadata") or is_special:
             yield entity
-        if may_hide and any(mentions(module, entity.name)):
-            yield entity
+        elif entity.name[:1] == "@":
+            name = entity.name
+            if assembly.naming(name) or (bare(name) in strings and any(mentions(module, name))):
+                yield entity
 
 
 def remove_unused(document: Document, module: Module) -> Change | Refusal:

@@ -36,6 +36,16 @@ define internal void @in_asm(ptr %p) {
   ret void
 }
 
+; FACT @built_3 %p align 1 -- by a word that LLVM completes
+define internal void @built_3(ptr %p) {
+  ret void
+}
+
+; FACT @__xray_CustomEvent %p align 1 -- a code generator calls it
+define internal void @__xray_CustomEvent(ptr %p) {
+  ret void
+}
+
 ; FACT @in_module_asm %p align 1 -- the module's assembly gives it another name
 define internal void @in_module_asm(ptr %p) {
   ret void
@@ -52,6 +62,9 @@ define void @caller() #0 {
   call void @__udivti3(ptr @buffer)
   call void @respelled(ptr @buffer)
   call void @in_asm(ptr @buffer)
+  call void @built_3(ptr @buffer)
+  call void @__xray_CustomEvent(ptr @buffer)
+  call void asm sideeffect "call built_${0:c}", "i"(i32 3)
   call void @in_module_asm(ptr @buffer)
   call void @on_entry(ptr @buffer)
   call void asm sideeffect "call\09_in_asm", ""()
