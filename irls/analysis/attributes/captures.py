@@ -8,7 +8,17 @@ from collections.abc import Callable, Collection
 
 from irls.analysis.memory.events import Event, fate_of
 from irls.analysis.memory.objects import Object
-from irls.analysis.solve.facts import EVERYTHING, PROVENANCE, READ, READ_PROVENANCE, READ_WRITE, REMADE, RET, Fate
+from irls.analysis.solve.facts import (
+    EVERYTHING,
+    PROVENANCE,
+    READ,
+    READ_PROVENANCE,
+    READ_WRITE,
+    REMADE,
+    RET,
+    UNSEEN,
+    Fate,
+)
 from irls.analysis.solve.rules import Rule
 from irls.ir.body import Body
 
@@ -43,6 +53,8 @@ def parameter_fate(parameter: Object, freeing: Collection[int], precedes: Callab
     captures, access, freed, hazards, stated = fate_of(parameter, parameter.events)
     hazards |= REMADE * any(event.rule is Rule.RESIZE for event in parameter.events)
     if captures & PROVENANCE:
+        # A written `captures(none)` may hide this from a caller, but the uses of the copy are still out of view.
+        hazards |= UNSEEN
         access |= READ_WRITE if captures & WRITE_PROVENANCE else READ
         freed = freed or escape_before_a_free(parameter, freeing, precedes) is not None
     return Fate(captures | (captures & EVERYTHING) << RET, access, freed, hazards, stated)

@@ -85,6 +85,18 @@ def _way_out(start: Object) -> tuple[Object, Event | None] | None:
     return None
 
 
+def _may_give_another(evaluation: Evaluation, index: int, made: list[Object]) -> bool:
+    """Whether a new object that the model has lost, as to a cache, may come in the place of one of `made`."""
+    model = evaluation.model
+    if not (outcome := model.calls.outcomes[index]).loses:
+        return False
+    results = model.objects(model.body.names[index] or "null")
+    if model.graph.world in results and any(each in results for each in made):
+        return True
+    callees = *outcome.targets.values(), *map(evaluation.callees.reachable.get, outcome.reached)
+    return any(callee and callee.transfer and callee.transfer.mixes for callee in callees)
+
+
 def _lifetime(evaluation: Evaluation, index: int, made: list[Object]) -> Lifetime:
     if evaluation.summary.opaque:
         return Lifetime(index, False, evaluation, made[0])
@@ -98,7 +110,7 @@ def _lifetime(evaluation: Evaluation, index: int, made: list[Object]) -> Lifetim
             return Lifetime(index, False, evaluation, *way)
         survival = Survival(index) if start.strays else evaluation.ownership.of_allocation(index, Until.EXIT)
         found = Lifetime(index, survival is None, evaluation, *way, survival)
-    return found
+    return found._replace(local=False) if found.local and _may_give_another(evaluation, index, made) else found
 
 
 def despite_jumps(summary: Summary, lifetime: Lifetime) -> Lifetime:

@@ -49,6 +49,8 @@ class Outcome:
     """Whether some of it is left to a caller, and so is unknown here."""
     unknown: bool = False
     """Whether it calls through a pointer that may lead anywhere."""
+    loses: bool = False
+    """As `Transfer.loses`, of any callee."""
     targets: dict[str, Callee] = field(default_factory=dict)
     """Of the instruction's own call."""
     reached: set[str] = field(default_factory=set)
@@ -123,6 +125,7 @@ class Calls:
         """Round a call cycle, loads and fresh objects are merged so that the transfers stop growing."""
         graph, at, nodes = self._graph, call.at, transfer.nodes
         self.add_effects(at, transfer.effects & call.behaviour.effects, transfer.memory & call.behaviour.memory)
+        self.outcomes[at].loses |= transfer.loses
         bound: list[Pointer | None] = [graph.anything, graph.nothing, *[None] * (len(nodes) - 2)]
         positions: dict[int, int] = {}
         for position, argument in enumerate(call.arguments):

@@ -162,7 +162,9 @@ def _characters(call: LibraryCall, position: int, fate: Fate) -> Pointer:
 
 
 def _allocate(call: LibraryCall) -> Object:
+    """By `new`, which a program may replace."""
     made = call.graph.make(Kind.HEAP, call.call.at)
+    made.kept = True
     call.reach(call.graph.pointer_to(made), Fate(0, WRITE, False), FROM_THERE_ON)
     return made
 

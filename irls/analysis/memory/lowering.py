@@ -3,6 +3,8 @@
 A pointer that meets an opcode with no rule here escapes, and a pointer that comes from one points into the world.
 """
 
+from collections.abc import Iterator
+
 from irls.analysis.control.flow import Flow
 from irls.analysis.memory import integers
 from irls.analysis.memory.accesses import Accesses
@@ -90,7 +92,7 @@ class Memory(Pointers):
             )
 
     def _keep_promises(self) -> None:
-        """A return writes undef for `initializes`, and frees for `allockind`, where the body does not."""
+        """A return writes for `initializes` and `writable`, and frees for `allockind`, where the body does not."""
         header = self.summary.header
         freed = sites.deallocated(header, self.summary.attributes)
         for position, (parameter, made) in enumerate(zip(header.parameters, self.parameters, strict=True)):
@@ -98,11 +100,11 @@ class Memory(Pointers):
                 self._on_return(made, Rule.DEALLOCATOR, Fate(0, WRITE, True, facts.DEALLOCATED))
             fills = FILLING & parameter.attributes.keys()
             if made and fills and not any(fate.access & WRITE for fate in self._fates(made)):
-                self._on_return(made, Rule.ACCESS, Fate(0, WRITE, False))
+                self._on_return(made, Rule.FILLED, Fate(0, WRITE, False))
 
-    def _fates(self, target: Object) -> list[Fate]:
+    def _fates(self, target: Object) -> Iterator[Fate]:
         self.graph.solve()
-        return [event.fate for event in self.graph.events if target in event.targets.places]
+        return (event.fate for event in self.graph.events if target in event.targets.places)
 
     def _on_return(self, target: Object, rule: Rule, fate: Fate) -> None:
         for index, instruction in enumerate(self.body.instructions):
@@ -128,7 +130,10 @@ class Memory(Pointers):
             self._phis.append((index, targets := graph.variable()))
             self.define(index, (targets, ZERO))
         elif op in _MERGES:
-            self.define(index, graph.union([self.pointer(args[slot]) for slot in slots]))
+            # A load of unset memory has no places, and `freeze` makes it an address that lies in no object.
+            self.define(
+                index, graph.union([self.pointer(args[at]) for at in slots] + [graph.nothing] * (op == "freeze"))
+            )
         elif op in ("extractvalue", "extractelement"):
             self.define(index, self.pointer(self.summary.places.member(instruction)))
         elif op == "icmp":
@@ -137,6 +142,8 @@ class Memory(Pointers):
             scalar = form.types[0].kind == "ptr"
             graph.flow(pointer := self.pointer(args[0]), graph.returned)
             graph.events.append(Event(index, Rule.RETURN, Fate(EVERYTHING << RET * scalar, 0, False), *pointer, 0))
+            if align := self.summary.header.result.get("align"):
+                graph.events.append(Event(index, Rule.DERIVED, Fate(0, 0, False, 0, align), *pointer))
         elif op == "ptrtoint":
             self._to_integer(index, name)
         elif op == "ptrtoaddr":

@@ -76,7 +76,15 @@ class Ownership:
         resized = any(event.rule is Rule.RESIZE or event.fate.is_remade for event in made.events)
         if not (made.escaped or made.shared or resized) or made not in memory.graph.returned.places:
             return False
-        return not memory.is_result(made) or self.of_allocation(made.at, Until.LOST) is not None
+        if not memory.is_result(made) or (made.escaped and self._holds_another(made)):
+            return True
+        return self.of_allocation(made.at, Until.LOST) is not None
+
+    def _holds_another(self, made: Object) -> bool:
+        """An object that has escaped has no cells to show that."""
+        others = (each for each in self._memory.graph.objects if each.kind is Kind.HEAP and each is not made)
+        stores = (event for each in others for event in each.events if event.rule is Rule.PUBLISHED)
+        return any(event.other and made in event.other[0].places for event in stores)
 
     def releases(self) -> tuple[Release, ...]:
         """What the function surely frees of its parameters, and of the pointers directly behind them."""
@@ -120,7 +128,7 @@ class Ownership:
                     return Survival(index)
                 holders = self._after(index, instruction, holders)
             else:
-                for target in self._taken(block, holders):
+                for target in self._taken(block, holders, until):
                     if until is Until.ANY_END and (block, target) in self._endless:
                         return Survival(body.blocks[block].stop - 1)
                     start, entering = self._enter(block, target, holders)
@@ -231,20 +239,25 @@ class Ownership:
 
     # Edges
 
-    def _taken(self, block: int, holders: Holders) -> list[int]:
+    def _taken(self, block: int, holders: Holders, until: Until) -> list[int]:
         """The object is neither null nor on the stack, where a short string keeps its characters."""
         targets, last = self._flow.successors[block], self._body.terminator(block)
         found = self._places.defining(last.args[0]) if last and last.op == "br" and len(targets) == 2 else None
         if found is None or found[1].op != "icmp" or found[1].form.predicate not in ("eq", "ne"):
             return targets
         for held, other in (found[1].args, found[1].args[::-1]):
-            place = self._places.place(other)
-            elsewhere = (other in NULLS and not self._memory.graph.null_is_address) or (
-                self._places.is_alloca(place.root) and not place.stride and not place.signed
-            )
-            if elsewhere and self._holds(held, holders):
+            is_null = other in NULLS and not self._memory.graph.null_is_address
+            if self._holds(held, holders) and (is_null or self._is_in_a_slot(other, until)):
                 return [targets[found[1].form.predicate == "eq"]]
         return targets
+
+    def _is_in_a_slot(self, address: Value, until: Until) -> bool:
+        """An object that moves to the stack may start at another slot's end, or take the bytes of a dead one."""
+        summary, (root, offset, stride, _) = self._memory.summary, self._places.place(address)
+        if not self._places.is_alloca(root) or stride or not 0 <= offset < summary.sizes[root]:
+            return False
+        lasts = root not in summary.markers and summary.is_permanent(self._body.defs[str(root)])
+        return lasts or until in (Until.EXIT, Until.LOST)
 
     def _enter(self, source: int, target: int, holders: Holders) -> tuple[int, Holders]:
         body, first, label = self._body, self._body.blocks[target].first, self._body.blocks[source].name

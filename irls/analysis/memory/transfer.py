@@ -113,6 +113,8 @@ class Transfer:
     effects: int = 0
     memory: int = 0
     null_is_address: bool = False
+    loses: bool = False
+    """Whether it, or a callee, makes an object that escapes and has no node."""
 
     @cached_property
     def _contents(self) -> tuple[int, tuple[object, ...]]:
@@ -129,6 +131,12 @@ class Transfer:
     def tables(self) -> tuple[Static, ...]:
         """The functions, and the tables of them, that it names."""
         return tuple([node.static for node in self.nodes if node.static and node.static.functions])
+
+    @cached_property
+    def mixes(self) -> bool:
+        """Whether it gives either a fresh object or a pointer into the world, as its result or in one cell."""
+        given = self.returned, *(stored for node in self.nodes for _, stored in node.cells)
+        return any({Kind.HEAP, Kind.WORLD} <= {self.nodes[number].kind for number, _ in each} for each in given)
 
     @cached_property
     def sources(self) -> tuple[int, ...]:
@@ -237,7 +245,7 @@ class Export:
                 if event.rule is Rule.RESIZE and event.other:
                     pending += [further for further in event.other[0].places if further not in pending]
 
-    def transfer(self, effects: int, memory: int, releases: tuple[Release, ...]) -> Transfer | None:
+    def transfer(self, effects: int, memory: int, releases: tuple[Release, ...], loses: bool) -> Transfer | None:
         if len(self.members) > MOST_NODES:
             return None
         groups: dict[tuple[Rule, tuple[int, ...]], None] = {}
@@ -245,7 +253,9 @@ class Export:
         if len(groups) > MOST_GROUPS:
             return None
         parts = self._parameters, tuple(nodes), self._returned, tuple(groups), self._calls, releases
-        return Transfer(*parts, effects, memory, self._graph.null_is_address)
+        made = (each for each in self._graph.objects if each.kind is Kind.HEAP)
+        loses = loses or any(each.escaped and each not in self._number for each in made)
+        return Transfer(*parts, effects, memory, self._graph.null_is_address, loses)
 
     def _world(self) -> Proxy:
         """It also takes what happens to the objects without a node, but for those that no caller could tell of."""

@@ -101,7 +101,8 @@ class Evaluation:
         """What a caller may rely on, if it may rely on this body."""
         if self.summary.opaque or self._clobbers:
             return Callee(self.behaviour)
-        transfer = self.export.transfer(self._own_effects, self._own_memory, Ownership(self.model).releases())
+        loses = any(outcome.loses for outcome in self.model.calls.outcomes.values())
+        transfer = self.export.transfer(self._own_effects, self._own_memory, Ownership(self.model).releases(), loses)
         return Callee(self.behaviour, transfer)
 
     @cached_property

@@ -30,6 +30,8 @@ class Rule(Enum):
     RESIZE = auto()
     DEALLOCATOR = auto()
     """The function's own `allockind` says that it frees it, though no instruction does."""
+    FILLED = auto()
+    """The parameter's own `initializes` or `writable` says that it is written, though no instruction does that."""
     MARKER = auto()
     ARGUMENT = auto()
     """It is given to a callee of which only the attributes count."""

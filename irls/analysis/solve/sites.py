@@ -135,11 +135,12 @@ def settle(written: Behaviour, deduced: Behaviour | None, traits: Traits) -> Beh
     escapes = facts.CAPTURES_ALL
     if not memory & WRITES_ALL and not effects & facts.UNWINDS and traits.result == "void":
         escapes = ADDRESS | ADDRESS << RET if effects & facts.HANGS else 0
-    settled = []
-    for captures, access, freed, hazards, stated in arguments:
+    # A body shows what becomes of its parameters, but not of variadic arguments.
+    settled, seen = [], len(arguments if traits.known else deduced.arguments if deduced else ())
+    for position, (captures, access, freed, hazards, stated) in enumerate(arguments):
         access = (access & memory >> facts.ARGUMENT | traits.added_memory >> facts.ARGUMENT) & READ_WRITE
         freed = bool(traits.added_effects & facts.FREES or (freed and effects & facts.FREES and access & facts.WRITE))
-        hazards |= 0 if deduced or traits.known else facts.UNSEEN
+        hazards |= facts.UNSEEN * (position >= seen)
         settled.append(Fate(captures & escapes, access, freed, hazards, stated))
     return Behaviour(effects, memory, tuple(settled))
 
