@@ -279,4 +279,5 @@ class Dependences:
     def _lasts(self, target: Object) -> bool:
         if target.kind is Kind.FRAME:
             return bool(target.name) and self.function.summary.is_permanent(target.at)
-        return target.kind in (Kind.PARAMETER, Kind.HEAP, Kind.GLOBAL)
+        # Only an allocation that is an object of its own: any other may be a part of a dynamic alloca.
+        return target.kind in (Kind.PARAMETER, Kind.GLOBAL) or (target.kind is Kind.HEAP and not target.kept)
