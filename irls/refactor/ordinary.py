@@ -13,13 +13,17 @@ from irls.document import Module
 from irls.ir.definitions import GlobalValue
 from irls.ir.symbols import stems
 from irls.ir.values import bare, is_numbered
-from irls.refactor.reserved import gets_a_prefix
+from irls.refactor.reserved import gets_a_prefix, is_misread
 
 _WORD = r"(?!.*__)[^\W_][\w -]*"
 _MANGLED = r"_Z[\w$]+|_R[A-Z]\w+|_ZN[\w$.]+E|\?[\w?$@<>-]+"
 _SYMBOL = re.compile(rf"(?:{_WORD}|{_MANGLED})(?:\.[0-9]+)*")
 """LLVM itself adds a number to make a name unique."""
-_PRIVATE, _ENDING = re.compile(r"[\w. -]+"), re.compile(rf"\.{_WORD}")
+_ENDING = re.compile(rf"\.{_WORD}")
+_PRIVATE = re.compile(r"(?!.*(?:[A-Z][0-9]|[0-9]_[0-9]))[\w. -]+")
+"""A private symbol has the prefix of a code generator's labels, which are numbered: `BB0_8`, `0_0_set_3`."""
+_MARKS_REGISTERS = re.compile(r"$|x86_64|amd64|i[3-9]86|wasm|nvptx|riscv|mips|powerpc|ppc|sparc|s390x|.*-apple-")
+"""Targets whose assembly tells a register from a symbol, by a sign on either or by its place. Or no target at all."""
 _IN_PTX = re.compile(r".*[0-9]|[A-Z_]+")
 """PTX declares `param0`, `func_retval0` and `WARP_SZ` among the program's names."""
 _OFFLOADING = ("@__kmpc_", "@__tgt_", "@omp_")
@@ -43,6 +47,8 @@ def _symbol_doubts(module: Module, old: str, new: str) -> Iterator[str]:
         yield f"`{new}` is not a plain word, and a code generator may make or look up a symbol that is spelled so."
     if module.scope.triple.startswith("nvptx") and _IN_PTX.fullmatch(bare(new)):
         yield f"PTX has names of its own that look like `{new}`, and one may hide it."
+    if not _MARKS_REGISTERS.match(module.scope.triple) and is_misread(bare(new), definition, bare_registers=True):
+        yield f"This target's assembler may read `{new}` as a register or an operator. `llc -filetype=obj` does not."
     headers = (each.definition for each in module.functions if "gc" in each.text)
     if any(isinstance(header, GlobalValue) and "gc" in header.words for header in headers):
         yield "This module has a garbage collector, whose strategy may make or look up symbols of any name."

@@ -33,6 +33,7 @@ _OF_A_TARGET = re.compile(r"[.$][A-Za-z_]\w*")
 """How each target's own sections, tables and markers start: `.toc`, `.ARM.exidx`, `$cppxdata$f`. No list has all."""
 _OPERAND_WORDS = re.compile(
     r"[a-z]{2}|[a-z]{1,4}[0-9]+[a-z]{0,2}(?:\.\w+)?|[re](?:[a-d]x|[sd]i|[sbi]p|iz)|(?:[sd]i|[sb]p)l|[wx]zr|[ws]sp|zero"
+    r"|nzcv|ffr|fpmr|s|skb|goto"
     r"|[er]?flags?|dirflag|[a-z]{1,3}(?:sr|cr)|and|xor|not|mod|sh[lr]|ls[lr]|ror|rrx|offset|\$.*",
     re.IGNORECASE,
 )

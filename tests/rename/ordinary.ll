@@ -19,6 +19,11 @@
 ; RENAME @__unheard_of helper WARNS set aside
 ; RENAME @__cxx_global_var_init start QUIET @start()
 ; RENAME @.str .str.greeting QUIET @.str.greeting =
+; RENAME @.str table2 QUIET @table2 =
+; RENAME @.str BB0_8 WARNS not a plain word
+; RENAME @.str 0_0_set_3 WARNS not a plain word
+; RENAME @f BB0_8 QUIET @BB0_8()
+; RENAME @f sp QUIET @sp()
 ; RENAME @.str text$1 WARNS not a plain word
 ; RENAME $group others QUIET $others =
 ; RENAME $group a.b WARNS not a plain word
