@@ -17,6 +17,9 @@ from irls.ir.scope import Lookup
 from irls.ir.values import bare, canonical, is_numbered
 from irls.text import Span
 
+NAMELESS = '@""'
+"""LLVM gives each global that is written so the next number."""
+NUMBERED_GLOBAL = re.compile(r"@[0-9]")
 _WRITTEN = re.compile(
     rf"""(?=[%@$!#^";/bu])(?:
         (?P<name>[%@]{NAME}|{NODE_NUMBER}|[#^][0-9]++|(?<![-\w$.])\${NAME}(?!:))
@@ -109,6 +112,22 @@ def _implied_comdat(entity: Entity) -> Occurrence | None:
     return Occurrence(Symbol("$" + entity.name[1:]), entity, tokens[0].start, tokens[0].end)
 
 
+def numbered_globals(module: Module) -> dict[str, Entity]:
+    """In the order of the text, each by the name that its uses have."""
+    found, number = {}, 0
+    for entity in module.entities:
+        if entity.name == NAMELESS or NUMBERED_GLOBAL.match(entity.name):
+            number = number if entity.name == NAMELESS else int(entity.name[1:20])
+            found[f"@{number}"] = entity
+            number += 1
+    return found
+
+
+def _global_named(module: Module, name: str) -> Entity | None:
+    """A function that is written `@""` has its blocks taken by its number."""
+    return module.find(name) or (numbered_globals(module).get(name) if NAMELESS in module.symbols else None)
+
+
 def written_names(
     module: Module, entity: Entity, span: Span | None = None, only: str | None = None
 ) -> Iterator[Occurrence]:
@@ -122,7 +141,7 @@ def written_names(
                 continue
             owner = None
             if group == "block":
-                owner = module.find(canonical(match["function"])) or entity
+                owner = _global_named(module, canonical(match["function"])) or entity
             elif name[0] == "%" and not names_type(module.scope, entity, name, match.start()):
                 owner = entity
             yield Occurrence(Symbol(name, owner), entity, *match.span(group))
@@ -186,6 +205,10 @@ def block_addresses(module: Module, besides: Entity | None = None) -> set[tuple[
     takers = (entity for entity in module.address_takers if entity is not besides)
     matches = (match for entity in takers for match in _WRITTEN.finditer(entity.text))
     return {(canonical(m["function"]), canonical(m["block"])) for m in matches if m[0].startswith("blockaddress")}
+
+
+def addressed_labels(module: Module, function: Entity, besides: Entity | None = None) -> set[str]:
+    return {label for owner, label in block_addresses(module, besides) if _global_named(module, owner) is function}
 
 
 def _may_hold(text: str, name: str) -> bool:

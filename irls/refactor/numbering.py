@@ -8,13 +8,10 @@ from irls.document import Document, Module
 from irls.grammar import lexer
 from irls.grammar.entity import Entity
 from irls.ir.values import is_numbered
-from irls.names import written_names
+from irls.names import NUMBERED_GLOBAL, numbered_globals, written_names
 from irls.refactor.result import Refusal
 from irls.text import Edit, Note, Span
 
-NAMELESS = '@""'
-"""LLVM gives each global that is written so the next number."""
-_NUMBERED_GLOBAL = re.compile(r"@[0-9]")
 _RESULT = re.compile(rf"%{lexer.NAME}")
 
 
@@ -77,17 +74,6 @@ def number_in_doubt(document: Document, entity: Entity) -> Refusal | None:
     return None
 
 
-def numbered_globals(module: Module) -> dict[str, Entity]:
-    """In the order of the text, each by the name that its uses have."""
-    found, number = {}, 0
-    for entity in module.entities:
-        if entity.name == NAMELESS or _NUMBERED_GLOBAL.match(entity.name):
-            number = number if entity.name == NAMELESS else int(entity.name[1:20])
-            found[f"@{number}"] = entity
-            number += 1
-    return found
-
-
 def close_global_gaps(document: Document, module: Module, leaving: Collection[Entity]) -> list[Edit] | Refusal:
     """Renumbers the other globals, once those that are `leaving` have no number any more."""
     numbered = numbered_globals(module)
@@ -96,10 +82,10 @@ def close_global_gaps(document: Document, module: Module, leaving: Collection[En
     edits = []
     for entity in module.entities if mapping and len(staying) < len(numbered) else ():
         start = document.start_of(entity)
-        for (name, _), _, first, last in written_names(module, entity) if _NUMBERED_GLOBAL.search(entity.text) else ():
+        for (name, _), _, first, last in written_names(module, entity) if NUMBERED_GLOBAL.search(entity.text) else ():
             if name in mapping:
                 edits.append(Edit(start + first, start + last, mapping[name]))
-            elif _NUMBERED_GLOBAL.match(name) and name not in numbered:
+            elif NUMBERED_GLOBAL.match(name) and name not in numbered:
                 note = Note("Used here", start + first, start + last)
                 return Refusal(f"`{name}` is not defined, and could come to mean another global.", (note,))
     return edits

@@ -15,11 +15,11 @@ from irls.grammar.lexer import METADATA_NAME, SKIP, scan
 from irls.ir.definitions import Definition, GlobalValue, Variable
 from irls.ir.dialect import dialect_of
 from irls.ir.values import bare, canonical, is_numbered, spell_name, unquote
-from irls.names import Occurrence, Symbol, block_addresses, definition_of, occurrences
+from irls.names import NAMELESS, Occurrence, Symbol, addressed_labels, block_addresses, definition_of, occurrences
 from irls.refactor.check_lines import with_checks
 from irls.refactor.editor import FunctionEditor
 from irls.refactor.hidden_names import Mention, mentions, symbol_operands
-from irls.refactor.numbering import NAMELESS, close_global_gaps, number_in_doubt
+from irls.refactor.numbering import close_global_gaps, number_in_doubt
 from irls.refactor.ordinary import doubt
 from irls.refactor.reserved import gets_a_prefix, is_misread, is_unwritable, made_from, meaning
 from irls.refactor.result import Change, Refusal, checked
@@ -109,7 +109,7 @@ def _local(document: Document, module: Module, function: Entity, old: str, new: 
         if function.header is None or number_in_doubt(document, function):
             reason = "has a number that is undefined or defined twice, so it cannot be renumbered"
             return Refusal(f"`{function.name}` {reason}.")
-        if _mixes_addresses(module, old, {label for owner, label in block_addresses(module) if owner == function.name}):
+        if _mixes_addresses(module, old, addressed_labels(module, function)):
             return Refusal("Older LLVMs mix up named and numbered labels in `blockaddress`. Name all values at once.")
     editor = FunctionEditor(document, function)
     editor.rename(old, new)

@@ -9,7 +9,7 @@ from irls.grammar.entity import Entity
 from irls.ir.definitions import Variable
 from irls.ir.values import leaves
 from irls.ir.words import LINKAGES
-from irls.names import block_addresses
+from irls.names import addressed_labels
 from irls.refactor.cut import comments
 from irls.refactor.cut.demands import recovered_frames
 from irls.refactor.cut.result import absolute, refusal_at
@@ -60,7 +60,7 @@ def delete_body(document: Document, entity: Entity) -> Change | Refusal:
     module = document.module_of(entity)
     if alias := next((each for each in module.entities if entity.name in aliased(each)), None):
         return Refusal(f"`{alias.name}` stands for `{entity.name}`, which must therefore have a body.")
-    if any(owner == entity.name for owner, _ in block_addresses(module, besides=entity)):
+    if addressed_labels(module, entity, besides=entity):
         return Refusal(f"A `blockaddress` elsewhere names a block of `{entity.name}`.")
     for name, user, index in recovered_frames(module.entities):
         if name == entity.name and user is not entity:

@@ -7,9 +7,9 @@ from irls.document import Document, Module
 from irls.grammar import lexer
 from irls.grammar.entity import Entity
 from irls.ir.definitions import GlobalValue
-from irls.names import written_names
+from irls.names import numbered_globals, written_names
 from irls.refactor.cut import comments
-from irls.refactor.numbering import close_global_gaps, numbered_globals
+from irls.refactor.numbering import close_global_gaps
 from irls.refactor.result import Refusal
 from irls.refactor.statements import outermost_edits, without_lines
 from irls.text import Edit, Span

@@ -6,7 +6,7 @@ from irls.document import Document
 from irls.grammar.entity import Entity
 from irls.ir.cfg import reach
 from irls.ir.types import TOKEN
-from irls.names import block_addresses
+from irls.names import addressed_labels
 from irls.refactor.cut import demands
 from irls.refactor.cut.result import refusal_at
 from irls.refactor.editor import FunctionEditor, NewStatement
@@ -25,7 +25,7 @@ class Removal:
         self._gone: set[int] = set()
         self._orphans: set[str] = set()
         """The values whose uses get something else."""
-        self._addressed = {label for owner, label in block_addresses(self.editor.module) if owner == entity.name}
+        self._addressed = addressed_labels(self.editor.module, entity)
 
     def orphan(self, name: str | None) -> None:
         self._orphans.update([name] if name else ())
