@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from uuid import UUID, uuid4
 
 from irls import verify
+from irls.analysis.solve.parts import parts_of
 from irls.document import Document, Module
 from irls.grammar.entity import Entity
 from irls.ir.body import Body
@@ -141,7 +142,9 @@ def _batches(document: Document, loose: Collection[str]) -> Iterator[_Batch]:
         code = [(at, each) for at, each in enumerate(module.entities) if each.kind != "metadata"]
         core = [at for at, each in code if each.is_unread and each.name not in loose]
         yield from (_Batch(number, run) for run in _runs(module, core))
-        yield from (_Batch(number, run, True) for run in _runs(module, [at for at, each in code if each.name in loose]))
+        places = {each.name: at for at, each in code if each.name in loose}
+        order = [places[name] for name in parts_of(module).callees_first() if name in places] if places else []
+        yield from (_Batch(number, run, True) for run in _runs(module, order))
 
 
 def is_repaid(document: Document) -> bool:

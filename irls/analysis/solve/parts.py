@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from irls.document import Module
 from irls.grammar.entity import Entity
+from irls.ir.cfg import components_from
 from irls.lazy import cached_property
 
 _REPLACEABLE = re.compile(r"\s*+define\s++(?:(?:linkonce|weak)(?:_odr)?|available_externally)\s")
@@ -47,6 +48,12 @@ class Parts:
                     found.add(user.name)
                     pending.append(user.name)
         return found
+
+    def callees_first(self) -> list[str]:
+        """The functions and variables, each after those that it names, as far as cycles allow."""
+        named = {each.name: each.globals.named for each in self._entities if each.kind in ("function", "variable")}
+        cycles = components_from(named, lambda name: sorted(named.keys() & named[name]), ())
+        return [name for members, _ in cycles for name in members]
 
     @cached_property
     def loose(self) -> dict[str, int]:
