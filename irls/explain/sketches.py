@@ -12,16 +12,17 @@ _TOKEN = re.compile(
 )
 _VALUE = re.compile(r"n?\d+E")
 _TYPE = re.compile(r"S[0-9A-Z]*_|(?:St)?(\d{1,9})|(N)")
-_PART = re.compile(r"(?P<tag>B)?L?(?P<length>\d{1,9})|(?P<member>[CD]\d)|(?P<code>[Sa-z][a-zA-Z])|(?P<group>I|Ul)")
-_START = re.compile(r"_?_Z(?P<table>T[VIST])?(?P<local>Z*)")
+_PART = re.compile(r"(?P<tag>B)?L?(?P<length>\d{1,9})|(?P<member>[CD]\d)|(?P<code>cvb|[Sa-z][a-zA-Z])|(?P<group>I|Ul)")
+_START = re.compile(r"_?_Z(?:(?P<table>T[VISThv]|GV)(?:(?<=[hv])[n\d_]++)?)?(?P<local>Z*)")
 _NESTED = re.compile(r"N[rVK]*[RO]?")
 _LAMBDA_NUMBER = re.compile(r"\d*_")
 _RUST = re.compile(r"17h[0-9a-f]{16}E")
 _TABLES = {None: "", "TV": "vtable for ", "TI": "typeinfo for ", "TS": "typeinfo name for ", "TT": "VTT for "}
+_TABLES |= {"GV": "guard variable for ", "Th": "non-virtual thunk to ", "Tv": "virtual thunk to "}
 _OPERATORS = """aS = pl + mi - ml * dv / rm % an & or | eo ^ pL += mI -= mL *= dV /= ls << rs >> eq == ne != lt < gt >
     le <= ge >= nt ! aa && oo || pp ++ mm -- pt -> cl () ix [] de * ad & ng - co ~ aN &= oR |=""".split()
 _CODES = {code: f"operator{sign}" for code, sign in zip(_OPERATORS[::2], _OPERATORS[1::2], strict=True)}
-_CODES |= {"St": "std", "Sa": "std::allocator", "So": "std::ostream", "Si": "std::istream"}
+_CODES |= {"St": "std", "Sa": "std::allocator", "So": "std::ostream", "Si": "std::istream", "cvb": "operator bool"}
 _CODES |= {"nw": "operator new", "na": "operator new[]", "dl": "operator delete", "da": "operator delete[]"}
 _KEY_LENGTH, _MOST_KEYS, _MOST_RECENT = 12, 2000, 16
 _passed: dict[str, tuple[str, ...]] = {}
@@ -29,7 +30,7 @@ _passed: dict[str, tuple[str, ...]] = {}
 
 
 class _GiveUp(Exception):
-    """With the name so far, where only a template's arguments could not be passed."""
+    """At something that the sketch has no rule for."""
 
 
 def _match(pattern: re.Pattern[str], mangled: str, at: int) -> re.Match[str]:
@@ -75,11 +76,11 @@ def _pass(mangled: str, at: int) -> int:
     return at
 
 
-def _name(mangled: str, at: int) -> tuple[list[str], int]:
-    parts: list[str] = []
-    nested = _NESTED.match(mangled, at)
+def _name(mangled: str, at: int, parts: list[str]) -> int:
+    """Adds to `parts`, and gives the position after the name."""
+    nested, outer = _NESTED.match(mangled, at), len(parts)
     at = nested.end() if nested else at
-    while mangled[at : at + 1] != "E" if nested else parts in ([], ["std"]) or mangled[at : at + 1] in ("I", "B"):
+    while mangled[at] != "E" if nested else parts[outer:] in ([], ["std"]) or mangled[at : at + 1] in ("I", "B"):
         part = _match(_PART, mangled, at)
         at = part.end()
         if part["length"]:
@@ -88,34 +89,32 @@ def _name(mangled: str, at: int) -> tuple[list[str], int]:
         elif part["code"] in _CODES:
             parts += _CODES[part["code"]].split("::")
         elif part["group"] == "Ul":
-            parts, at = [*parts, "{lambda}"], _match(_LAMBDA_NUMBER, mangled, _close(mangled, at)).end()
+            parts.append("{lambda}")
+            at = _match(_LAMBDA_NUMBER, mangled, _close(mangled, at)).end()
         elif part["group"] and parts:
             parts[-1] += "<…>"
-            try:
-                at = _close(mangled, at)
-            except _GiveUp:
-                raise _GiveUp("::".join(parts) + "…") from None
+            at = _close(mangled, at)
         elif part["member"] and parts:
             parts.append("~" * (part["member"][0] == "D") + parts[-1].removesuffix("<…>"))
         else:
             raise _GiveUp
-    return parts, at + bool(nested)
+    return at + bool(nested)
 
 
 def sketch(mangled: str) -> str | None:
-    """Such as `std::vector<…>::push_back(…)`. None for any name that it cannot read."""
+    """Such as `std::vector<…>::push_back(…)`. With a last `…` where it stops past some arguments, else None."""
     if (start := _START.match(mangled)) is None or _RUST.search(mangled, len(mangled) - 60):
         return None
+    parts: list[str] = []
     try:
-        parts, at = _name(mangled, start.end())
+        at = _name(mangled, start.end(), parts)
         for _ in start["local"]:
             parts[-1] += "(…)"
-            inner, at = _name(mangled, _close(mangled, at))
-            parts += inner
-    except _GiveUp as stop:
-        return _TABLES[start["table"]] + str(stop) if stop.args and not start["local"] else None
+            at = _name(mangled, _close(mangled, at), parts)
+    except _GiveUp:
+        return _TABLES[start["table"]] + "::".join(parts) + "…" if "…" in "".join(parts) else None
     except IndexError:
         return None
     rest = mangled[at:].partition(".")[0]
-    parameters = "" if start["table"] or rest[:1] in ("", "_") else "()" if rest == "v" else "(…)"
+    parameters = "" if rest[:1] in ("", "_") else "()" if rest == "v" else "(…)"
     return _TABLES[start["table"]] + "::".join(parts) + parameters if parts and at <= len(mangled) else None

@@ -43,7 +43,9 @@ HEADING = re.compile(rf"\ufeff?({_HEADING})")
 SPLIT_HEADING = re.compile(rf"\ufeff?{_SPLIT_HEADING}")
 
 # Metadata is cut before every hundredth node: a rule that looks only at the line keeps re-splitting local.
-_CUT_BEFORE = rf"(?=[ \t]*+(?:{_ANY_START}|!(?:\d*0)?0{SKIP}=)|{_HEADING})"
+# `_NO_CUT` only saves time on the commonest lines.
+_NO_CUT = r"  (?:%[\w.]++ = (?!type)[a-z]|br |call |store | ++#)|![0-9]*+(?<=[1-9])"
+_CUT_BEFORE = rf"(?!{_NO_CUT})(?=[ \t]*+(?:{_ANY_START}|!(?:\d*0)?0{SKIP}=)|{_HEADING})"
 _CUT, _CUT_WITH_CR = re.compile(rf"\n{_CUT_BEFORE}"), re.compile(rf"[\r\n]{_CUT_BEFORE}")
 _ENTITY = re.compile(
     rf'"[^"\r\n]*+"|{COMMENT}|(?<![-a-zA-Z$._%@!#])(?<![%@][0-9])(?:'
@@ -52,7 +54,7 @@ _ENTITY = re.compile(
 )
 _AFTER_BRACE = re.compile(rf"\}}(?:[ \t]*+(?:/\*|{_ANY_START})|{SKIP}{_NODE})")
 _FUNCTION = re.compile(rf"[ \t]*+{_STARTS['function']}")
-_COMDAT = re.compile(rf"\${_NAME} = comdat any\s*+")
+_COMDAT = re.compile(rf"(\${_NAME}) = comdat any\s*+")
 _FUNCTION_NAME = re.compile(rf'(?:[^@";/]++|"[^"\r\n]*+"|{COMMENT})*+(@{_NAME})')
 _LINE_NODE = re.compile(r"\n!\d++ = ")
 _STRING = re.compile(r'"[^"\r\n]*+"')
@@ -144,25 +146,25 @@ def _is_only_metadata(text: str) -> bool:
     return code.count("=") == len(_LINE_NODE.findall(code)) + 1 and not any(mark in code for mark in marks)
 
 
+def _entities(text: str) -> tuple[Entity, ...]:
+    if comdat := _COMDAT.fullmatch(text):
+        return (Entity("comdat", canonical(comdat[1]), comdat.span(1), text),)
+    if _FUNCTION.match(text) and not _AFTER_BRACE.search(text):
+        return (_entity("function", text),)
+    if _is_only_metadata(text):
+        return (_entity("metadata", text),)
+    starts: list[tuple[int, Kind]] = []
+    for match in _ENTITY.finditer(text):
+        kind: Kind | None = match.lastgroup  # type: ignore[assignment]
+        if kind and not (kind == "metadata" and starts and starts[-1][1] == kind):
+            starts.append((match.start(), kind))
+    if not starts or text[: starts[0][0]].strip():
+        starts.insert(0, (0, "text"))
+    bounds = pairwise([0, *(start for start, _ in starts[1:]), len(text)])
+    return tuple([_entity(kind, text[a:b]) for (_, kind), (a, b) in zip(starts, bounds, strict=True)])
+
+
 def read_chunk(text: str, *, headed: bool = True) -> Chunk:
     """Without `headed`, a first line that looks like a heading is none."""
-    heading = HEADING.match(text) if headed else None
-    rest = text[heading.end() :] if heading else text
-    starts: list[tuple[int, Kind]]
-    if _FUNCTION.match(rest) and not _AFTER_BRACE.search(rest):
-        starts = [(0, "function")]
-    elif _COMDAT.fullmatch(rest):
-        starts = [(0, "comdat")]
-    elif _is_only_metadata(rest):
-        starts = [(0, "metadata")]
-    else:
-        starts = []
-        for match in _ENTITY.finditer(rest):
-            kind: Kind | None = match.lastgroup  # type: ignore[assignment]
-            if kind and not (kind == "metadata" and starts and starts[-1][1] == kind):
-                starts.append((match.start(), kind))
-        if not starts or rest[: starts[0][0]].strip():
-            starts.insert(0, (0, "text"))
-    bounds = pairwise([0, *(start for start, _ in starts[1:]), len(rest)])
-    entities = tuple(_entity(kind, rest[a:b]) for (_, kind), (a, b) in zip(starts, bounds, strict=True))
-    return Chunk(text, heading[0] if heading else "", entities)
+    heading = found[0] if headed and (found := HEADING.match(text)) else ""
+    return Chunk(text, heading, _entities(text[len(heading) :]))

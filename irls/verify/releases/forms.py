@@ -169,11 +169,12 @@ def disputed_floats(_: Lookup, entity: Entity) -> list[Problem]:
 
     A constant has the last floating-point type that its statement has named.
     """
+    if not (named := [name for name in floats.FORMATS if name in entity.text]):
+        return []
     lines = (
         (entity.text.rfind("\n", 0, each.start()) + 1, each.end()) for each in _MAY_HAVE_LITERAL.finditer(entity.text)
     )
     literals = {literal for line in lines for literal in _DOUBTFUL_LITERAL.findall(entity.text, *line)}
-    named = [name for name in floats.FORMATS if name in entity.text] if literals else ()
     if not any(_is_disputed(literal, name) for literal in literals for name in named):
         return []
     problems, type_name = [], ""
