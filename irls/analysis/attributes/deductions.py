@@ -184,7 +184,7 @@ def deduce_at_calls(summary: Summary, values: Values, aligned: frozenset[tuple[s
         for slot, attributes in enumerate(site.parameters):
             if form.types[slot].kind == "ptr" and not by_copy(attributes) and slot != site.frees:
                 said = max(attributes.get("align", 1), theirs.get((site.target or "", slot), 1))
-                if said < (align := values.alignment(args[slot], index)) < MAX_ALIGN:
+                if said < (align := values.alignment(args[slot], index, said)) < MAX_ALIGN:
                     replaces = _present(form.call.parameters[slot], "align")
                     found.append(Deduction((index, slot), "align", ALIGN.spell(align), replaces))
     return found
@@ -197,7 +197,7 @@ def raisable(summary: Summary, values: Values) -> list[tuple[int, int]]:
         op, _, _, args, _ = instructions[index]
         wanted = op in ("load", "store") and values.flow.live[index]
         at = None if index in summary.places.slots else index
-        if wanted and stated < (align := values.alignment(args[ADDRESS_SLOT[op]], at)) < MAX_ALIGN:
+        if wanted and stated < (align := values.alignment(args[ADDRESS_SLOT[op]], at, stated)) < MAX_ALIGN:
             found.append((index, align))
     return found
 

@@ -19,7 +19,7 @@ from irls.analysis.memory.places import NULLS, low_bit
 from irls.analysis.solve.libcalls import MEMORY_INTRINSICS
 from irls.analysis.solve.sites import Site
 from irls.analysis.solve.summary import Summary
-from irls.ir.instructions import ADDRESS_SLOT, Instruction, accessed_type
+from irls.ir.instructions import ADDRESS_SLOT, Form, Instruction, accessed_type
 from irls.ir.values import Value, is_local
 from irls.lazy import cached_property
 
@@ -54,6 +54,9 @@ class Needs:
         self._callees: Mapping[str | None, tuple[Known, ...]] = dict(zip(summary.targets, callees, strict=True))
         self._proofs: dict[tuple[Fact, Value], list[Proof]] = {}
         self._of_root: dict[Value, tuple[Known, list[tuple[Known, int]]]] = {}
+        self._of_form: dict[Form, Known] = {}
+        self._of_site: dict[tuple[int, int | None], list[tuple[int, Known]]] = {}
+        self._most_aligned: dict[Value, int] = {}
         self.early: dict[Value, list[tuple[Known, int]]] = {}
         """For a parameter, the demands that may be met before anything can keep control from going on."""
         parameters = summary.header.parameters
@@ -70,43 +73,50 @@ class Needs:
         instructions, live, slots = self.summary.body.instructions, self.flow.live, self.summary.places.slots
         return [at for at in range(first, stop) if instructions[at][0] in _USES and live[at] and at not in slots]
 
-    def _demands(self, index: int) -> Iterator[tuple[Value, Known]]:
+    def _demands(self, index: int) -> list[tuple[Value, Known]]:
         summary, instruction = self.summary, self.summary.body.instructions[index]
         op, _, form, args, _ = instruction
         if op in ADDRESS_SLOT:
-            slot = ADDRESS_SLOT[op]
-            # A volatile access may use an address that is no memory, null included.
-            size = None if "volatile" in form.flags else summary.shapes[accessed_type(form)].size
-            yield args[slot], _accessed(size, summary.accesses[index], summary.null_is_address_in(form.types[slot]))
-        elif form.call:
-            yield from self._of_call(summary.sites[index], instruction)
-        elif op == "ret":
-            if args and (need := written(summary.header.result, summary.null_is_address_in(form.types[0]))).noundef:
-                yield args[0], need
-        elif instruction.condition is not None:
-            yield args[0], DEFINED
+            if (need := self._of_form.get(form)) is None:
+                # A volatile access may use an address that is no memory, null included.
+                size = None if "volatile" in form.flags else summary.shapes[accessed_type(form)].size
+                null_is_address = summary.null_is_address_in(form.types[ADDRESS_SLOT[op]])
+                need = self._of_form[form] = _accessed(size, summary.accesses[index], null_is_address)
+            return [(args[ADDRESS_SLOT[op]], need)]
+        if form.call:
+            return self._of_call(summary.sites[index], instruction)
+        if op == "ret" and args:
+            need = written(summary.header.result, summary.null_is_address_in(form.types[0]))
+            return [(args[0], need)] * need.noundef
+        return [] if instruction.condition is None else [(args[0], DEFINED)]
 
-    def _of_call(self, site: Site, call: Instruction) -> Iterator[tuple[Value, Known]]:
-        summary, (_, _, form, args, _) = self.summary, call
-        needs, count = self._callees.get(site.target, ()), len(site.parameters)
+    def _of_call(self, site: Site, call: Instruction) -> list[tuple[Value, Known]]:
+        (_, _, form, args, _), count = call, len(site.parameters)
         transfers = site.intrinsic in MEMORY_INTRINSICS and len(args) > 3
         copies = self.flow.constants.of(args[2], form.types[2]) if transfers else None
+        if (needs := self._of_site.get(key := (id(site), copies))) is None:
+            needs = self._of_site[key] = list(self._of_arguments(site, form, copies))
+        found = [(args[slot], need) for slot, need in needs if form.types[slot].kind == "ptr" or is_local(args[slot])]
+        if not site.target and is_local(args[count]) and "?" not in site.attributes:
+            may_be_null = self.summary.null_is_address_in(form.types[count])
+            found.append((args[count], DEFINED if may_be_null else join(DEFINED, NOT_NULL)))
+        return [*found, *self._assumed(call)] if site.intrinsic == "assume" else found
+
+    def _of_arguments(self, site: Site, form: Form, copies: int | None) -> Iterator[tuple[int, Known]]:
+        """By slot. `copies` is the length that a memory intrinsic is given."""
+        needs = self._callees.get(site.target, ())
         for slot, attributes in enumerate(site.parameters):
-            need, is_pointer = needs[slot] if slot < len(needs) else NOTHING, form.types[slot].kind == "ptr"
-            if not is_pointer:
-                if ("noundef" in attributes or need.noundef) and is_local(args[slot]):
-                    yield args[slot], DEFINED
+            need = needs[slot] if slot < len(needs) else NOTHING
+            if form.types[slot].kind != "ptr":
+                if "noundef" in attributes or need.noundef:
+                    yield slot, DEFINED
             elif not by_copy(attributes):
-                null_is_address = summary.null_is_address_in(form.types[slot], site)
+                null_is_address = self.summary.null_is_address_in(form.types[slot], site)
                 need = _accessed(None if site.volatile else copies, 1, null_is_address) if copies else need
                 if (own := written(attributes, null_is_address)).noundef or need.noundef:
-                    yield args[slot], join(need, own)
+                    yield slot, join(need, own)
                 elif need != NOTHING:
-                    yield args[slot], need
-        if is_local(args[count]) and "?" not in site.attributes:
-            yield args[count], DEFINED if summary.null_is_address_in(form.types[count]) else join(DEFINED, NOT_NULL)
-        if site.intrinsic == "assume":
-            yield from self._assumed(call)
+                    yield slot, need
 
     def _assumed(self, call: Instruction) -> Iterator[tuple[Value, Known]]:
         _, _, form, args, _ = call
@@ -181,6 +191,12 @@ class Needs:
         for index in self._using(0, len(self.summary.body.instructions)):
             for value, demand in self._demands(index):
                 found.setdefault(root(value), []).append((value, demand, index))
+        return found
+
+    def most_aligned(self, root: Value) -> int:
+        """No use of the root proves more alignment."""
+        if (found := self._most_aligned.get(root)) is None:
+            found = self._most_aligned[root] = max([1, *[demand.align for _, demand, _ in self._uses.get(root, ())]])
         return found
 
     def demands(self, root: Value) -> tuple[Known, list[tuple[Known, int]]]:

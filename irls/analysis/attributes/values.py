@@ -86,17 +86,18 @@ class Values:
                 self._solve(root)
         return self._through(value, at, into, self._roots)
 
-    def alignment(self, value: Value, at: int | None = None) -> int:
-        """The same as `of` gives, without the work on the other facts."""
+    def alignment(self, value: Value, at: int | None = None, above: int = 0) -> int:
+        """The same as `of` gives, without the work on the other facts. One that is not `above` may come out lower."""
         root, shift, _ = self.shifts.of(value)
+        if (step := MAX_ALIGN if shift is SAME else shift.step) <= above:
+            return 1
         if root in self.summary.sizes:
             align = self.summary.aligned[root]
         else:
             if root not in self._roots:
                 self._solve(root)
             align = self._roots[root].align
-        step = MAX_ALIGN if shift is SAME else shift.step
-        if at is not None and align < step and align < self.needs.demands(root)[0].align:
+        if at is not None and align < step and align < self.needs.most_aligned(root) > above:
             proof = self.proof(ALIGN, root, at, None, align)
             align = proof.level if proof else align
         return min(align, step)

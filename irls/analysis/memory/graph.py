@@ -5,7 +5,6 @@ Each operation watches a set of places, and acts once on each place that comes i
 
 from collections import deque
 from collections.abc import Callable
-from itertools import chain
 from typing import Any
 
 from irls.analysis.memory import spans, statics
@@ -84,12 +83,12 @@ class Graph:
         if targets.readers is not None:
             targets.readers.append((reader, shift, detail))
         for target, offset in targets.places.items():
-            self._work.append((reader, target, shifted(offset, shift), detail))
+            self._work.append((reader, target, offset if shift is ZERO else shifted(offset, shift), detail))
 
     def add(self, target: Object, offset: Offset, to: Targets) -> None:
         old = to.places.get(target)
-        if target.kind >= Kind.WORLD:
-            offset = spans.of_null(offset) if target.kind is Kind.NULL else ZERO
+        if target is self.world or target is self.null:
+            offset = ZERO if target is self.world else spans.of_null(offset)
             if old and (old is offset or offset is ZERO):
                 return
         elif old:
@@ -101,7 +100,7 @@ class Graph:
             return
         to.places[target] = offset
         for reader, shift, detail in to.readers or ():
-            self._work.append((reader, target, shifted(offset, shift), detail))
+            self._work.append((reader, target, offset if shift is ZERO else shifted(offset, shift), detail))
 
     def _lose(self, target: Object) -> None:
         """Even one that has escaped needs this event: its own capture may be only for reading, or may come later."""
@@ -122,7 +121,7 @@ class Graph:
         self.watch(source, self.add, to)
 
     def union(self, pointers: list[Pointer]) -> Pointer:
-        if all(pointer == pointers[0] for pointer in pointers) and pointers:
+        if pointers and pointers.count(pointers[0]) == len(pointers):
             return pointers[0]
         merged = self.variable()
         for pointer in pointers:
@@ -163,9 +162,9 @@ class Graph:
         for stored, cell in holder.cells.items():
             if overlap(stored, span):
                 self.flow((cell, ZERO), found)
-        if any(overlap(plain, span) for plain in chain(holder.plain, holder.numbered)):
+        if spans.meets(span, holder.plain) or spans.meets(span, holder.numbered):
             self.add(self.world, ZERO, found)
-        if any(overlap(zeroed, span) for zeroed in holder.zeroed):
+        if spans.meets(span, holder.zeroed):
             self.add(self.null, ZERO, found)
         if holder.shared or holder.is_outside:
             self._add_child(holder, span, at, site)
@@ -214,7 +213,7 @@ class Graph:
             for loaded, contents in holder.loads.items():
                 if overlap(loaded, span):
                     self.flow((cell, ZERO), contents)
-            if any(overlap(plain, span) for plain in holder.plain):
+            if spans.meets(span, holder.plain):
                 self._expose(cell)
             if holder.shared or holder.is_outside:
                 self.share((cell, ZERO))
@@ -343,9 +342,9 @@ class Graph:
         for targets in self._growing:
             targets.readers = None
         self._growing.clear()
-        handed = self._held_by(self.returned)
+        handed, held = self._held_by(self.returned), Rule.HELD
         for number, event in enumerate(self.events):
-            if event.rule is Rule.HELD and (rule := self._store_rule(event, handed)):
+            if event.rule is held and (rule := self._store_rule(event, handed)):
                 event = self.events[number] = event._replace(rule=rule, fate=ESCAPES)
             for target in event.targets.places:
                 target.events.append(event)

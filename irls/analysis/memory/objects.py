@@ -26,6 +26,9 @@ class Kind(IntEnum):
     NULL = 7
 
 
+_OUTSIDE, _NEW = (Kind.PARAMETER, Kind.LOADED, Kind.RESULT), (Kind.FRAME, Kind.HEAP)
+
+
 class Targets:
     """The places that a value or a cell may hold. One with no `readers` list is complete from the start."""
 
@@ -73,6 +76,8 @@ class Object:
     def __init__(self, kind: Kind, at: int = -1, name: str = "") -> None:
         self.kind, self.at, self.name = kind, at, name
         """`at` is the instruction that makes or first loads it, and `name` the value that points to its start."""
+        self.is_outside, self.is_new = kind in _OUTSIDE, kind in _NEW
+        """`is_new` says that this run of the function made it."""
         self.cells: dict[Span, Targets] = {}
         self.loads: dict[Span, Targets] = {}
         self.children: dict[Span, Object] = {}
@@ -81,15 +86,6 @@ class Object:
 
     def __repr__(self) -> str:
         return f"<{self.kind.name.lower()} {self.name or self.at}>"
-
-    @property
-    def is_outside(self) -> bool:
-        return self.kind <= Kind.RESULT
-
-    @property
-    def is_new(self) -> bool:
-        """Whether this run of the function made it."""
-        return self.kind is Kind.FRAME or self.kind is Kind.HEAP
 
     @property
     def is_private(self) -> bool:

@@ -1,6 +1,8 @@
 """Offsets into an object, and the runs of bytes at them. Plain tuples, since millions are made."""
 
+from collections.abc import Collection
 from functools import lru_cache
+from itertools import repeat
 
 Offset = tuple[int, int, bool]
 """`start + k * stride`, where the stride is 0 or a power of two, and whether `k` may be negative.
@@ -63,6 +65,10 @@ def overlap(one: Span, other: Span) -> bool:
     period = stride | other_stride
     period &= -period
     return not (period and size <= (other_start - start) % period <= period - other_size)
+
+
+def meets(span: Span, others: Collection[Span]) -> bool:
+    return bool(others) and any(map(overlap, others, repeat(span)))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -63,6 +63,8 @@ class Site(NamedTuple):
     library: bool = False
     """Whether `written` rests on the callee's name."""
     volatile: bool = False
+    returned: int | None = None
+    """The argument that is the result. Of a `byval` one, the callee has only a copy to return."""
 
     @property
     def frees(self) -> int | None:
@@ -72,12 +74,6 @@ class Site(NamedTuple):
     def is_known_allocator(self) -> bool:
         """Whether it only allocates or frees. A program's own `allockind` function may do anything besides."""
         return self.allocator is not None and (self.library or self.allocator.family == libcalls.RUST_FAMILY)
-
-    @property
-    def returned(self) -> int | None:
-        """The argument that is the result. Of a `byval` one, the callee has only a copy to return."""
-        returned = (slot for slot, own in enumerate(self.parameters) if "returned" in own and "byval" not in own)
-        return next(returned, None)
 
 
 def _argument(attributes: Attributes, type_: Type) -> Fate:
@@ -212,12 +208,11 @@ def _merged(callee: Attributes, call: Attributes) -> Attributes:
 
 def site_of(scope: Lookup, call: Instruction, no_builtins: frozenset[str]) -> Site:
     """`no_builtins` holds the caller's attributes that begin with `"no-builtin`."""
-    callee, arguments = call.callee, call.arguments
-    if isinstance(callee, Const) and callee.op == "bitcast":
+    if isinstance(callee := call.callee, Const) and callee.op == "bitcast":
         callee = callee.operands[0].value
     name = callee if type(callee) is str and callee[0] == "@" else None
     flag = libcalls.VOLATILE_SLOT.get(intrinsics.family(name)) if name and intrinsics.is_intrinsic(name) else None
-    volatile = flag is not None and (max(flag, 0) >= len(arguments) or integer_value(arguments[flag]) != 0)
+    volatile = flag is not None and (max(flag, 0) >= len(call.arguments) or integer_value(call.arguments[flag]) != 0)
     return scope.ask(_site, call.form, name, volatile, no_builtins)
 
 
@@ -320,6 +315,6 @@ def _site(scope: Scope, form: Form, callee: str | None, volatile: bool, no_built
     library, convergent = bool(known or intrinsic), "convergent" in meaning.facts
     traits = Traits(signature.parts[0].kind, convergent, *_added(meaning, volatile), call.forwards_varargs, library)
     target = scope.link_name(callee) if header and callee else None
-    return Site(
-        attributes, result, parameters, written, traits, meaning, target, intrinsic, allocator, library, volatile
-    )
+    passed = (slot for slot, each in enumerate(parameters) if "returned" in each and "byval" not in each)
+    identity = target, intrinsic, allocator, library, volatile, next(passed, None)
+    return Site(attributes, result, parameters, written, traits, meaning, *identity)
