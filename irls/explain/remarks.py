@@ -16,10 +16,10 @@ _MOST_LISTED = 6
 
 def _deduced(summary: Summary, deductions: tuple[Deduction, ...]) -> str:
     places: dict[str, list[str]] = {}
-    for position, _, text, *_ in deductions:
-        if not isinstance(position, tuple):
+    for each in deductions:
+        if not isinstance(position := each.position, tuple):
             name = code(summary.header.parameters[position].name) if isinstance(position, int) else f"the {position}"
-            places.setdefault("the result" if position == "return" else name, []).append(text)
+            places.setdefault("the result" if position == "return" else name, []).append(each.to_write)
     listed = [say("`{}` on {}", " ".join(texts), name) for name, texts in places.items()]
     if arguments := sum(isinstance(deduction.position, tuple) for deduction in deductions):
         listed.append(say("`align` on {} call argument{}", arguments, "s" * (arguments > 1)))

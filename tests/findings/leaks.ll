@@ -345,3 +345,14 @@ drop:
 out:
   ret void
 }
+
+; A deallocator takes the block even where it is said to be `nofree`.
+declare noalias ptr @pool_get(i64) allockind("alloc,uninitialized") allocsize(0) "alloc-family"="pool"
+declare void @pool_put(ptr allocptr captures(none)) nofree allockind("free") "alloc-family"="pool"
+
+define void @given_back_to_a_pool() {
+  %p = call ptr @pool_get(i64 8)
+  store i8 1, ptr %p
+  call void @pool_put(ptr %p)
+  ret void
+}

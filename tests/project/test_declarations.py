@@ -56,3 +56,5 @@ def test_another_files_state_is_inaccessible_to_this_one(write):
     written = irls.fix(SETTERS, settings, only=["attributes", "declarations"], path=str(folder / "a.ll"))
     effects = dict(re.findall(r"@(\w+)\(\).* memory\((.*)\)", written))
     assert effects == {"set": "write", "direct": "write", "outer": "write", "local": "write, inaccessiblemem: none"}
+    remarks = [each.message for each in irls.check(SETTERS, settings, path=str(folder / "a.ll"))]
+    assert re.findall(r"memory\((.*?)\)", " ".join(remarks)) == ["write", "write", "write, inaccessiblemem: none"]

@@ -20,6 +20,7 @@ from irls.analysis.memory import spans
 from irls.analysis.memory.events import Event
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.solve import libcalls
+from irls.analysis.solve.facts import DEALLOCATED
 from irls.analysis.solve.rules import Rule
 from irls.ir.cfg import reach
 from irls.ir.values import Value
@@ -56,7 +57,9 @@ def _stays_in_view(event: Event) -> bool:
 def _takes(target: Object, event: Event) -> bool:
     if _stays_in_view(event):
         return False
-    return event.fate.freed or event.rule in (Rule.RESIZE, Rule.DISGUISED) or lets_out(target, event)
+    # A deallocator takes it even where it is said to be `nofree`.
+    is_freed = event.fate.freed or bool(event.fate.hazards & DEALLOCATED)
+    return is_freed or event.rule in (Rule.RESIZE, Rule.DISGUISED) or lets_out(target, event)
 
 
 def _counts_down(inspection: Inspection, event: Event) -> bool:

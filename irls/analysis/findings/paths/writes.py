@@ -14,12 +14,13 @@ from irls.analysis.solve.rules import Rule
 from irls.ir.values import Value, bare
 
 
-def _is_private(target: Object) -> bool:
+def _is_unseen(target: Object) -> bool:
+    """Unlike `Object.is_private`, it takes an allocator not to write to a block that it has handed out."""
     return target.is_new and not target.escaped and not target.shared
 
 
 def _may_be_one(one: Object, other: Object) -> bool:
-    if _is_private(one) or _is_private(other) or Kind.NULL in (one.kind, other.kind):
+    if _is_unseen(one) or _is_unseen(other) or Kind.NULL in (one.kind, other.kind):
         return False
     kinds = {one.kind, other.kind}
     if one.is_new or other.is_new:
@@ -48,7 +49,7 @@ class Writes:
         """Whether instruction `at` may write the `size` bytes that lie `further` on from `pointer`."""
         targets, shift = self._model.pointer(pointer)
         held = targets.places
-        if self._writes_elsewhere(at) and not all(map(_is_private, held)):
+        if self._writes_elsewhere(at) and not all(map(_is_unseen, held)):
             return True
         for event in self._inspection.events.get(at, ()):
             if event.fate.access & WRITE and event.rule is not Rule.FREE:
