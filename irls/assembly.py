@@ -14,7 +14,8 @@ from irls.document import Module
 from irls.grammar import lexer
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token
-from irls.ir.scope import Lookup
+from irls.ir.definitions import Directive
+from irls.ir.scope import Lookup, Scope
 from irls.ir.symbols import PREFIX, stems
 from irls.ir.values import bare, is_numbered, unquote
 from irls.ir.words import FLAGS
@@ -142,6 +143,60 @@ def word_for(name: str, triple: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w.]){entry}{_MADE_PREFIX}{PREFIX}(?:{words}){_MADE_SUFFIX}(?!\w)")
 
 
+class _Reading:
+    """Pieces that are assembled together, read once for any number of names."""
+
+    def __init__(self, pieces: list[Piece], triple: str) -> None:
+        self._pieces, self._triple = pieces, triple
+        self._text = "\n".join(f"{piece.text}\n{piece.text.replace('$$', '$')}" for piece in pieces)
+        self._has_macros = bool(_MACRO.search(self._text))
+        self._unread = next(self._unread_pieces(), None)
+        self._built = [
+            (re.compile("|".join(map(translate, sorted(words)))), piece)
+            for piece in pieces
+            if (words := set(_built_words(piece.text, inline=piece.inline, has_macros=self._has_macros)))
+        ]
+
+    def _unread_pieces(self) -> Iterator[tuple[str, Piece]]:
+        """What includes a file, or pastes words together in a macro or onto a symbol, may name anything."""
+        for piece in self._pieces:
+            if piece.pastes_a_symbol():
+                yield "assembly that builds a name from an operand", piece
+        gives_symbols = any(piece.symbolic and piece.takes_values for piece in self._pieces)
+        for piece in self._pieces:
+            pastes = _PASTING.search(piece.text) or (gives_symbols and _JOINING.search(piece.text))
+            if ".include" in piece.text.lower() or (self._has_macros and pastes):
+                yield "assembly that includes a file or builds names in a macro", piece
+
+    def naming(self, name: str) -> tuple[str, Piece] | None:
+        if self._unread or not self._pieces:
+            return self._unread
+        wanted = spellings(name)
+        for words, piece in self._built:
+            if any(words.match(prefix + stem) for prefix in _OBJECT_PREFIXES for stem in wanted):
+                return "assembly that may build this name from parts", piece
+        has_escapes = any(map(_ESCAPED.search, wanted))
+        if has_escapes or any(stem in self._text for stem in wanted):
+            word = word_for(name, self._triple)
+            for piece in self._pieces:
+                text = piece.text
+                if word.search(text) or word.search(text.replace("$$", "$")) or (has_escapes and "\\" in text):
+                    return "inline assembly" if piece.inline else "the module's assembly", piece
+        return None
+
+
+def _top_level(scope: Scope) -> _Reading:
+    """A query."""
+    found = scope.definition("asm")
+    texts = [found.value] if isinstance(found, Directive) else []
+    return _Reading([Piece(0, 0, text, False, False, frozenset(), False) for text in texts], scope.triple)
+
+
+def named_at_top_level(scope: Scope, name: str) -> bool:
+    """Whether `module asm` may name a global. That is all the assembly that a query can see."""
+    return scope.ask(_top_level).naming(name) is not None
+
+
 class Naming(NamedTuple):
     holder: str
     """Such as `inline assembly`."""
@@ -150,47 +205,18 @@ class Naming(NamedTuple):
 
 
 class Assembly:
-    """All of one module's, read once for any number of names. Of equal pieces, the first stands for all."""
+    """All of one module's. Of equal pieces, the first stands for all."""
 
     def __init__(self, module: Module) -> None:
-        self._triple, first = module.scope.triple, dict[Piece, tuple[Entity, Piece]]()
+        first = dict[Piece, tuple[Entity, Piece]]()
         for entity in module.entities:
             for piece in entity.cached(module.scope, _pieces) if entity.kind in ("function", "directive") else ():
                 first.setdefault(piece._replace(start=0, end=0), (entity, piece))
         self.pieces = list(first.values())
-        self._text = "\n".join(f"{piece.text}\n{piece.text.replace('$$', '$')}" for piece in first)
-        self._has_macros = bool(_MACRO.search(self._text))
-        self._unread = next(self._unread_pieces(), None)
-        self._built = [
-            (re.compile("|".join(map(translate, sorted(words)))), entity, piece)
-            for entity, piece in self.pieces
-            if (words := set(_built_words(piece.text, inline=piece.inline, has_macros=self._has_macros)))
-        ]
-
-    def _unread_pieces(self) -> Iterator[Naming]:
-        """What includes a file, or pastes words together in a macro or onto a symbol, may name anything."""
-        for entity, piece in self.pieces:
-            if piece.pastes_a_symbol():
-                yield Naming("assembly that builds a name from an operand", entity, piece)
-        gives_symbols = any(piece.symbolic and piece.takes_values for _, piece in self.pieces)
-        for entity, piece in self.pieces:
-            pastes = _PASTING.search(piece.text) or (gives_symbols and _JOINING.search(piece.text))
-            if ".include" in piece.text.lower() or (self._has_macros and pastes):
-                yield Naming("assembly that includes a file or builds names in a macro", entity, piece)
+        self._entities = {piece: entity for entity, piece in self.pieces}
+        self._reading = _Reading(list(self._entities), module.scope.triple)
 
     def naming(self, name: str) -> Naming | None:
         """A piece that may name this global or comdat, which need not exist."""
-        if self._unread or not self.pieces:
-            return self._unread
-        wanted = spellings(name)
-        for words, entity, piece in self._built:
-            if any(words.match(prefix + stem) for prefix in _OBJECT_PREFIXES for stem in wanted):
-                return Naming("assembly that may build this name from parts", entity, piece)
-        has_escapes = any(map(_ESCAPED.search, wanted))
-        if has_escapes or any(stem in self._text for stem in wanted):
-            word = word_for(name, self._triple)
-            for entity, piece in self.pieces:
-                text = piece.text
-                if word.search(text) or word.search(text.replace("$$", "$")) or (has_escapes and "\\" in text):
-                    return Naming("inline assembly" if piece.inline else "the module's assembly", entity, piece)
-        return None
+        found = self._reading.naming(name)
+        return found and Naming(found[0], self._entities[found[1]], found[1])

@@ -8,7 +8,8 @@ from irls.analysis.memory.spans import Span
 from irls.analysis.solve import sites
 from irls.analysis.solve.facts import Behaviour
 from irls.analysis.solve.linkage import EXACT_LINKAGES, ODR_LINKAGES, is_final
-from irls.ir.definitions import Directive, Header, Variable
+from irls.assembly import named_at_top_level
+from irls.ir.definitions import Header, Variable
 from irls.ir.scope import Scope
 from irls.ir.types import Type
 from irls.ir.values import Const, Value, bare, is_global, leaves, string_bytes
@@ -64,9 +65,8 @@ NULL = Static("null")
 
 def _may_be_another(scope: Scope, variable: Variable) -> bool:
     """On ELF `@x`, `@"\\01x"` and `@"x@@V1"` are one symbol, and assembly may `.set` a declared one to any other."""
-    name, assembly = bare(variable.name), scope.definition("asm")
-    is_set = variable.initializer is None and isinstance(assembly, Directive) and name in assembly.value
-    return is_set or bool(_RESPELLED.match(name))
+    is_declared = variable.initializer is None or variable.linkage == "available_externally"
+    return bool(_RESPELLED.match(bare(variable.name))) or (is_declared and named_at_top_level(scope, variable.name))
 
 
 def static(scope: Scope, name: str, tables: int = _MOST_TABLES) -> Static | None:

@@ -3,6 +3,11 @@ target triple = "x86_64-unknown-linux-gnu"
 
 module asm ".set set, plain"
 module asm ".text"
+module asm ".set available, plain"
+module asm ".macro same n"
+module asm ".set built.\5Cn, plain"
+module asm ".endm"
+module asm "same one"
 
 @x = global i32 0
 @"\01x" = external global i32
@@ -10,6 +15,8 @@ module asm ".text"
 @v = external global i32
 @plain = global i32 0
 @set = external global i32
+@available = available_externally global i32 0
+@built.one = external global i32
 @"?w@@3HA" = external global i32
 
 define void @write() {
@@ -42,6 +49,20 @@ define i32 @versioned() {
 define i32 @assembled() {
   %v = load i32, ptr @plain ; <A>
   store i32 1, ptr @set
+  ret i32 %v ; <B>
+}
+
+; MOVE @not_emitted A B no -- to the assembler this definition is a declaration
+define i32 @not_emitted() {
+  %v = load i32, ptr @plain ; <A>
+  store i32 1, ptr @available
+  ret i32 %v ; <B>
+}
+
+; MOVE @by_a_macro A B no -- the name stands nowhere in the assembly
+define i32 @by_a_macro() {
+  %v = load i32, ptr @plain ; <A>
+  store i32 1, ptr @built.one
   ret i32 %v ; <B>
 }
 
