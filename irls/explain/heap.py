@@ -43,6 +43,7 @@ _BARS = {
     Bar.PROMISE: "it may meet `{word}`, which could turn false of a slot that is zeroed or used again",
     Bar.ALIGN_OVER: "its alignment of {align} can take that much of the stack, which is over the limit of {limit}",
     Bar.ALIGN_HIDDEN: "its allocator states no alignment, and code that irls does not follow may count on any",
+    Bar.ALIGN_ASKEW: "its allocator may align a place past its start, and a slot is aligned only at the start",
     Bar.LAYOUT: "the data layout is not known, and so neither is the address space of the stack",
     Bar.CONTENTS: "`allockind` does not say whether the memory is zeroed or uninitialised",
     Bar.SIZE_UNKNOWN: "its size is not a constant, and nothing bounds it",

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from irls.analysis.control.ranges import Ranges
 from irls.analysis.findings.turns import Turns
 from irls.analysis.meanings import REFUSE
-from irls.analysis.memory.events import RELATIONS, Event
+from irls.analysis.memory.events import RELATIONS, Event, fate_of
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.ownership import Survival, Until
 from irls.analysis.memory.placement import meaning_at, refusing_word
@@ -47,6 +47,7 @@ class Bar(Enum):
     ALIGN_UNKNOWN = auto()
     ALIGN_OVER = auto()
     ALIGN_HIDDEN = auto()
+    ALIGN_ASKEW = auto()
     ADDRESS_SPACE = auto()
     CALL_FORM = auto()
     OUTPUT = auto()
@@ -295,6 +296,13 @@ class _Candidate:
         is_ordinary = routine and routine.allocator and routine.allocator.align is None
         return self.allocator.align is None and not is_ordinary and "align" not in self.site.result
 
+    def is_askew(self, asked: int) -> bool:
+        """Whether a program's own allocator may align a place past the start, as for a payload behind a tag."""
+        if self.site.is_known_allocator:
+            return False
+        fate = fate_of(self.object, self.events)
+        return bool(fate.hazards & facts.ASKEW) and fate.stated_align > max(asked, self.site.result.get("align", 1))
+
     def unseen_obstacle(self, unseen: bool, escapes: bool) -> Obstacle | None:
         """What the code that gets the object, and that was not followed, may take for granted."""
         if (unseen or escapes) and (word := self.function.promises.heap_only):
@@ -319,6 +327,8 @@ class _Candidate:
         unseen = any(event.fate.hazards & facts.UNSEEN for event in uses if event.at != self.index)
         if obstacle := self.lifetime_obstacle(escape, frees) or self.unseen_obstacle(unseen, escape is not None):
             return replace(plain, obstacle=obstacle)
+        if self.is_askew(align or 1):
+            return replace(plain, obstacle=Obstacle(Bar.ALIGN_ASKEW, self.index))
         stated = [event.fate.stated_align for event in self.events]
         if unseen and self.hides_alignment:
             stated += [function.promises.align, 1 << (size or 1).bit_length() - 1]

@@ -49,8 +49,8 @@ class Accesses:
         address, (size, pointers, plain) = self._pointers.pointer(args[slot]), self.summary.shapes[type_]
         volatile, align = "volatile" in form.flags, self.summary.accesses[index]
         access = READ_WRITE if volatile or form.orderings not in _PLAIN_ORDERINGS else READ if op == "load" else WRITE
-        # Two accesses that are aligned to their size cannot overlap in part, and so make a pointer of another's bytes.
-        tears = any((align | start) % width for start, _, _, width in pointers)
+        # Two accesses of one aligned word cannot overlap in part, and so make a pointer of another's bytes.
+        tears = any(width != graph.word or (align | start) % width for start, _, _, width in pointers)
         if volatile or tears or op not in ("load", "store") or index in self.summary.store_captures:
             plain, pointers = plain.union(pointers), ()
         is_a_word = op == "store" and type_.kind == "int" and size == graph.word

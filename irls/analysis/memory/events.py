@@ -72,6 +72,10 @@ def fate_of(target: Object, events: list[Event]) -> Fate:
         access |= fate.access
         hazards |= fate.hazards
         freed = freed or fate.freed
-        if fate.stated_align > stated:
-            stated = fate.stated_align
+        if (align := fate.stated_align) > 1:
+            offset, shift = event.targets.places[target], event.shift
+            if (offset[0] + shift[0] | offset[1] | shift[1]) & align - 1:
+                hazards |= facts.ASKEW
+            if align > stated:
+                stated = align
     return Fate(captures, access, freed, hazards, stated)

@@ -21,6 +21,7 @@ from irls.ir.types import Type
 
 FROM_THERE_ON = frozenset({(*UPWARD, 1)})
 FORKS = ("@__kmpc_fork_call", "@__kmpc_fork_teams")
+_PAGE = 4096
 
 
 class LibraryCall:
@@ -193,7 +194,10 @@ def _same_object(call: LibraryCall) -> None:
 
 
 def _masked(call: LibraryCall) -> None:
+    """Only a few low bits keep it near its object. The difference from what else is left may be the whole address."""
     call.returns((call.access(0, 0)[0], ANYWHERE))
+    if (mask := call.number(1)) is None or mask + _PAGE < 1 << call.types[1].size:
+        call.returns(call.graph.nothing)
 
 
 OWN_WORK = {

@@ -24,10 +24,11 @@ ANY_EFFECT = 127
 ATTRIBUTE_OF = {FREES: "nofree", SYNCS: "nosync", UNWINDS: "nounwind", HANGS: "willreturn", RECURSES: "norecurse"}
 
 
-CAST, ATOMIC, UNSEEN, REFUSED, REMADE, DEALLOCATED, WANDERS = 1, 2, 4, 8, 16, 32, 64
+CAST, ATOMIC, UNSEEN, REFUSED, REMADE, DEALLOCATED, WANDERS, ASKEW = (1 << bit for bit in range(8))
 """A pointer is cast to an address space without the stack; is accessed atomically; is given to unseen code; meets a
 word that rules out the stack; may be resized, with no link to what that makes of it; reaches a deallocator whose
-body or attributes do not show a free; or is shifted without `inbounds`, and so perhaps out of its object."""
+body or attributes do not show a free; is shifted without `inbounds`, and so perhaps out of its object; or has an
+alignment stated at an offset that need not be a multiple of it."""
 
 
 class Fate(NamedTuple):

@@ -81,6 +81,13 @@ def _form(scope: Scope, form: Form) -> tuple[str, frozenset[int], dict[Type, Sha
     return refused, spaces, {type_: scope.ask(statics.shape, type_) for type_ in moved}
 
 
+def _default_align(scope: Lookup, form: Form) -> int:
+    """Of an access that states none. For `cmpxchg` and `atomicrmw` it is the size, whatever the layout says."""
+    if (extent := scope.extent(accessed_type(form))) is None:
+        return 1
+    return extent.align if form.op in ("load", "store") else max(extent.size & -extent.size, 1)
+
+
 def _strings(scope: Lookup, reference: Value | None) -> list[str]:
     node = scope.node(reference)
     return [unquote(v[1:]) for v in node.values if type(v) is str and v[:2] == '!"'] if node else []
@@ -254,8 +261,7 @@ class Summary:
                 if site.target:
                     args = args[: len(site.parameters)] + args[len(site.parameters) + 1 :]
             elif op in ADDRESS_SLOT:
-                extent = None if form.align else scope.extent(accessed_type(form))
-                self.accesses[index] = form.align or (extent.align if extent else 1)
+                self.accesses[index] = form.align or _default_align(scope, form)
             elif op == "alloca" and form.type:
                 name, extent = self.body.names[index] or "", scope.extent(form.type)
                 self.aligned[name] = form.align or (extent.align if extent else 1)
