@@ -234,3 +234,49 @@ define void @marks_the_end() {
   store i32 0, ptr null
   unreachable
 }
+
+define void @one_row_too_many() {
+entry:
+  %m = alloca [2 x [3 x i32]]
+  br label %row
+row:
+  %i = phi i64 [ 0, %entry ], [ %i1, %next ]
+  %r = getelementptr [2 x [3 x i32]], ptr %m, i64 0, i64 %i
+  br label %cell
+cell:
+  %j = phi i64 [ 0, %row ], [ %j1, %cell ]
+  %c = getelementptr [3 x i32], ptr %r, i64 0, i64 %j
+  store i32 0, ptr %c ; out-of-bounds: at offset 24
+  %j1 = add i64 %j, 1
+  %more = icmp slt i64 %j1, 3
+  br i1 %more, label %cell, label %next
+next:
+  %i1 = add i64 %i, 1
+  %again = icmp slt i64 %i1, 3
+  br i1 %again, label %row, label %out
+out:
+  ret void
+}
+
+define void @every_row() {
+entry:
+  %m = alloca [2 x [3 x i32]]
+  br label %row
+row:
+  %i = phi i64 [ 0, %entry ], [ %i1, %next ]
+  %r = getelementptr [2 x [3 x i32]], ptr %m, i64 0, i64 %i
+  br label %cell
+cell:
+  %j = phi i64 [ 0, %row ], [ %j1, %cell ]
+  %c = getelementptr [3 x i32], ptr %r, i64 0, i64 %j
+  store i32 0, ptr %c
+  %j1 = add i64 %j, 1
+  %more = icmp slt i64 %j1, 3
+  br i1 %more, label %cell, label %next
+next:
+  %i1 = add i64 %i, 1
+  %again = icmp slt i64 %i1, 2
+  br i1 %again, label %row, label %out
+out:
+  ret void
+}

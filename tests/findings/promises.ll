@@ -205,3 +205,12 @@ define void @as_a_number(ptr captures(none) %p) {
   store i64 %n, ptr @sink ; captures-contradicted fix: is left in `@sink`
   ret void
 }
+
+@__profc_counted = private global [1 x i64] zeroinitializer
+@__asan_option_detect_stack_use_after_return = external global i32
+
+define i32 @counted() memory(none) {
+  store i64 1, ptr @__profc_counted
+  %on = load i32, ptr @__asan_option_detect_stack_use_after_return
+  ret i32 %on
+}

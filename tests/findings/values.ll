@@ -178,3 +178,52 @@ define void @before_the_end() {
   call void @needs_one(ptr null) noreturn ; null-for-nonnull: is null
   unreachable
 }
+
+define noundef i32 @sum_never_started(i32 %n) {
+entry:
+  %sum = alloca i32
+  br label %turn
+turn:
+  %i = phi i32 [ 0, %entry ], [ %next, %turn ]
+  %old = load i32, ptr %sum
+  %new = add i32 %old, %i
+  store i32 %new, ptr %sum
+  %next = add i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %turn, label %out
+out:
+  %total = load i32, ptr %sum
+  ret i32 %total ; undefined-value fix
+}
+
+define noundef i32 @sum_started(i32 %n) {
+entry:
+  %sum = alloca i32
+  store i32 0, ptr %sum
+  br label %turn
+turn:
+  %i = phi i32 [ 0, %entry ], [ %next, %turn ]
+  %old = load i32, ptr %sum
+  %new = add i32 %old, %i
+  store i32 %new, ptr %sum
+  %next = add i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %turn, label %out
+out:
+  %total = load i32, ptr %sum
+  ret i32 %total
+}
+
+define noundef i32 @sum_from_undef(i32 %n) {
+entry:
+  br label %turn
+turn:
+  %i = phi i32 [ 0, %entry ], [ %next, %turn ]
+  %old = phi i32 [ undef, %entry ], [ %new, %turn ]
+  %new = add i32 %old, %i
+  %next = add i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %turn, label %out
+out:
+  ret i32 %new ; undefined-value
+}

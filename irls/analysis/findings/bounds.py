@@ -22,6 +22,7 @@ from irls.ir.values import Value, is_global
 
 MOST_TURNS = 260
 """A counted loop is followed to its last turn if it has no more. A longer one must have the plainest of shapes."""
+MOST_DIMENSIONS = 4
 _COPIES = ("memcpy", "memcpy.inline", "@memcpy", "@mempcpy")
 
 
@@ -79,32 +80,39 @@ def _fixed(inspection: Inspection, event: Event, target: Object, size: int, star
 
 
 def _starts(inspection: Inspection, at: int, pointer: Value) -> tuple[Value, int, int, int, bool] | None:
-    """For a `getelementptr` from a fixed place: its base, that place, its least and most offset, and if
+    """For a chain of `getelementptr` from a fixed place: its base, that place, its least and most offset, and if
     those are only a guess."""
-    found = inspection.places.defining(pointer)
-    if found is None or found[1].op != "getelementptr" or (source := found[1].form.type) is None:
+    low = high = 0
+    indices: list[tuple[int, int, int]] = []
+    for _ in range(MOST_DIMENSIONS):
+        found = inspection.places.defining(pointer)
+        if found is None or found[1].op != "getelementptr" or (source := found[1].form.type) is None:
+            return None
+        _, _, form, args, _ = found[1]
+        pointer, base = args[0], inspection.sole(args[0])
+        if base is None or (offset := inspection.scope.gep_offset(source, form.types[1:], args[1:])) is None:
+            return None
+        low = high = low + offset.constant
+        indices += [(found[0], slot + 1, stride) for slot, stride in offset.variable]
+        if not base[1][1]:
+            break
+    else:
         return None
-    _, _, form, args, _ = found[1]
-    base, offset = inspection.sole(args[0]), inspection.scope.gep_offset(source, form.types[1:], args[1:])
-    if base is None or base[1][1] or offset is None:
-        return None
-    low = high = base[1][0] + offset.constant
     turns = False
-    for slot, stride in offset.variable:
-        type_, number = form.types[slot + 1], inspection.constant(found[0], slot + 1)
+    for gep, slot, stride in indices:
+        _, _, form, args, _ = inspection.body.instructions[gep]
+        type_, number = form.types[slot], inspection.constant(gep, slot)
         if type_.kind != "int":
             return None
-        ends = counted(inspection, args[slot + 1], at) if number is None else (signed(number, type_.size),) * 2
+        ends = counted(inspection, args[slot], at) if number is None else (signed(number, type_.size),) * 2
         is_long = ends is not None and ends[1] - ends[0] > MOST_TURNS
-        if is_long and len(offset.variable) == 1:
-            ends = surely_counted(inspection, args[slot + 1], at)
-        elif is_long:
-            return None
+        if is_long:
+            ends = surely_counted(inspection, args[slot], at) if len(indices) == 1 else None
         if ends is None:
             return None
         low, high = low + ends[0] * stride, high + ends[1] * stride
         turns = turns or (number is None and not is_long)
-    return args[0], base[1][0], low, high, turns
+    return pointer, base[1][0], base[1][0] + low, base[1][0] + high, turns
 
 
 def _indexed(inspection: Inspection, at: int, target: Object, size: int) -> Finding | None:

@@ -32,14 +32,23 @@ def _starts(inspection: Inspection, counter: int, header: int) -> list[int]:
 
 
 def counted(inspection: Inspection, index: Value, at: int) -> tuple[int, int] | None:
-    """The least and the most, where instruction `at` runs on each turn of a loop with such an index."""
+    """The least and the most, where `at` runs on each turn of its loop, and a loop around it counts the index."""
     body, block = inspection.body, inspection.body.block_of[at]
     own = _counter(inspection, index) if body.cfg.cycle[block] >= 0 else None
     header = body.cfg.loops.header[block] if own else -1
     latches = body.cfg.loops.latches.get(header, [])
     if own is None or not latches or not all(body.cfg.dominators.dominates(block, each) for each in latches):
         return None
-    for exiting in (header, *latches):
+    while header >= 0:
+        if found := _ends(inspection, own, header):
+            return found
+        header = body.cfg.loops.outer[header]
+    return None
+
+
+def _ends(inspection: Inspection, own: tuple[int, int], header: int) -> tuple[int, int] | None:
+    body = inspection.body
+    for exiting in (header, *body.cfg.loops.latches.get(header, ())):
         test = inspection.places.defining(body.instructions[body.blocks[exiting].stop - 1].condition or "")
         end = integer_value(test[1].args[1]) if test and test[1].op == "icmp" else None
         tested = _counter(inspection, test[1].args[0]) if test and end is not None else None

@@ -3,6 +3,7 @@
 Nothing is looked at unless the deduced behaviour goes beyond the promised one, which is a comparison of bits.
 """
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -24,6 +25,7 @@ _THROWERS = frozenset({"__cxa_throw", "__cxa_rethrow", "_CxxThrowException", "_U
 _OUTPUT = frozenset(
     "puts printf putchar fprintf fputs fputc putc fwrite perror scanf fscanf getchar fgets fgetc".split()
 )
+_INSTRUMENTS = re.compile(r'@"?__(?:(?:a|hwa|m|t|ty|df|n)san_|sancov_|prof[a-z]+_|llvm_gcov_|llvm_profile_|memprof_)')
 MEMORY_WORDS = ("memory", *OLD_MEMORY)
 
 
@@ -299,6 +301,12 @@ def _all(inspection: Inspection) -> Iterator[Finding]:
         yield from _recurses(inspection)
     if "noalias" in summary.header.result:
         yield from _fresh_result(inspection)
+
+
+def is_instrumentation(finding: Finding) -> bool:
+    """Sanitizers and profilers add accesses and leave `memory` as it was, which no author can mend."""
+    names = (finding.subject, *(link.subject for link in finding.chain))
+    return finding.code == "memory-contradicted" and any(map(_INSTRUMENTS.match, names))
 
 
 def broken_in_the_header(inspection: Inspection) -> list[Finding]:

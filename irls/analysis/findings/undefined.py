@@ -23,6 +23,7 @@ from irls.analysis.solve.rules import Rule
 from irls.ir.cfg import reach
 from irls.ir.instructions import ADDRESS_SLOT, accessed_type
 from irls.ir.types import Type
+from irls.ir.values import Value
 from irls.ir.words import FLOAT_BINARY, INTEGER_BINARY
 
 _CASTS = frozenset("bitcast ptrtoint inttoptr fptosi fptoui extractvalue extractelement".split())
@@ -51,6 +52,12 @@ class _Unsure(NamedTuple):
 def _samples(type_: Type, near: list[int]) -> tuple[int, ...]:
     top = 1 << type_.size
     return tuple({each % top for each in (0, 1, -1, top // 2, top // 2 - 1, *near)})
+
+
+def _added_to(inspection: Inspection, value: Value) -> tuple[Value, ...]:
+    """The operands of a sum, which is as undefined as either."""
+    found = inspection.places.defining(value)
+    return found[1].args if found and found[1].op in ("add", "sub", "xor", "fadd", "fsub") else ()
 
 
 class _Spread:
@@ -156,6 +163,7 @@ class _Spread:
     def _merge(self, at: int, unsure: _Unsure) -> None:
         flow, block = self.inspection.flow, self.body.block_of[at]
         live = [value for value, source, _ in self.body.instructions[at].entries if flow.edge_is_live(source, block)]
+        live = [value for value in live if self.body.names[at] not in _added_to(self.inspection, value)]
         known = [_Unsure(value) if value in ("undef", "poison") else self.unsure.get(str(value)) for value in live]
         if all(each and each.source is None and not each.filled for each in known):
             self.define(at, self._noting(at, unsure))
@@ -207,6 +215,11 @@ def _bare_loads(inspection: Inspection, slot: Slot, loads: list[int]) -> Iterato
     body, edges = inspection.body, list(inspection.flow.successors)
     first = {body.block_of[at]: at for at in reversed(slot.stores)}
     if all(any(body.instruction_dominates(store, at) for store in slot.stores[:2]) for at in loads):
+        return
+    own = {body.names[at] for at in slot.loads}
+    if not any(own.isdisjoint(_added_to(inspection, body.instructions[at].args[0])) for at in slot.stores):
+        # `int sum; while (...) sum += x;`
+        yield from ((at, True) for at in loads)
         return
     for block in first:
         edges[block] = []

@@ -13,6 +13,7 @@ from irls.analysis.findings.inspection import inspect
 from irls.analysis.findings.locality import Lifetime, despite_jumps, lifetimes
 from irls.analysis.findings.mistakes import mistakes
 from irls.analysis.findings.overpromises import broken_promises
+from irls.analysis.findings.promises import is_instrumentation
 from irls.analysis.meanings import Meaning
 from irls.analysis.memory.lowering import Memory
 from irls.analysis.memory.objects import Object
@@ -181,7 +182,8 @@ class Function:
     @property
     def findings(self) -> list[Finding]:
         """All its warnings, in the order of the text."""
-        found = [*self.broken_promises, *inspect(self.node, self.solution, mistakes)]
+        broken = [each for each in self.broken_promises if not is_instrumentation(each)]
+        found = [*broken, *inspect(self.node, self.solution, mistakes)]
         return sorted(found, key=lambda finding: finding.at)
 
     @property

@@ -2,6 +2,7 @@
 
 The path may choose freely where the free comes first on every path to the use, or the use follows in any case.
 Otherwise it may only guess at parameters, since a test of memory or of a call's result may be tied to the free.
+Optimised code also has the frees of inlined releases that are never the last one, with the next use copied after each.
 """
 
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from irls.analysis.findings.finding import Chain, Finding
 from irls.analysis.findings.inspection import Inspection
 from irls.analysis.findings.lifetime.frees import Free, confirm, freed_pointer
 from irls.analysis.findings.lifetime.suspects import Suspects
-from irls.analysis.findings.paths.plain import plainly_reaches
+from irls.analysis.findings.paths.plain import plainly_reaches, reads_a_number
 from irls.analysis.findings.paths.terms import Stage, Term
 from irls.analysis.findings.paths.walk import Walk
 from irls.analysis.findings.uses import FREE, RESIZE, role, uses_of_live
@@ -25,10 +26,18 @@ class _Gone(NamedTuple):
     chain: Chain
 
 
+def _hangs_on_a_count(walk: Walk, step: Stage) -> bool:
+    body = walk.inspection.body
+    branches = (body.blocks[each.parent.block].stop - 1 for each, _ in walk.guesses(step) if each.parent)
+    return any(reads_a_number(walk.inspection, body.instructions[at].condition or "") for at in branches)
+
+
 def _frees(walk: Walk, step: Stage, free: Free) -> _Gone | None:
     """None where this run of the call frees nothing."""
     inspection, pointer = walk.inspection, freed_pointer(walk, step, free)
     if pointer.base is None or pointer.base.undefined or (pointer.base.fresh and not pointer.base.sources):
+        return None
+    if inspection.survey.optimised and _hangs_on_a_count(walk, step):
         return None
     if not walk.suppose(pointer, step, None) or (free.cell is None and not walk.suppose_object(free.pointer, step)):
         return None

@@ -4,6 +4,7 @@ The model's events say what may, so unknown code that is given the pointer ends 
 through a plain `call` is no path, and nor is the end of the program in `exit` or `abort`.
 """
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
@@ -20,7 +21,7 @@ from irls.analysis.memory import spans
 from irls.analysis.memory.events import Event
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.solve import libcalls
-from irls.analysis.solve.facts import DEALLOCATED
+from irls.analysis.solve.facts import DEALLOCATED, RETURNS
 from irls.analysis.solve.rules import Rule
 from irls.ir.cfg import reach
 from irls.ir.values import Value
@@ -28,6 +29,7 @@ from irls.ir.values import Value
 _TESTS = (Rule.NULL_TEST, Rule.COMPARE)
 _BY_OPERAND = (Rule.FREE, Rule.RESIZE, Rule.RETURN, Rule.PUBLISHED, Rule.HANDED, *_TESTS)
 _DECREMENTS = (("add", "-1"), ("sub", "1"))
+_OF_RUST = re.compile(r'@"?(?:_R[A-Z]|_ZN(?:4core|5alloc))')
 
 
 class _Alive(NamedTuple):
@@ -67,6 +69,16 @@ def _counts_down(inspection: Inspection, event: Event) -> bool:
     op, _, _, args, _ = inspection.body.instructions[event.at]
     stored = inspection.places.defining(args[0]) if op == "store" and event.rule is Rule.ACCESS else None
     return op in ("atomicrmw", "cmpxchg") or bool(stored and (stored[1].op, *stored[1].args[1:]) in _DECREMENTS)
+
+
+def _has_panicked(inspection: Inspection, last: Stage) -> bool:
+    """Optimised Rust holds the library's own assertions, which never fail, and past which it frees nothing."""
+    ends = (inspection.body.blocks[step.block].stop - 1 for step in last.back())
+    return inspection.survey.optimised and any(
+        _OF_RUST.match(site.target or "") and not inspection.flow.calls[at].effects & RETURNS
+        for at in ends
+        if (site := inspection.summary.sites.get(at))
+    )
 
 
 def _never_gives_null(callee: Inspection) -> bool:
@@ -208,7 +220,7 @@ class _Allocation:
                 home = step if here in exits else step.parent
                 assert home
                 succeeded = self._has_succeeded(walk, home) and walk.suppose(alive.pointer, step, None)
-                if succeeded and not walk.trusts_a_count(step):
+                if succeeded and not walk.trusts_a_count(step) and not _has_panicked(inspection, step):
                     return self._finding(walk, step, here)
         return None
 

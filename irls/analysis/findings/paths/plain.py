@@ -5,6 +5,7 @@ A guess is plain if it is of a parameter or of an allocation's success, or if th
 
 from irls.analysis.findings.inspection import Inspection
 from irls.analysis.findings.paths.terms import ALLOCATION, PARAMETER, UNKNOWN
+from irls.ir.instructions import accessed_type
 from irls.ir.values import Value, is_local
 
 MOST_VALUES = 24
@@ -30,6 +31,22 @@ def _sources(inspection: Inspection, condition: Value) -> int:
         elif op not in ("phi", "load", "select", "alloca"):
             pending += args
     return found
+
+
+def reads_a_number(inspection: Inspection, condition: Value) -> bool:
+    """Whether it may be computed from an integer in memory, as the test of a reference count is."""
+    pending = [condition]
+    for value in pending:
+        if len(pending) > MOST_VALUES or (defined := inspection.places.defining(value)) is None:
+            continue
+        at, (op, _, form, args, _) = defined
+        if op in ("load", "atomicrmw", "cmpxchg"):
+            if accessed_type(form).kind == "int":
+                return True
+        elif op not in ("alloca", "getelementptr") and not (op == "icmp" and form.types[0].kind == "ptr"):
+            site = inspection.summary.sites.get(at)
+            pending += [each for each in args if each not in pending] if site is None or site.intrinsic else ()
+    return False
 
 
 def follows(inspection: Inspection, goal: int, block: int) -> bool:
