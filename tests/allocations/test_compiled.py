@@ -57,3 +57,11 @@ def test_the_readme_shows_what_irls_prints(tool, tmp_path):
     report = run(PROJECT, sys.executable, "-m", "irls", "allocations", tmp_path / "a.ll")
     assert report.count("\n") == 3
     assert report in (PROJECT / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_turns_of_an_unrolled_loop_share_a_line(tool, tmp_path):
+    source = "#include <stdlib.h>\nchar *all[3];\nvoid f(void) { for (int i = 0; i < 3; i++) all[i] = malloc(9); }\n"
+    (tmp_path / "a.c").write_text(source, encoding="utf-8")
+    run(tmp_path, tool("clang-22"), *"-g -O2 -S -emit-llvm a.c".split())
+    [line] = run(PROJECT, sys.executable, "-m", "irls", "allocations", tmp_path / "a.ll").splitlines()
+    assert "`all[…]` (9 bytes, 3 copies)" in line

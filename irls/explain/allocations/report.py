@@ -1,5 +1,6 @@
 """One entry for each allocation in the IR, in the order in which they are worth reading, and one row for each line."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -110,11 +111,16 @@ def rank(entry: Entry) -> int:
     return _ORDER.index(entry.verdict)
 
 
+def _any_element(variable: str) -> str:
+    """Each copy of an unrolled loop has an index of its own."""
+    return re.sub(r"\[\d+\]", "[…]", variable)
+
+
 def rows(found: Iterable[Entry]) -> list[list[Entry]]:
     """Inlining, unrolling and templates copy a line. Copies that share a verdict and a variable share a row."""
     groups: dict[object, list[Entry]] = {}
     for entry in found:
-        key = (entry.source[:3], entry.verdict, entry.variable) if entry.source else len(groups)
+        key = (entry.source[:3], entry.verdict, _any_element(entry.variable)) if entry.source else len(groups)
         groups.setdefault(key, []).append(entry)
     return [sorted(row, key=lambda entry: entry.size.bytes is None) for row in groups.values()]
 
@@ -142,6 +148,8 @@ def details(row: Sequence[Entry]) -> str:
 def subject(row: Sequence[Entry]) -> str:
     first = row[0]
     name = first.variable if first.source else first.name
+    if any(entry.variable != first.variable for entry in row):
+        name = _any_element(name)
     return code(name) if name else "an allocation"
 
 
