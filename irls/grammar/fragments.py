@@ -16,9 +16,10 @@ _PRINTED = re.compile(r'dso_local|local_unnamed_addr|noundef|!dbg|@(?:_[ZR]|\.st
 
 def lacking(entities: Sequence[Entity]) -> tuple[str, ...]:
     """The kinds of definition that a fragment uses and has none of. Empty for a whole module."""
-    if any(entity.name == "source_filename" for entity in entities):
-        return ()
     kinds = {entity.kind for entity in entities} - {"text"}
+    has_head = any(entity.name == "source_filename" for entity in entities)
+    if has_head and "metadata" in kinds:
+        return ()
     absent = [sigil for sigil, kind in _ENTITY_KINDS.items() if kind not in kinds]
     if "function" not in kinds or absent in ([], ["%"]):
         return ()
@@ -33,6 +34,8 @@ def lacking(entities: Sequence[Entity]) -> tuple[str, ...]:
         return ()
     is_printed = any(map(_PRINTED.fullmatch, undefined))
     is_bare = kinds == {"function"} and ("#" in lacks or len(lacks) > 1)
-    if is_printed or is_bare or len(missing.get("!", ())) > 2:
+    # What a compiler prints last is left out of a paste that starts at the top.
+    is_cut = lacks >= {"#", "!"}
+    if (is_cut if has_head else is_printed or is_bare) or len(missing.get("!", ())) > 2:
         return tuple(words for sigil, words in _KINDS.items() if sigil in lacks)
     return ()

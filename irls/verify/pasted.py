@@ -18,11 +18,15 @@ _STRING = r'"[^"\r\n]*+"'
 _LINE_START = r"(?:(?<![^\r\n])|(?<=\A\ufeff))"
 _REST = r"[^\r\n]*+(?:\r\n?|\n|\Z)"
 _BYTE_ORDER_MARK = re.compile(r"\A[^\0-\x7f]{1,2}")
-_WIDE_SPACES = "\xa0\u2000-\u200a\u202f\u205f\u3000"
+_WIDE_SPACES = "\xa0\u2000-\u200a\u202f\u205f\u3000\udca0"
 _INVISIBLE = "\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\xad"
 _HEADER = r"[ \t]*+(?:define|declare) "
 _LINE_NUMBER = r"[ \t]*+\d++(?::| \||\b)"
-_INSTRUCTION = re.compile(rf"\s*+%\S++ = (?:tail |musttail |notail )?(?:{'|'.join(sorted(OPCODES))})\b")
+_TIME = r"\[?\d{4}-\d\d-\d\d[T ]\d\d:[\d:.,]++Z?\]?"
+_FENCE = "(?:`{3,}+|~{3,}+)"
+_INSTRUCTION = re.compile(
+    rf"{_LINE_START}[ \t]*+((?:%\S++ = )?(?:tail |musttail |notail )?(?:{'|'.join(sorted(OPCODES))})) "
+)
 
 
 class _Cause(NamedTuple):
@@ -48,6 +52,7 @@ def _margin(margin: str, found: str, message: str, title: str) -> _Cause:
 
 _MARGINS = (
     _margin(">[> ]*+", ">(?: ?>)*+ ?", "These lines are quoted with `>`, as in a reply", "Remove the quote marks"),
+    _margin(_TIME, _TIME + " ?", "These lines start with a time, as in a build's log", "Remove the times"),
     _margin(_LINE_NUMBER, _LINE_NUMBER + r"[ \t]?", "These lines start with their numbers", "Remove the line numbers"),
     _margin(
         "[-+]",
@@ -59,13 +64,19 @@ _MARGINS = (
 _CAUSES = (
     _Cause(
         # A comment's colour ends inside the comment.
-        _outside(_STRING, r"(?:\x1b|\u241b|\^\[)\[[\d;]*+[mK]"),
+        _outside(_STRING, r"(?:\x1b|\u241b|\ufffd|\^\[)(?:\[[\d;:]*+[mK]|\(B)"),
         "This text has a terminal's colour codes in it",
         "Remove the colour codes",
         lambda _: "",
     ),
     _Cause(
-        _outside(COMMENT, rf"{_LINE_START}[ \t]*+(?:```|~~~){_REST}"),
+        _outside(f"{_STRING}|{COMMENT}", r"(?<![\x1b\u241b\ufffd])(?<!\^\[)\[\d[\d;]*+m"),
+        "This text has a terminal's colour codes in it, which have lost their escape character",
+        "Remove the colour codes",
+        lambda _: "",
+    ),
+    _Cause(
+        _outside(f"{_STRING}|{COMMENT}", rf"{_LINE_START}[ \t]*+{_FENCE}(?![^\r\n]*[@%=]){_REST}|{_FENCE}(?:llvm\b)?"),
         "This is a Markdown code fence, which is no part of the IR",
         "Remove the fences",
         lambda _: "",
@@ -97,7 +108,8 @@ _CAUSES = (
     _Cause(
         _outside(
             COMMENT,
-            rf'{_LINE_START}(?:(?:[^\s;"]+: )?(?:warning|remark|note|error): |\d++ warnings? generated|julia> ){_REST}'
+            rf'{_LINE_START}(?:(?:[^\s;"]+: )?(?:warning|remark|note|error): |\d++ warnings? generated|julia> '
+            rf"|BISECT: |\$(?: |(?![^\r\n]))|(?:PS )?[A-Z]:\\[^>\r\n]*+>){_REST}"
             rf"(?: ++(?:\d++ )?\|{_REST})*+",
         ),
         "This is a tool's message or prompt, which is no part of the IR",
@@ -149,9 +161,9 @@ def _bare_instructions(document: Document, suspects: Texts) -> list[Problem]:
     """Lines from the middle of a function, in a text that has no function."""
     if not any(module.functions for module in document.modules):
         for start, text in suspects:
-            if found := _INSTRUCTION.match(text):
+            if found := _INSTRUCTION.search(text):
                 message = "These instructions are outside a function. Put them in one, as in `define void @f() { ... }`"
-                return [Problem(start + text.index("%"), start + found.end(), "pasted-text", message)]
+                return [Problem(start + found.start(1), start + found.end(1), "pasted-text", message)]
     return []
 
 

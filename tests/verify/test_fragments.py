@@ -27,6 +27,7 @@ def reported(text, **settings):
         caller(tail="#0"),
         caller(more=", !dbg !7"),
         caller(head="dso_local"),
+        'source_filename = "a.c"\n' + caller(tail="#0", more=", !dbg !7"),
         caller(more=", !tbaa !1"),
         "define linkonce_odr dso_local void @f() comdat {\n  ret void\n}",
         caller(more=", !dbg !7", rest="declare void @callee(ptr) #1\nattributes #1 = { cold }\n"),
@@ -49,6 +50,7 @@ def test_a_fragment_gets_one_notice(text):
         caller(tail="#0", rest="attributes #0 = { cold }"),
         caller(head="dso_local", rest="declare void @calee(ptr)"),
         'source_filename = "a.c"\n' + caller(head="dso_local"),
+        'source_filename = "a.c"\n' + caller(tail="#0", more=", !x !0", rest="attributes #0 = { cold }\n!0 = !{}"),
     ],
 )
 def test_a_missing_callee_is_an_error_in_a_whole_module(text):

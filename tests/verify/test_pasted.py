@@ -48,6 +48,15 @@ LINES = CLEAN.splitlines(keepends=True)
         ("".join(f"{number:3}: {line}" for number, line in enumerate(LINES, 1)), "their numbers"),
         ("".join(f"{number:6}\t{line}" for number, line in enumerate(LINES, 1)), "their numbers"),
         ("--- a/a.ll\n+++ b/a.ll\n@@ -1 +1,14 @@\n-@old = global i8 0\n+" + "+".join(LINES), "diff"),
+        (CLEAN.replace("@s =", "```@s =") + "```", "Markdown"),
+        (CLEAN.replace("\n}", "\n}```"), "Markdown"),
+        (CLEAN.replace("\n  ", "\n\udca0\udca0"), "no-break"),
+        (CLEAN.replace("i32 ", "[0;32mi32[0m "), "colour codes"),
+        (CLEAN.replace("i32 ", "\x1b[38:2::1:2:3mi32\x1b(B\x1b[m "), "colour codes"),
+        ("".join(f"2025-01-02T03:04:05.1234567Z {line}" for line in LINES), "a time"),
+        (f"$ clang -S -emit-llvm a.c -o -\n{CLEAN}$ ", "prompt"),
+        (f"PS C:\\src> clang -S -emit-llvm a.c -o -\n{CLEAN}", "prompt"),
+        (f"BISECT: running pass (1) sroa on main\n{CLEAN}", "tool's message"),
         (OLD, "before LLVM 3.7"),
     ],
     ids=lambda each: each if len(each) < 20 else "",
@@ -77,7 +86,7 @@ def test_a_demangled_name(name):
 
 
 def test_strings_and_comments_may_hold_anything():
-    text = CLEAN.replace('"x"', '"\xa0\x1b[0m\u201c@a::b"').replace("  ret", "; ``` \xa0 load i32* %p\n  rte")
+    text = CLEAN.replace('"x"', '"\xa0\x1b[0m\u201c@a::b"').replace("  ret", "; ``` [5ms] \xa0 load i32* %p\n  rte")
     assert [problem.code for problem in check(Document.parse(text))] == ["syntax"]
 
 
@@ -107,6 +116,8 @@ def test_any_other_invisible_character_is_named(character, name):
 
 def test_instructions_without_their_function():
     [problem] = check(Document.parse("".join(LINES[6:11])))
+    assert "outside a function" in problem.message
+    [problem] = check(Document.parse("next:\n  store i8 0, ptr %p\n  br label %next\n"))
     assert "outside a function" in problem.message
     assert [each.code for each in check(Document.parse(CLEAN + "%x = add i8 1, 1\n"))] == ["syntax"]
 
