@@ -1,6 +1,7 @@
 """The texts of a project's files: finding them, telling when they change, and loading a few at a time."""
 
 import os
+import re
 import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from glob import escape, has_magic, iglob
@@ -13,6 +14,29 @@ from irls.project.codec import digest, digest_of
 
 T = TypeVar("T")
 SUFFIXES = (".ll", ".bc")
+_ANY_DEPTH = re.compile(r"(?<=[/\\])\*\*(?:[/\\]+|$)")
+
+
+def _folders(root: str) -> Iterator[str]:
+    """What `**` stands for, with each folder once: `glob` would go round links to a parent without end."""
+    seen = set[str]()
+    for top, inner, _ in os.walk(root, followlinks=True):
+        if (real := os.path.realpath(top)) in seen:
+            inner.clear()
+        else:
+            seen.add(real)
+            inner[:] = sorted(name for name in inner if not name.startswith("."))
+            yield top
+
+
+def _expanded(pattern: str) -> Iterator[str]:
+    head, *rest = _ANY_DEPTH.split(pattern, maxsplit=1)
+    if not rest:
+        yield from iglob(pattern)
+        return
+    for root in iglob(head):
+        for folder in _folders(root):
+            yield from _expanded(os.path.join(escape(folder), rest[0] or "*"))
 
 
 def _matches(pattern: str, folder: str) -> Iterator[str]:
@@ -23,7 +47,7 @@ def _matches(pattern: str, folder: str) -> Iterator[str]:
         yield named
         return
     is_glob = has_magic(pattern) and not os.path.exists(named)
-    for path in iglob(os.path.join(escape(folder), pattern), recursive=True) if is_glob else [named]:
+    for path in _expanded(os.path.join(escape(folder or os.curdir), pattern)) if is_glob else [named]:
         searched = () if is_glob and "**" in pattern else os.walk(path)
         inside = (os.path.join(top, name) for top, _, names in searched for name in names)
         yield from (each for each in (path, *inside) if reading.is_source(each, SUFFIXES))

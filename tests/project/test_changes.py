@@ -11,7 +11,7 @@ from irls import Settings
 from irls.document import Document
 from irls.engine import analyse
 from irls.explain.summary import summarise
-from irls.project import jobs, program
+from irls.project import jobs, program, sources
 from irls.project import project as projects
 from irls.project.cache import Cache
 from irls.project.project import Project
@@ -179,6 +179,18 @@ def test_a_bad_file_is_named_with_its_cause(folder, text, words):
 def test_a_file_as_editors_save_it_gives_the_same(folder, write):
     write(c="\ufeff" + LOOKS.replace("\n", "\r\n").rstrip())
     assert captures(opened(folder), folder) == "none"
+
+
+def test_a_glob_follows_links_to_folders_and_never_goes_round(write, tmp_path):
+    folder = write(a=UNUSED)
+    for name in ("elsewhere/deep/b.ll", "project/.hidden/c.ll"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).touch()
+    for name, target in {"build": tmp_path / "elsewhere", "source": folder, "again": folder}.items():
+        (folder / name).symlink_to(target)
+    for pattern in ("**/*.ll", "**", "./**/**/?.ll"):
+        found = sources.find([pattern], str(folder)).values()
+        assert sorted(found) == [str(folder / "a.ll"), str(folder / "build/deep/b.ll")]
 
 
 def test_globs_take_files_in_and_out_and_a_module_counts_once(folder):
