@@ -71,6 +71,9 @@ class _Definitions:
         if large := self._large(name):
             return self._foreign(name, self._targets[large])
         own, target = self._own.definition(name) if name[0] == "@" else None, self._targets.get(name)
+        if target and name not in self._module.symbols:
+            # Another file's table leads to it.
+            return self._foreign(name, target)
         if not isinstance(own, GlobalValue) or target is None or self._stands(own, target):
             if isinstance(own, Variable) and own.kind == "alias" and not is_firm(self._own, own):
                 return replace(own, text=f"{own.text} weak", linkage="weak")

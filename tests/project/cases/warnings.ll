@@ -90,3 +90,17 @@ define void @h(ptr %p) {
   store i8 0, ptr %p
   ret void
 }
+
+;;; callee-that-only-a-table-names
+;; a
+@handler = external constant ptr
+define void @f(ptr %p) {
+  %c = load ptr, ptr @handler
+  call void %c(ptr %p) ; WARNS abi-mismatch b.ll
+  ret void
+}
+;; b
+@handler = constant ptr @copies
+define void @copies(ptr byval(i32) %p) {
+  ret void
+}
