@@ -21,6 +21,8 @@ from irls.workers import Pool
 
 _PLACES = re.compile(r"line \d+|\.\d+\b")
 """Lines differ, and the linker renames one of two local symbols or types that are spelled alike."""
+_WRITTEN_MEMORY = re.compile(r" memory\(readwrite, inaccessiblemem: none\)|, inaccessiblemem: none")
+"""An edit counts another file's state as `inaccessiblemem`. The fact itself is compared under the key `memory`."""
 
 
 def split(source, folder, parts, keeps_locals):
@@ -41,7 +43,7 @@ def answers(analysis, explained):
     found = {}
     for function, facts in zip(analysis.functions(), summarise(analysis), strict=True):
         said = [
-            (each.code, each.message, *(note.message for note in each.notes))
+            (each.code, _WRITTEN_MEMORY.sub("", each.message), *(note.message for note in each.notes))
             for each in remarks(function, analysis.settings)
         ]
         for name in [None, *function.body.parameter_index] * explained:
