@@ -50,6 +50,11 @@ def _substitutions(subject: Path, folder: str, triple: str) -> list[tuple[str, s
     return pairs + [(name, folder) for name in ("%S", "%/S", "%p", "%/p")]
 
 
+def _for_tools(text: str) -> str:
+    """LLVM takes no byte order mark, and counts no line that ends in a bare CR."""
+    return with_line_feeds(text).removeprefix("\ufeff")
+
+
 class _Trial:
     def __init__(
         self, request: Request, test: filecheck.TestFile, settings: Settings, scratch: Path, check: Callable[[], object]
@@ -77,7 +82,7 @@ class _Trial:
 
     def _write(self, folder: str, name: str, text: str) -> Path:
         (path := self.scratch / folder / name).parent.mkdir()
-        path.write_bytes(with_line_feeds(text).removeprefix("\ufeff").encode("utf-8", "surrogateescape"))
+        path.write_bytes(_for_tools(text).encode("utf-8", "surrogateescape"))
         return path
 
     def run_alone(self) -> Outcome | str:
@@ -87,7 +92,7 @@ class _Trial:
         if _UNSAFE.search(folder):
             (link := self.scratch / "source").symlink_to(folder, target_is_directory=True)
             folder = link.as_posix()
-        is_usable = path and is_saved and name == path.name and not test.text.startswith("\ufeff")
+        is_usable = path and is_saved and name == path.name and _for_tools(test.text) == test.text
         subject = Path(folder, name) if is_usable else self._write("text", name, test.text)
         wanted = None if only is None else test.run_at(only)
         script = apply_edits(test.text, _left_out(test, wanted) if wanted else ())

@@ -30,6 +30,8 @@ def found(result):
         ("test.ll", lambda text: text),
         ("my tests/größe; 1.ll", lambda text: text),
         ("windows.ll", lambda text: "\ufeff" + text.replace("\n", "\r\n").rstrip()),
+        ("mac.ll", lambda text: text.replace("\n", "\r")),
+        ("colour.ll", lambda text: text.replace("FileCheck %s", "FileCheck --color %s")),
     ],
 )
 def test_a_failure_is_on_its_check_line_with_the_nearest_output(run, name, saved):
