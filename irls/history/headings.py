@@ -10,10 +10,10 @@ Unit = Literal["module", "scc", "function", "loop", ""]
 Outcome = Literal["printed", "unchanged", "filtered", "invalidated", "ignored"]
 
 _TITLE = re.compile(
-    r"IR (?:Dump (?P<time>Before|After)|Pass|Deleted After) (?:\d+-)?(?P<name>.+?)(?: on (?P<unit>.+?))?"
+    r"IR (?:Dump (?P<time>Before|After)|Pass|Deleted After) (?:\d+-)?(?P<name>.+?)(?: on (?P<unit>.*?))?"
     r"(?: (?P<outcome>omitted because no change|filtered out|ignored|\(?invalidated\)?))? \*\*\*"
 )
-_LOOP = re.compile(r"loop .+? in function (.+)|(?:Parallel )?Loop at depth .*")
+_LOOP = re.compile(r"loop .+? in function (.*)|(?:Parallel )?Loop at depth .*")
 _LEGACY_FUNCTION = re.compile(r"\*\*\* \(function: (.+)\)")
 _OUTCOMES: dict[str, Outcome] = {"o": "unchanged", "f": "filtered", "ignored": "ignored"}
 _MANAGER = re.compile(r"PassManager|PassAdaptor")
@@ -27,17 +27,17 @@ class Heading(NamedTuple):
     unit: Unit = ""
     """Empty for the old pass manager, which does not say."""
     functions: tuple[str, ...] = ()
-    """Those that it names. LLVM 14 names none for a loop, and a long SCC is cut short."""
+    """Those that it names. LLVM 14 names none for a loop, a long SCC is cut short, and `@0` has no name to give."""
     outcome: Outcome = "printed"
 
 
 def _unit(text: str | None) -> tuple[Unit, list[str]]:
     if not text:
-        return "", []
+        return "" if text is None else "function", []
     if text == "[module]":
         return "module", []
     if text[0] == "(":
-        return "scc", text[1:-1].split(", ")
+        return "scc", list(filter(None, text[1:-1].split(", ")))
     if loop := _LOOP.fullmatch(text):
         return "loop", [loop[1]] if loop[1] else []
     return "function", [text]

@@ -125,5 +125,7 @@ def stages_of(document: Document) -> list[Stage]:
         else:
             stages.append(Stage(read_heading(module.heading), start, end, module))
         if stages[-1].heading.outcome in ("printed", "invalidated"):
-            _read(document, stages[-1], module, start + len(module.heading), end)
+            _read(document, stage := stages[-1], module, start + len(module.heading), end)
+            if stage.heading.unit == "function" and not stage.heading.functions and len(stage.prints) == 1:
+                stage.heading = stage.heading._replace(functions=tuple(filter(None, [stage.prints[0].function])))
     return stages

@@ -156,3 +156,16 @@ def test_equal_bodies_are_parsed_and_summarised_once(dump, monkeypatch):
     analyse(document, Settings())
     texts = {each.text for each in functions}
     assert len({id(each.body) for each in functions}) == len(texts) <= len(made) < len(functions) / 5
+
+
+@pytest.mark.parametrize("flag", ["-print-after-all", "-print-before-all", "-print-changed", "-print-changed=quiet"])
+def test_a_function_without_a_name_has_the_same_history(tool, module, flag):
+    passes = "function(no-op-function,sroa,loop(loop-rotate),instcombine<no-verify-fixpoint>),cgscc(function-attrs)"
+
+    def history(name):
+        command = [tool("opt-22"), f"-passes={passes}", "-disable-output", flag]
+        text = module.replace("@clear(", f"@{name}(")
+        return changes(subprocess.run(command, input=text, capture_output=True, text=True, check=True).stderr, name)
+
+    assert len(named := history("clear")) >= 3
+    assert history("0") == [(by, "0") for by, _ in named]
