@@ -98,6 +98,10 @@ class Mentions:
             self._locals[function] = locals_of(function)
         return name in self._locals[function]
 
+    @cached_property
+    def _blocks(self) -> set[str]:
+        return {label for function in self._functions for label in function.body.labels}
+
     def _global(self, token: Token) -> Mention | None:
         text, start = token.text, token.start
         if text[0] in "%@$!":
@@ -106,6 +110,8 @@ class Mentions:
                 return Mention(Symbol(name), start + 1, start + len(text), token) if name in self._globals else None
             stem = next((each for each in _stems(name) if each in self._globals), None)
             return Mention(Symbol(stem), start + 1, start + len(stem), token) if stem else None
+        if "." in text and "@" + text not in self._globals and "%" + text in self._blocks:
+            return None  # The block `f.body` is not made from the function `@f`.
         decoration = _DECORATION.match(text)
         for skipped in (0, decoration.end()) if decoration else (0,):
             whole = "@" + text[skipped:]
@@ -145,9 +151,15 @@ class Mentions:
 
     def _is_block(self, token: Token) -> bool:
         """Whether it is the label of a block that has the name of a function."""
-        inside = self._around(token.start)
-        is_label = token.text[0] != "@" and token.after[:1] == ":" and len(inside) == 1
-        return is_label and self._defines(inside[0], "%" + token.text) and inside[0].name != "@" + token.text
+        if token.text[0] == "@" or token.after[:1] != ":":
+            return False
+        around, function = self._around(token.start), "@" + token.text
+        owners = [each for each in around if self._defines(each, "%" + token.text)]
+        if not owners or (len(around) == 1 and owners[0].name != function):
+            return bool(owners)
+        # In assembly it starts the function, but not where other patterns show that the output is IR.
+        kin = (each for each in self.test.directives if each.prefix == token.directive.prefix)
+        return any(f"{function}(" in each.pattern for each in kin)
 
     def function_of(self, label: Mention) -> Entity:
         """Of several parts of a `split-file` test that define it, the label's own or else the first."""
@@ -210,15 +222,15 @@ class Mentions:
                 found[directive] = list(dict.fromkeys([*around, *self._functions]))
         return found
 
-    def _owner(self, token: Token, name: str) -> tuple[Entity, bool] | None:
-        """The function whose local the name is, and whether that is sure."""
+    def _owners(self, token: Token, name: str) -> tuple[list[Entity], bool]:
+        """The functions whose local the name may be, the likeliest first, and whether that is sure."""
         owners = [each for each in self.subjects[token.directive] if self._defines(each, name)]
         if len(owners) < 2:
-            return (owners[0], True) if owners else None
+            return owners, True
         pattern = token.directive.pattern
         texts = [" ".join(pattern[a:b].split()) for kind, a, b in pieces(token.directive) if kind == "text"]
         fitting = [each for each in owners if all(text in each.text for text in texts)]
-        return (fitting or owners)[0], len(fitting) == 1
+        return fitting or owners, len(fitting) == 1
 
     def _local(self, token: Token) -> Iterator[Mention]:
         text, has_sigil = token.text, token.text[0] == "%"
@@ -226,15 +238,16 @@ class Mentions:
         is_label = not has_sigil and (token.after[:1] == ":" or token.before.endswith(("%", "{")))
         is_label &= token.before.strip() in ("", "-", "{{^}}") or token.before.endswith(("%", "{"))
         for stem in [name] if '"' in text or name[1:].isdigit() else _stems(name):
-            if not (owned := self._owner(token, stem)):
-                continue
-            owner, is_sure = owned
-            if not has_sigil and (stem not in owner.body.labels or (not is_label and _is_word(stem[1:]))):
+            owners, is_sure = self._owners(token, stem)
+            if not has_sigil:
+                owners = [each for each in owners if stem in each.body.labels and (is_label or not _is_word(stem[1:]))]
+            if not owners:
                 continue
             end = token.start + len(text) if '"' in text else first + len(stem) - 1
             if has_sigil or is_label or name[len(stem) :][:1] in ".":
-                yield Mention(Symbol(stem, owner), first, end, token, is_sure)
+                yield from (Mention(Symbol(stem, owner), first, end, token, is_sure) for owner in owners)
             if edge := re.match(r"\.(.+)_crit_edge", name[len(stem) :]):
+                owner = owners[0]
                 target = next((each for each in _stems("%" + edge[1]) if each in owner.body.labels), None)
                 yield from [Mention(Symbol(target, owner), end + 1, end + len(target), token)] if target else ()
             return
@@ -258,7 +271,11 @@ class Mentions:
         found = self._global(token)
         if token.text[0] in "@$!" or (found and token.text[0] == "%"):
             return [found] if found else []
-        return list(self._local(token)) or ([found] if found else [])
+        locals_ = list(self._local(token))
+        if found and locals_ and not token.after.startswith((":", "{{")):
+            # A bare word that fits both a function and a block.
+            return [each._replace(is_sure=False) for each in (*locals_, found)]
+        return locals_ or ([found] if found else [])
 
     def at(self, offset: int) -> Mention | None:
         directive = self.test.directive_at(offset)

@@ -20,12 +20,24 @@ from irls.refactor.result import Change, Refusal
 from irls.text import Edit
 
 _MOST_LISTED = 5
+_SORTED_PAIR = re.compile(r"\b(?:No|May|Partial|Must)Alias\b")
 _Outcome = Edit | int
 """An edit, or the offset of something that may need one."""
 
 
+def _changes_order(token: Token, new: str) -> bool:
+    """`aa-eval` prints the two pointers of a pair in the order of their names."""
+    pattern = token.directive.pattern
+    if not _SORTED_PAIR.search(pattern) or "<->" in pattern:
+        return False
+    others = (each.text for each in tokens_in(token.directive) if each.text[0] in "%@" and each.text != token.text)
+    return any((token.text < other) != (new < other) for other in others)
+
+
 def _respelled(mention: Mention, new: str) -> _Outcome:
     token, text = mention.token, new[1:]
+    if _changes_order(token, new):
+        return mention.start
     is_whole = mention.end - mention.start >= len(token.text) - 1
     if not mention.is_sure or ('"' in new and (token.in_regex or not is_whole or token.text[0] not in "%@$")):
         return mention.start

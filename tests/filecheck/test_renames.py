@@ -105,6 +105,47 @@ def test_what_a_pattern_names(between, names, follows):
 
 
 @pytest.mark.parametrize(
+    ("checks", "names", "expected"),
+    [
+        ("@loop(|loop:", "@loop", "@fresh(|loop:"),
+        ("@loop(|loop:", "@loop %loop", "@loop(|fresh:"),
+        ("loop:|retq", "@loop", "fresh:|retq"),
+        ("for 'loop.body':", "@loop", "for 'loop.body':"),
+        ("for 'loop.body':", "@loop %loop.body", "for 'fresh':"),
+    ],
+)
+@pytest.mark.parametrize("layout", ["{header}{checks}{body}", "declare void @g()\n{checks}{header}{body}"])
+def test_a_block_is_told_from_a_function_of_its_name(layout, checks, names, expected):
+    def text(patterns):
+        return "".join(f"; CHECK: {each}\n" for each in patterns.split("|"))
+
+    body = "loop:\n  br label %loop.body\nloop.body:\n  ret void\n}\n"
+    document = Document.parse(layout.format(header="define void @loop() {\n", checks=text(checks), body=body))
+    assert text(expected) in document.edit(*rename(document, names, "fresh").edits).text
+
+
+@pytest.mark.parametrize(
+    ("pattern", "names", "is_left"),
+    [
+        ("call void %x(), !callees", "@f %x", True),
+        ("call void %x(), !callees", "@g %x", True),
+        ("call void %x()", "@g %x", False),
+        ("Shader g", "@g", True),
+        ("call g.cold", "@g", True),
+        ("call h.cold", "@h", False),
+        ("NoAlias: i8* %a, i8* %b", "@f %a", True),
+        ("NoAlias: i8* %a, i8* %b", "@f %b", False),
+    ],
+)
+def test_a_pattern_in_doubt_is_named_whichever_name_changes(pattern, names, is_left):
+    first = "define void @f(ptr %a, ptr %b, ptr %x) {\ng:\n  ret void\n}\n"
+    second = "define void @g(ptr %x) {\n  call void %x()\n  ret void\n}\ndeclare void @h()\n"
+    document = Document.parse(f"; RUN: opt -S %s | FileCheck %s\n; CHECK: {pattern}\n{first}{second}")
+    change = rename(document, names, "fresh")
+    assert (pattern in document.edit(*change.edits).line(1), "line 2 " in change.caveat) == (is_left, is_left)
+
+
+@pytest.mark.parametrize(
     ("command", "is_renamed"),
     [("opt -S %s | FileCheck %s", True), ("opt %s | lli", False), ("llc %s -o %t.s && cc %t.s", False), ("", False)],
 )
