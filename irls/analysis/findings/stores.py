@@ -141,7 +141,7 @@ def left_behind(inspection: Inspection, target: Object) -> Iterator[Left]:
                 step.state = step if here == at else None
             elif here != at:
                 step.ended = True
-                if here in exits and walk.is_plain(step, step.state) and not walk.trusts_a_count(step):
+                if here in exits and walk.is_plain(step, step.state) and walk.is_believable(step):
                     route = walk.route(step, step.state) if ends else ()
                     yield Left(at, inspection.spelled(inspection.places.place(cell.pointer).root), inside, route, here)
                     break

@@ -117,7 +117,7 @@ class _Spread:
                 continue
             symbol = walk.terms.of(self.body.names[unsure.source] or "", source.result, step).symbol
             guessed = [each.parent.block for each in step.back() if each.guess and each.parent]
-            if symbol and symbol.undefined and all(map(self._is_a_flag, guessed)):
+            if symbol and symbol.undefined and all(map(self._is_a_flag, guessed)) and walk.is_believable(step):
                 return finding._replace(chain=unsure.chain + walk.route(step, None), words={**words, "path": 1})
         return None
 

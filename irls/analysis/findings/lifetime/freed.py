@@ -11,7 +11,7 @@ from typing import NamedTuple
 from irls.analysis.findings.deeds import constants_at, passed_on, touching
 from irls.analysis.findings.finding import Chain, Finding
 from irls.analysis.findings.inspection import Inspection
-from irls.analysis.findings.lifetime.frees import Free, confirm, freed_pointer
+from irls.analysis.findings.lifetime.frees import Free, confirm, count_change, freed_pointer
 from irls.analysis.findings.lifetime.suspects import Suspects
 from irls.analysis.findings.paths.plain import plainly_reaches, reads_a_number
 from irls.analysis.findings.paths.terms import Stage, Term
@@ -32,12 +32,18 @@ def _hangs_on_a_count(walk: Walk, step: Stage) -> bool:
     return any(reads_a_number(walk.inspection, body.instructions[at].condition or "") for at in branches)
 
 
+def _is_retained(inspection: Inspection, free: Free) -> bool:
+    """Whether the function may have raised a count in the object before."""
+    accesses = (each.at for target in inspection.pointees(free.pointer) for each in target.events if each.size)
+    return any(count_change(inspection, at) > 0 and inspection.flow.order.may_precede(at, free.at) for at in accesses)
+
+
 def _frees(walk: Walk, step: Stage, free: Free) -> _Gone | None:
     """None where this run of the call frees nothing."""
     inspection, pointer = walk.inspection, freed_pointer(walk, step, free)
     if pointer.base is None or pointer.base.undefined or (pointer.base.fresh and not pointer.base.sources):
         return None
-    if inspection.survey.optimised and _hangs_on_a_count(walk, step):
+    if _hangs_on_a_count(walk, step) and (inspection.survey.optimised or _is_retained(inspection, free)):
         return None
     if not walk.suppose(pointer, step, None) or (free.cell is None and not walk.suppose_object(free.pointer, step)):
         return None
@@ -76,7 +82,7 @@ def _after(inspection: Inspection, free: Free, suspects: set[int], cells: list[t
         elif at in suspects and (used := _use(walk, step, at, cells)):
             step.ended = True
             always = at != free.at and inspection.body.instruction_dominates(free.at, at)
-            if at not in reported and (always or walk.is_plain(step, gone.step)) and not walk.trusts_a_count(step):
+            if at not in reported and (always or walk.is_plain(step, gone.step)) and walk.is_believable(step):
                 reported.add(at)
                 (name, access, inside), made = used, gone.pointer.base.at
                 is_call = made in inspection.summary.sites

@@ -198,3 +198,16 @@ def invalid_frees(inspection: Inspection, listed: list[Free]) -> Iterator[Findin
             not inspection.survey.optimised and (finding := _wrong_on_a_path(inspection, free))
         ):
             yield finding
+
+
+def count_change(inspection: Inspection, at: int) -> int:
+    """What an `atomicrmw`, or the store of a sum, adds to memory, where that is 1 or -1 as for a reference count."""
+    op, _, form, args, _ = inspection.body.instructions[at]
+    if op == "store" and (stored := inspection.places.defining(args[0])):
+        op, args = stored[1].op, stored[1].args
+    elif op == "atomicrmw":
+        op = form.predicate
+    else:
+        return 0
+    by = inspection.places.copies.get(str(args[-1]), args[-1]) if args else ""
+    return {"add": 1, "sub": -1}.get(op, 0) * {"1": 1, "-1": -1}.get(str(by), 0)

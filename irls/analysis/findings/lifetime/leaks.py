@@ -12,7 +12,7 @@ from typing import NamedTuple
 from irls.analysis.findings.deeds import only_in, surely
 from irls.analysis.findings.finding import Chain, Finding
 from irls.analysis.findings.inspection import Inspection, Maker
-from irls.analysis.findings.lifetime.frees import family
+from irls.analysis.findings.lifetime.frees import count_change, family
 from irls.analysis.findings.locality import lets_out
 from irls.analysis.findings.paths.terms import Stage, Symbol, Term
 from irls.analysis.findings.paths.walk import Walk, can_run
@@ -28,7 +28,6 @@ from irls.ir.values import Value
 
 _TESTS = (Rule.NULL_TEST, Rule.COMPARE)
 _BY_OPERAND = (Rule.FREE, Rule.RESIZE, Rule.RETURN, Rule.PUBLISHED, Rule.HANDED, *_TESTS)
-_DECREMENTS = (("add", "-1"), ("sub", "1"))
 _OF_RUST = re.compile(r'@"?(?:_R[A-Z]|_ZN(?:4core|5alloc))')
 
 
@@ -66,9 +65,8 @@ def _takes(target: Object, event: Event) -> bool:
 
 def _counts_down(inspection: Inspection, event: Event) -> bool:
     """As a reference count does, on which a path could only guess."""
-    op, _, _, args, _ = inspection.body.instructions[event.at]
-    stored = inspection.places.defining(args[0]) if op == "store" and event.rule is Rule.ACCESS else None
-    return op in ("atomicrmw", "cmpxchg") or bool(stored and (stored[1].op, *stored[1].args[1:]) in _DECREMENTS)
+    is_atomic = inspection.body.instructions[event.at].op in ("atomicrmw", "cmpxchg")
+    return is_atomic or (event.rule is Rule.ACCESS and count_change(inspection, event.at) < 0)
 
 
 def _has_panicked(inspection: Inspection, last: Stage) -> bool:
@@ -189,7 +187,12 @@ class _Allocation:
         if events and site and site.target == "@realloc" and site.allocator:
             step.state = alive._replace(resized=at)
             result = walk.pointer(self.body.names[at] or "", step)
-            return walk.pointer(args[0], step) == alive.pointer and walk.suppose(result, step, 0)
+            kind = self.body.instructions[at].form.types[1]
+            # With a size of 0, null may mean that it is freed.
+            has_failed = walk.suppose(result, step, 0) and walk.suppose(
+                walk.terms.of(args[1], kind, step, False), step, None, kind.size
+            )
+            return walk.pointer(args[0], step) == alive.pointer and has_failed
         return not events
 
     def _has_succeeded(self, walk: Walk, step: Stage) -> bool:
@@ -220,7 +223,7 @@ class _Allocation:
                 home = step if here in exits else step.parent
                 assert home
                 succeeded = self._has_succeeded(walk, home) and walk.suppose(alive.pointer, step, None)
-                if succeeded and not walk.trusts_a_count(step) and not _has_panicked(inspection, step):
+                if succeeded and walk.is_believable(step) and not _has_panicked(inspection, step):
                     return self._finding(walk, step, here)
         return None
 

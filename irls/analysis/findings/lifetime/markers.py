@@ -86,7 +86,7 @@ def _on_a_path(inspection: Inspection, at: int, name: str, markers: dict[int, in
     for step, here in walk:
         if here != at:
             step.state = (here, step) if markers[here] == _END else None
-        elif step.state and (always or (walk.is_plain(step, step.state[1]) and not walk.trusts_a_count(step))):
+        elif step.state and (always or (walk.is_plain(step, step.state[1]) and walk.is_believable(step))):
             end, words = step.state[0], {"done": role(used[0])}
             if end is None:
                 first = min(each for each, kind in markers.items() if kind == _START)

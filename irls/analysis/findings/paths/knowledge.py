@@ -22,7 +22,8 @@ MOST_DEPTH, MOST_OPEN = 8, 6
 
 _ORDERS = {"eq": 1, "ne": 30, "ult": 6, "ule": 7, "ugt": 24, "uge": 25, "slt": 10, "sle": 11, "sgt": 20, "sge": 21}
 """A bit for equal, and one for each pairing of an unsigned order with a signed one."""
-_OPEN = "open"
+OPEN = "open"
+"""The key of the latest symbols whose facts say nothing of their operands."""
 
 
 def width(type_: Type) -> int:
@@ -135,7 +136,7 @@ class Knowledge:
         if not self._assume(term, values, bits, facts, 0):
             return False
         # `a && b` that is false says nothing of either, until the other is known.
-        return all(self.values(Term(symbol), own, facts) for symbol, own in facts.get(_OPEN, ()))
+        return all(self.values(Term(symbol), own, facts) for symbol, own in facts.get(OPEN, ()))
 
     def _assume(self, term: Term, values: Values, bits: int, facts: Facts, depth: int) -> bool:
         known = self.values(term, bits, facts, depth)
@@ -164,7 +165,7 @@ class Knowledge:
             if len(arms) == 1:
                 chosen = self._assume(operands[0], arms[0][1], 1, facts, depth)
                 return chosen and self._assume(arms[0][0], values, bits, facts, depth)
-        facts[_OPEN] = (*facts.get(_OPEN, ())[1 - MOST_OPEN :], (symbol, bits))
+        facts[OPEN] = (*facts.get(OPEN, ())[1 - MOST_OPEN :], (symbol, bits))
         return True
 
     def _relate(self, predicate: str, left: Term, right: Term, bits: int, facts: Facts, depth: int) -> bool:

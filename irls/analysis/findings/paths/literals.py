@@ -75,7 +75,7 @@ def _is_chosen_by_flags(walk: Walk, last: Stage) -> bool:
         calls = any(site and not site.library and not site.intrinsic for site in sites)
         if calls and step.guess.sources & PARAMETER and not follows(inspection, step.block, source):
             return False
-    return walk.is_plain(last, None, ALLOCATION)
+    return walk.is_plain(last, None, ALLOCATION) and walk.is_believable(last)
 
 
 def held_constant(

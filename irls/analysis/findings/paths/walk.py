@@ -4,6 +4,7 @@ A loop is taken turn by turn for a few turns if it holds an instruction that mat
 once more with its counters unknown, which stands for every later turn.
 """
 
+import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 
@@ -13,6 +14,7 @@ from irls.analysis.findings.inspection import Inspection
 from irls.analysis.findings.paths.knowledge import FALSE, TRUE, Knowledge, Values, both, satisfying, single, width
 from irls.analysis.findings.paths.plain import follows, plainly_reaches
 from irls.analysis.findings.paths.terms import ALLOCATION, PARAMETER, Bytes, Stage, Symbol, Term, Terms
+from irls.analysis.findings.paths.witness import has_witness
 from irls.ir.types import PTR, Type
 from irls.ir.values import Value
 
@@ -21,6 +23,7 @@ FEWEST_VISITS, MOST_VISITS, ALL_VISITS = 2, 16, 300
 MOST_TURNS = 3
 MOST_SHOWN = 6
 _NOT_NULL: Values = ((1, 2**64 - 1),)
+_GIVES_UP = re.compile(r"(?:\b|[_\d])(?:die|fatal|panic|abort|exit)(?![a-z])", re.IGNORECASE)
 
 
 class Walk:
@@ -102,9 +105,22 @@ class Walk:
 
     def _onward(self, step: Stage) -> list[int]:
         """The nearest last."""
+        if step.guess and self._gives_up(step.block):
+            self.complete = False
+            return []
         distances = self._distances[step.state is not None]
         targets = self.inspection.flow.successors[step.block] if step.only is None else [step.only]
         return sorted((each for each in dict.fromkeys(targets) if each in distances), key=lambda each: -distances[each])
+
+    def _gives_up(self, block: int) -> bool:
+        """Whether it ends in a call such as `die(...)` or GNU's `error(1, ...)`, which C seldom declares `noreturn`."""
+        inspection, (_, first, stop, _) = self.inspection, self._body.blocks[block]
+        site = inspection.summary.sites.get(at := stop - 2) if stop - first > 1 else None
+        if site is None or site.intrinsic or not site.target or self._body.names[at]:
+            return False
+        if site.target in ("@error", "@error_at_line"):
+            return len(site.parameters) > 2 and bool(inspection.constant(at, 0))
+        return bool(_GIVES_UP.search(site.target)) and inspection.callee(at) is None
 
     def _enter(self, source: Stage, target: int) -> Stage | None:
         step = Stage(target, source, source.latest, source.facts, source.depth + 1, state=source.state)
@@ -193,10 +209,14 @@ class Walk:
         """Whether those guesses are only of these sources, which no test elsewhere can be tied to unseen."""
         return all(not symbol.sources & ~allowed for _, symbol in self.guesses(step, since))
 
-    def trusts_a_count(self, step: Stage) -> bool:
+    def _trusts_a_count(self, step: Stage) -> bool:
         """Whether the path guesses what a loop had counted to, anywhere but in that loop."""
         guessed = ((each.parent.block, each.guess.loops) for each in step.back() if each.guess and each.parent)
         return any(loops and not loops <= set(self.loops_around(block)) for block, loops in guessed)
+
+    def is_believable(self, step: Stage) -> bool:
+        """Whether its guesses can be seen to hold together."""
+        return not self._trusts_a_count(step) and has_witness(self.knowledge, step.facts)
 
     def route(self, step: Stage, since: Stage | None) -> Chain:
         """The last branches that the path chooses, and the edges along which it unwinds."""
