@@ -99,14 +99,14 @@ def _behind_a_pointer(inspection: Inspection, at: int, callee: Value) -> Iterato
     header = inspection.scope.header(name) if name != callee or isinstance(callee, Const) else None
     if header is None or form.type is None or form.call is None or header.has_no_prototype:
         return
-    chain = (Link("defined", header.name, None, header.name),)
+    chain = (Link("defined", name, None, name),)
     if header.type is form.type:
-        yield from _attributes(inspection, at, header.name)
+        yield from _attributes(inspection, at, name)
         if header.convention != form.call.convention and not (header.convention + form.call.convention)[-1].isdigit():
             words = {"theirs": header.convention, "mine": form.call.convention}
-            yield Finding("call-mismatch", at, header.name, chain, "convention", words)
+            yield Finding("call-mismatch", at, name, chain, "convention", words)
     elif not _passes_alike(inspection.scope, header.type, form.type):
-        yield Finding("call-mismatch", at, header.name, chain, "", {"theirs": header.type.text, "mine": form.type.text})
+        yield Finding("call-mismatch", at, name, chain, "", {"theirs": header.type.text, "mine": form.type.text})
 
 
 def _passes_alike(scope: Lookup, theirs: Type, mine: Type) -> bool:

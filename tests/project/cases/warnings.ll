@@ -104,3 +104,35 @@ define void @f(ptr %p) {
 define void @copies(ptr byval(i32) %p) {
   ret void
 }
+
+;;; table-of-another-file
+; Its entries are not this file's functions of the same names, and this file need not have them at all.
+;; a
+@first = external constant ptr
+@second = external constant ptr
+@third = external constant ptr
+define internal void @twin(ptr byval(i32) %p) {
+  ret void
+}
+define void @f(ptr %p) {
+  %a = load ptr, ptr @first
+  call void %a(ptr %p)
+  %b = load ptr, ptr @second
+  call void %b(ptr %p)
+  %c = load ptr, ptr @third
+  call void %c(ptr %p) ; WARNS abi-mismatch b.ll
+  ret void
+}
+;; b
+@first = constant ptr @twin
+@second = constant ptr @unseen
+@third = constant ptr @copies
+define internal void @twin(ptr %p) {
+  ret void
+}
+define internal void @unseen(ptr %p) {
+  ret void
+}
+define void @copies(ptr byval(i32) %p) {
+  ret void
+}
