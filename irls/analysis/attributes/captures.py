@@ -63,7 +63,7 @@ def parameter_fate(parameter: Object, freeing: Collection[int], precedes: Callab
 def earliest_capture(body: Body, target: Object) -> int | None:
     """The last instruction that runs before or as every capture: the first capture itself, if it dominates the rest."""
     earliest = None
-    for at, *_ in capturing(target):
+    for at in dict.fromkeys(event.at for event in capturing(target)):
         if earliest is None or body.instruction_dominates(at, earliest):
             earliest = at
         elif not body.instruction_dominates(earliest, at):

@@ -357,3 +357,11 @@ define void @searches(ptr %key, ptr %all) {
   %found = call ptr @bsearch(ptr %key, ptr %all, i64 3, i64 8, ptr @compares)
   ret void
 }
+
+; SAYS @stored_in_a_pair %p Earliest capture:
+;   This is the first use that may capture it.
+define void @stored_in_a_pair(ptr %p) {
+  %v = insertvalue { ptr, ptr } zeroinitializer, ptr %p, 0
+  store { ptr, ptr } %v, ptr @sink
+  ret void
+}
