@@ -8,14 +8,17 @@ from functools import cache, partial
 
 from irls.analysis import meanings
 from irls.analysis.meanings import REFUSE
-from irls.analysis.solve.facts import CALLS_BACK, WRITE
+from irls.analysis.solve.facts import CALLS_BACK, OTHER, READ, WRITE
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.sites import Site
-from irls.ir.values import is_global
+from irls.ir.values import Const, is_global
 
 MOST_CALLEES = 64
 
-_PROMISES = frozenset({"claims-live", "stores-back"})
+UNSTATED_READS = frozenset({"reads-table", "runs-data"})
+"""With these, a call needs memory to stay as it is, although its `memory` attribute says that it reads none."""
+
+_PROMISES = frozenset({"claims-live", "stores-back", *UNSTATED_READS})
 _CLAIMING, _STORING = (meanings.words("move", rule) for rule in ("claims-live", "stores-back"))
 
 
@@ -35,7 +38,7 @@ class Callees:
         return site is not None and _runs_a_body(site) and self._reaches(site.target, _holds_slots)
 
     def promises(self, index: int) -> frozenset[str]:
-        """The rules `claims-live` and `stores-back`, where a body that the call runs makes that promise.
+        """The rules `claims-live` and `stores-back`, and `UNSTATED_READS`, where they hold of what the call runs.
 
         A wrapper that only hands its pointer to a `dereferenceable` parameter is deduced to touch nothing, yet LLVM may
         speculate a load there. Of code out of view, the written attributes tell all.
@@ -43,7 +46,8 @@ class Callees:
         names = frozenset(_targets(self._function, index))
         if names not in self._promised:
             self._promised[names] = self._promised_within(names)
-        return self._promised[names] | _of_pointed_headers(self._function, index)
+        found = self._promised[names] | _of_pointed_headers(self._function, index)
+        return found | {"runs-data"} if _may_run_data(self._function, index) else found
 
     def _promised_within(self, names: frozenset[str]) -> frozenset[str]:
         pending, seen, promised = list(names), set(names), set[str]()
@@ -95,6 +99,20 @@ def _pointed(function: Function, index: int) -> set[str]:
     return outcome.reached if outcome else set()
 
 
+def _may_run_data(function: Function, index: int) -> bool:
+    """A call through a pointer may run a trampoline, or other code that the program writes, maps and unmaps.
+
+    Without a `memory` attribute that leaves such reads out, its behaviour has them already.
+    """
+    callee = function.body.instructions[index].callee
+    if callee is None or is_global(callee) or (isinstance(callee, Const) and callee.op == "asm"):
+        return False
+    if function.site(index).written.memory >> OTHER & READ:
+        return False
+    outcome = function.evaluation.model.calls.outcomes.get(index)
+    return outcome is None or not outcome.is_followed
+
+
 def _targets(function: Function, index: int) -> set[str]:
     """The functions that an instruction is known to call, by name or through a pointer."""
     site = function.summary.sites.get(index)
@@ -129,6 +147,10 @@ def _promised_by(function: Function) -> Iterator[str]:
     if any(_CLAIMING.intersection(each.form.attachments) for each in instructions):
         yield "claims-live"
     for index, site in summary.sites.items():
+        if "reads-table" in site.meaning.move:
+            yield "reads-table"
+        if _may_run_data(function, index):
+            yield "runs-data"
         if _CLAIMING & site.result.keys() or (site.intrinsic == "assume" and "bound" in site.meaning.move):
             yield "claims-live"
         for slot, attributes in enumerate(site.parameters):

@@ -13,7 +13,7 @@ from irls.analysis.memory.alias import Aliases, Location
 from irls.analysis.memory.metadata import AliasMetadata
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.windows import Window, Windows
-from irls.analysis.motion.callees import Callees
+from irls.analysis.motion.callees import UNSTATED_READS, Callees
 from irls.analysis.motion.effects import (
     CONVERGENCE,
     FUNCLET,
@@ -189,9 +189,10 @@ class Dependences:
         unnamed = (effects.elsewhere and not effects.only_errno) or effects.writes & STACK or orders
         if not unnamed and not any(self._aliases.may_be_given(access.location, call) for access in effects.accesses):
             return None
-        if "claims-live" in promises and (effects.writes & LIVENESS or orders):
+        if promises & {"claims-live", *UNSTATED_READS} and (effects.writes & LIVENESS or orders):
             return "lifetime"
-        return "memory" if "stores-back" in promises else None
+        writes = effects.elsewhere & WRITE or any(access.mode & WRITE for access in effects.accesses)
+        return "memory" if "stores-back" in promises or (writes and promises & UNSTATED_READS) else None
 
     def _may_overlap(self, one: int, other: int) -> bool:
         pairs = product(self.effects(one).accesses, self.effects(other).accesses)

@@ -212,6 +212,8 @@ def _call(function: Function, aliases: Aliases, index: int, rules: Rules) -> Eff
         return Effects(reads=HIDDEN | THREAD | FUNCLET, writes=HIDDEN, visible=True, runs="same")
     if "per-thread" in rules:
         return Effects(reads=THREAD)
+    if "reads-table" in rules and count:
+        return Effects((Access(aliases.location(index, 0), READ, 0),), reads=FUNCLET)
     if "lifetime" in rules and count:
         # After a longjmp, the slot is alive or dead as it was at the jump.
         marked = Access(aliases.location(index, count - 1), WRITE, count - 1)
