@@ -39,15 +39,15 @@ def _is_plain(module: Module, old: str, new: str) -> bool:
 
 
 def _symbol_doubts(module: Module, old: str, new: str) -> Iterator[str]:
-    definition = module.scope.definition(old)
+    definition, triple = module.scope.definition(old), module.scope.triple
     for name in (old, new) if old[0] == "@" else (new,):
         if not gets_a_prefix(bare(name), definition) and all(map(is_set_aside, stems(bare(name)))):
             yield f"Names such as `{name}` are set aside for compilers and their runtimes, and LLVM may use this one."
     if not _is_plain(module, old, new):
         yield f"`{new}` is not a plain word, and a code generator may make or look up a symbol that is spelled so."
-    if module.scope.triple.startswith("nvptx") and _IN_PTX.fullmatch(bare(new)):
+    if triple.startswith("nvptx") and _IN_PTX.fullmatch(bare(new)):
         yield f"PTX has names of its own that look like `{new}`, and one may hide it."
-    if not _MARKS_REGISTERS.match(module.scope.triple) and is_misread(bare(new), definition, bare_registers=True):
+    if not _MARKS_REGISTERS.match(triple) and is_misread(bare(new), definition, bare_on=triple):
         yield f"This target's assembler may read `{new}` as a register or an operator. `llc -filetype=obj` does not."
     headers = (each.definition for each in module.functions if "gc" in each.text)
     if any(isinstance(header, GlobalValue) and "gc" in header.words for header in headers):

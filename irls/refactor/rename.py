@@ -180,7 +180,7 @@ def _unspellable(document: Document, module: Module, old: str, new: str) -> Iter
     if is_unwritable(bare(new), definition, module.scope.triple):
         yield Refusal("In PTX, an external name takes only letters, digits, `_` and `$`, and no digit first.")
     for found, bare_registers in symbol_operands(module):
-        if is_misread(bare(new), definition, bare_registers=bare_registers):
+        if is_misread(bare(new), definition, bare_on=module.scope.triple if bare_registers else None):
             yield _at(document, found, f"`{new}` may be read as a register, an operator or a number by {found.holder},")
 
 

@@ -9,6 +9,7 @@ from irls.analysis.solve.runtime import MATH, is_helper, is_library
 from irls.ir.definitions import Definition, GlobalValue, Variable
 from irls.ir.symbols import stems
 from irls.ir.values import bare, unquote
+from irls.refactor.operand_words import may_be_reserved
 
 _VECTOR_MATH = re.compile(rf"_ZGV[a-z][MN]|Sleef_|_simd_|amd_vr[ds]|armpl_s?v|v(?:{'|'.join(MATH)})f$")
 """A vectorizer that is given such a library calls these. It knows nothing of the calls that are there already."""
@@ -31,13 +32,6 @@ _MADE = re.compile(
 """What a code generator makes from a function's name: AMDGPU's resources, Mach-O's ifunc stubs and PTX's parameters."""
 _OF_A_TARGET = re.compile(r"[.$][A-Za-z_]\w*")
 """How each target's own sections, tables and markers start: `.toc`, `.ARM.exidx`, `$cppxdata$f`. No list has all."""
-_OPERAND_WORDS = re.compile(
-    r"[a-z]{2}|[a-z]{1,4}[0-9]+[a-z]{0,2}(?:\.\w+)?|[re](?:[a-d]x|[sd]i|[sbi]p|iz)|(?:[sd]i|[sb]p)l|[wx]zr|[ws]sp|zero"
-    r"|nzcv|ffr|fpmr|s|skb|goto"
-    r"|[er]?flags?|dirflag|[a-z]{1,3}(?:sr|cr)|and|xor|not|mod|sh[lr]|ls[lr]|ror|rrx|offset|\$.*",
-    re.IGNORECASE,
-)
-"""What may be a register or an operator, where those have no sign of their own."""
 _UNQUOTED = re.compile(r"(?:[0-9][\w$.]*|\.|)", re.ASCII)
 """Symbols that LLVM prints bare, and that an assembler reads as a number, as the current place, or as nothing."""
 _STREAMS = ("stdin", "stdout", "stderr", "errno", "environ")
@@ -88,12 +82,12 @@ def _symbol_meaning(name: str, definition: Definition | None, arriving: bool, pr
     return None
 
 
-def is_misread(name: str, definition: Definition | None, *, bare_registers: bool = False) -> bool:
-    """In assembly text. An object file can hold any name."""
+def is_misread(name: str, definition: Definition | None, *, bare_on: str | None = None) -> bool:
+    """In assembly text. An object file can hold any name. `bare_on` is the triple, where registers have no sign."""
     if gets_a_prefix(name, definition):
         return False
     name = name.removeprefix("\x01")
-    return bool(_UNQUOTED.fullmatch(name) or (bare_registers and _OPERAND_WORDS.fullmatch(name)))
+    return bool(_UNQUOTED.fullmatch(name) or (bare_on is not None and may_be_reserved(name, bare_on)))
 
 
 def is_unwritable(name: str, definition: Definition | None, triple: str) -> bool:

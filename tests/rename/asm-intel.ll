@@ -1,6 +1,8 @@
 ; RENAME @g rbx REFUSED may be read as a register
 ; RENAME @g R8d REFUSED may be read as a register
 ; RENAME @g offset REFUSED may be read as a register
+; RENAME @g word REFUSED may be read as a register
+; RENAME @g test1 GIVES @test1 = internal
 ; RENAME @g total GIVES @total = internal
 ; RENAME @own rbx GIVES @rbx = private
 target triple = "x86_64-unknown-linux-gnu"
