@@ -89,6 +89,10 @@ def _defines_local(entity: Entity, name: str) -> bool:
     return name in body.defs or name in body.labels or name in body.parameter_index
 
 
+def is_type_and_local(lookup: Lookup, entity: Entity, name: str) -> bool:
+    return name[0] == "%" and _defines_local(entity, name) and lookup.definition(name) is not None
+
+
 def names_type(lookup: Lookup, entity: Entity, name: str, start: int) -> bool:
     """Whether the `%name` written at `start` is a type. An undefined one is a type where the grammar says so."""
     is_local, is_type = _defines_local(entity, name), lookup.definition(name) is not None

@@ -14,8 +14,19 @@ from irls.grammar.entity import Entity
 from irls.grammar.lexer import METADATA_NAME, SKIP, scan
 from irls.ir.definitions import Definition, GlobalValue, Variable
 from irls.ir.dialect import dialect_of
+from irls.ir.instructions import BROKEN
 from irls.ir.values import bare, canonical, is_numbered, spell_name, unquote
-from irls.names import NAMELESS, Occurrence, Symbol, addressed_labels, block_addresses, definition_of, occurrences
+from irls.names import (
+    NAMELESS,
+    Occurrence,
+    Symbol,
+    addressed_labels,
+    block_addresses,
+    definition_of,
+    is_type_and_local,
+    occurrences,
+    written_names,
+)
 from irls.refactor.check_lines import with_checks
 from irls.refactor.editor import FunctionEditor
 from irls.refactor.hidden_names import Mention, mentions, symbol_operands
@@ -29,6 +40,7 @@ _NUMBER = re.compile(r"[0-9]+")
 _LONGEST_LOCAL, _LARGEST_NUMBER = 1024, 2**32 - 1
 _GLOBAL_ENTRY = re.compile(r"=\s*gv\s*:")
 _SPACED_NUMBER = re.compile(rf"!(?![0-9]){SKIP}[0-9]")
+_NO_RESULT = ("store", "fence", "ret", "br", "switch", "indirectbr", "resume", "unreachable")
 _NEVER_LINK = frozenset({"opt", "llc", "llvm-as", "llvm-dis", "FileCheck", "count", "grep"})
 _COFF = re.compile(r"-(?:windows|win32|mingw|cygwin|uefi)(?!.*-(?:elf|macho)$)|coff$(?<!xcoff)")
 
@@ -218,6 +230,29 @@ def _spaced_node(document: Document, module: Module, names: tuple[str, str]) -> 
     return None
 
 
+def _guesses(module: Module, symbol: Symbol) -> Iterator[tuple[Occurrence, str]]:
+    """The statements that do not parse, where only their grammar could tell what the rename has to change.
+
+    A `%name` there may be a type or a local, if the module has both. A result may take a number that is not written.
+    """
+    name, owner = symbol
+    renumbers = owner is not None and is_numbered(name)
+    for function in () if name[0] != "%" else [owner] if owner else module.functions:
+        if function.kind != "function" or not (body := function.body).broken:
+            continue
+        for index, instruction in enumerate(body.instructions):
+            if instruction.form is not BROKEN:
+                continue
+            start, end = body.span(index)
+            for found in written_names(module, function, (start, end)):
+                written = found.symbol.name
+                changes = written == name or (renumbers and is_numbered(written))
+                if changes and is_type_and_local(module.scope, function, written):
+                    yield found, f"`{written}` may be the type or the local"
+            if renumbers and instruction.name is None and next(scan(function.text, start)).text not in _NO_RESULT:
+                yield Occurrence(symbol, function, start, end), "A number may be taken"
+
+
 def _top_level(document: Document, module: Module, old: str, new: str) -> Sequence[Edit] | Refusal:
     if found := meaning(new, module.scope.definition(old), arriving=True):
         return Refusal(f"Names such as `{new}` belong to {found}.")
@@ -242,6 +277,8 @@ def rename_symbol(document: Document, module: Module, symbol: Symbol, typed: str
         return Change(f"Rename {old}", ())
     if taken := _taken(document, module, Symbol(new, function)):
         return taken
+    for place, guess in _guesses(module, symbol):
+        return _at(document, place, f"{guess} in the statement that does not parse,")
     edits = _local(document, module, function, old, new) if function else _top_level(document, module, old, new)
     if isinstance(edits, Refusal):
         return edits

@@ -49,6 +49,33 @@ def test_outcome(name):
         assert outcome == "GIVES" or not result.caveat
 
 
+UNREAD = """%T = type i32
+define i32 @f(i32 %T, i32 %other, i32 %0) {{
+  {statement}
+  %9 = add i32 %0, 1
+  ret i32 %9
+}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("statement", "function", "old", "reason"),
+    [
+        ("%r = add %T %T, %other %other", "@f", "%T", "may be the type or the local"),
+        ("%r = add %T %T, %other %other", None, "%T", "may be the type or the local"),
+        ("%r = add %T %T, %other %other", "@f", "%other", None),
+        ("%r = add %T %T, %other %other", "@f", "%0", None),
+        ("call i32 @f(i32 %0,)", "@f", "%0", "A number may be taken"),
+        ("call i32 @f(i32 %0,)", "@f", "%T", None),
+        ("store i32 %0", "@f", "%0", None),
+    ],
+)
+def test_nothing_is_guessed_of_a_statement_that_does_not_parse(statement, function, old, reason):
+    result = renamed(UNREAD.format(statement=statement), function, old, "new")
+    assert isinstance(result, Refusal) == bool(reason), result
+    assert not reason or reason in result.reason
+
+
 @pytest.mark.parametrize("name", [name for name, case in CASES.items() if case[-2] != "REFUSED"])
 def test_llvm_accepts_the_result(name, tool):
     text = apply_edits(CASES[name][0], renamed(*CASES[name][:-2]).edits)
