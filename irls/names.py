@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from irls.document import Module
 from irls.grammar.entity import Entity
-from irls.grammar.lexer import COMMENT, METADATA_NAME, NAME, NODE_NUMBER, SKIP, scan
+from irls.grammar.lexer import COMMENT, GAP_START, METADATA_NAME, NAME, NODE_NUMBER, SKIP, scan
 from irls.ir.definitions import GlobalValue
 from irls.ir.scope import Lookup
 from irls.ir.values import bare, canonical, is_numbered
@@ -20,6 +20,7 @@ from irls.text import Span
 NAMELESS = '@""'
 """LLVM gives each global that is written so the next number."""
 NUMBERED_GLOBAL = re.compile(r"@[0-9]")
+_SPACED_NODE = re.compile(f"!{GAP_START}")
 _WRITTEN = re.compile(
     rf"""(?=[%@$!#^";/bu])(?:
         (?P<name>[%@]{NAME}|{NODE_NUMBER}|[#^][0-9]++|(?<![-\w$.])\${NAME}(?!:))
@@ -218,7 +219,7 @@ def addressed_labels(module: Module, function: Entity, besides: Entity | None = 
 def _may_hold(text: str, name: str) -> bool:
     """A substring test that spares most entities from being read. A name can hide behind gaps, zeros and escapes."""
     if is_numbered(name):
-        return name in text or any(name[0] + gap in text for gap in ("0", " ", "\t"))
+        return name in text or name[0] + "0" in text or (name[0] == "!" and bool(_SPACED_NODE.search(text)))
     return bare(name) in text or "\\" in text
 
 

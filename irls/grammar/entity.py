@@ -23,7 +23,7 @@ Kind = Literal[
 ]
 _STRUCT = re.compile(r'[ \t]*%(?:[-\w$.]++|"[^"]*+") = type (?:<?\{|opaque\b)')
 _MARK = re.compile(
-    rf'{lexer.COMMENT}|"[^"\r\n]*+"|(@{lexer.NAME}|[#!]\d++|!dbg\b|%(?="?(?:struct|class|union)\.){lexer.NAME}'
+    rf'{lexer.COMMENT}|"[^"\r\n]*+"|(@{lexer.NAME}|#\d++|{lexer.NODE_NUMBER}|!dbg\b|%(?="?(?:struct|class|union)\.){lexer.NAME}'
     r"|(?<= )(?:dso_local|local_unnamed_addr|noundef|comdat)(?=[ (]))"
 )
 # Opening with one character class lets `re` skip the text in between quickly.

@@ -9,9 +9,11 @@ from irls.text import Span
 
 NAME = r'(?:[-a-zA-Z$._][-a-zA-Z$._0-9]*+|[0-9]++|"[^"]*+")'
 METADATA_NAME = r"![-a-zA-Z$._\\][-a-zA-Z$._0-9\\]*+"
-NODE_NUMBER = r"![ \t]*+[0-9]++"
 COMMENT = r";[^\n\r]*+|/\*(?s:.*?)\*/"
 SKIP = rf"(?:[ \t\n\r\f\v\0\ufeff]++|{COMMENT})*+"
+GAP_START = r"[ \t\n\r\f\v\0\ufeff;/]"
+NODE_NUMBER = rf"!(?:[0-9]++|(?={GAP_START}){SKIP}[0-9]++(?!:))"
+"""To LLVM the sign and the number are two tokens. Here they are one, with any blanks and comments between them."""
 
 _KINDS = {
     "local": rf"%{NAME}",

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from irls.grammar.entity import Entity, Kind
-from irls.grammar.lexer import COMMENT, METADATA_NAME, SKIP, scan
+from irls.grammar.lexer import COMMENT, METADATA_NAME, NODE_NUMBER, SKIP, scan
 from irls.ir.values import canonical
 from irls.lazy import cached_property
 from irls.text import end_of_line, line_starts
@@ -32,7 +32,7 @@ _STARTS: dict[Kind, str] = {
     rf"|\^\d++{SKIP}=",
 }
 _ANY_START = "|".join(_STARTS.values())
-_NODE = rf"![ \t]*+\d++{SKIP}="
+_NODE = rf"{NODE_NUMBER}{SKIP}="
 _SPLIT_HEADING = r"(?:;|//|#)--- [^\s]+[ \t]*(?=[\r\n]|\Z)"
 _BANNER = r"-*+(?:LLVM|(?:FUNCTION )?OPTIMIZED) DUMP [^\n\r]*|-{3,}+[A-Z][^\n\r]*---(?=[\r\n]|\Z)"
 COLOUR_RESET = "\x1b[0m"

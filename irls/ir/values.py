@@ -58,6 +58,7 @@ FILE_MARK = "\0"
 """In a project, what follows this in a global's name tells it from others that are spelled the same."""
 
 _PLAIN = re.compile(r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")
+_SPACED_NODE = re.compile(r"!.*[\s\0\ufeff/]([0-9]++)", re.DOTALL)
 _LONE_BACKSLASH = re.compile(rb"\\(?![0-9a-fA-F]{2})")
 _NEEDS_ESCAPE = re.compile(r'[\x00-\x1f"\\\x7f\udc80-\udcff]')
 _INTEGER = re.compile(r"-?\d{1,4000}")
@@ -96,8 +97,8 @@ def canonical(spelling: str) -> str:
     """One spelling for each name: `%"a"` is `%a` and `%01` is `%1` and `! 1` is `!1`, while `%"1"` is not a number."""
     if spelling[1:2] == '"':
         return spell_name(spelling[0], unquote(spelling[1:]))
-    if spelling[1:2] in (" ", "\t"):
-        spelling = spelling[0] + spelling[1:].lstrip()
+    if spelling[:1] == "!" and (spaced := _SPACED_NODE.fullmatch(spelling)):
+        spelling = "!" + spaced[1]
     if spelling[:1] == "!" and "\\" in spelling and _PLAIN.fullmatch(name := unquote(f'"{spelling[1:]}"')):
         return "!" + name
     if spelling[1:2] == "0" and spelling[1:].isdigit():

@@ -7,11 +7,12 @@ themselves, `ordinary` those that mean nothing, and `hidden_names` the places wh
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from string import digits
 
 from irls import filecheck
 from irls.document import Document, Module
 from irls.grammar.entity import Entity
-from irls.grammar.lexer import METADATA_NAME, SKIP, scan
+from irls.grammar.lexer import METADATA_NAME, scan
 from irls.ir.definitions import Definition, GlobalValue, Variable
 from irls.ir.dialect import dialect_of
 from irls.ir.instructions import BROKEN
@@ -39,7 +40,6 @@ from irls.text import Edit, Note
 _NUMBER = re.compile(r"[0-9]+")
 _LONGEST_LOCAL, _LARGEST_NUMBER = 1024, 2**32 - 1
 _GLOBAL_ENTRY = re.compile(r"=\s*gv\s*:")
-_SPACED_NUMBER = re.compile(rf"!(?![0-9]){SKIP}[0-9]")
 _NO_RESULT = ("store", "fence", "ret", "br", "switch", "indirectbr", "resume", "unreachable")
 _NEVER_LINK = frozenset({"opt", "llc", "llvm-as", "llvm-dis", "FileCheck", "count", "grep"})
 _COFF = re.compile(r"-(?:windows|win32|mingw|cygwin|uefi)(?!.*-(?:elf|macho)$)|coff$(?<!xcoff)")
@@ -102,8 +102,11 @@ def _taken(document: Document, module: Module, symbol: Symbol) -> Refusal | None
 
 
 def _replace(document: Document, occurrence: Occurrence, new: str) -> Edit:
-    text = f"comdat({new})" if occurrence.text == "comdat" else new
-    return Edit(occurrence.start, occurrence.end, text).shifted(document.start_of(occurrence.entity))
+    """What stands between a node's `!` and its number stays, since it may be a comment."""
+    start, text = occurrence.start, f"comdat({new})" if occurrence.text == "comdat" else new
+    if new[0] == "!" and is_numbered(new) and not occurrence.text[1].isdigit():
+        start, text = start + len(occurrence.text.rstrip(digits)), new[1:]
+    return Edit(start, occurrence.end, text).shifted(document.start_of(occurrence.entity))
 
 
 def _mixes_addresses(module: Module, old: str, addressed: set[str]) -> bool:
@@ -218,18 +221,6 @@ def _comdat(document: Document, module: Module, old: str, new: str) -> Iterator[
     yield from _hidden(document, module, old, new)
 
 
-def _spaced_node(document: Document, module: Module, names: tuple[str, str]) -> Refusal | None:
-    """LLVM reads `!1` across a line break or a comment. irls does not, and would leave it behind."""
-    for entity in module.entities:
-        for sign, number in pairwise(scan(entity.text)) if _SPACED_NUMBER.search(entity.text) else ():
-            if sign.text == "!" and (name := canonical("!" + number.text)) in names:
-                place = Mention("", entity, sign.start, number.end)
-                return _at(
-                    document, place, f"`{name}` is written with a gap after the `!`, which must be closed first,"
-                )
-    return None
-
-
 def _guesses(module: Module, symbol: Symbol) -> Iterator[tuple[Occurrence, str]]:
     """The statements that do not parse, where only their grammar could tell what the rename has to change.
 
@@ -258,8 +249,6 @@ def _top_level(document: Document, module: Module, old: str, new: str) -> Sequen
         return Refusal(f"Names such as `{new}` belong to {found}.")
     if new[0] == "!" and any(name[0] == "!" and unquote(f'"{name}"') == new for name in module.symbols):
         return Refusal(f"`{new}` is already defined, with an escape in its name.")
-    if old[0] == "!" and is_numbered(old) and (spaced := _spaced_node(document, module, (old, new))):
-        return spaced
     edits = [_replace(document, each, new) for each in occurrences(module, Symbol(old))]
     for further in {"@": _global, "$": _comdat}[old[0]](document, module, old, new) if old[0] in "@$" else ():
         if isinstance(further, Refusal):

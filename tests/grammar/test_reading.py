@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -35,7 +36,8 @@ def outcome(text):
 def test_layout_changes_nothing(gaps):
     chance = random.Random(1)
     for text in WELL_FORMED:
-        reflowed = "".join(token.text + chance.choice(gaps) for token in scan(text))
+        words = (["!", token.text[1:]] if token.kind == "metadata" else [token.text] for token in scan(text))
+        reflowed = "".join(word + chance.choice(gaps) for word in chain.from_iterable(words))
         assert outcome(reflowed) == outcome(text), reflowed
 
 

@@ -8,7 +8,7 @@ import re
 from sys import intern
 
 from irls.grammar.entity import Entity
-from irls.grammar.lexer import scan
+from irls.grammar.lexer import GAP_START, scan
 from irls.grammar.toplevel import parse_entity
 from irls.ir.definitions import MetadataDefinition
 from irls.ir.scope import Lookup, Scope
@@ -17,7 +17,7 @@ from irls.text import Note, Problem
 from irls.verify.constants import metadata_faults
 from irls.verify.faults import Fault, Report, first_line, quote, undefined
 
-_REFERENCE = re.compile(r"![ \t]*+([0-9]{1,18})")
+_REFERENCE = re.compile(rf"!([0-9]{{1,18}}|{GAP_START})")
 _STRING = re.compile(r'"(?<=[ !]")(?<!checksum: ")[^"\n]++"(?=[,)}])')
 _SHAPING = (
     (re.compile(r"![0-9]++"), "!0"),
@@ -87,9 +87,17 @@ def _is_defined(scope: Scope, name: str) -> bool:
     return name in scope.nodes()
 
 
+def _numbers(text: str) -> set[int]:
+    """Those of all references, and perhaps more. Only the lexer can tell what follows a gap after a `!`."""
+    found = set(_REFERENCE.findall(text))
+    if not all(map(str.isdigit, found)):
+        found = {canonical(token.text)[1:19] for token in scan(text, runs=True) if token.kind == "metadata"}
+    return set(map(int, found))
+
+
 def check_references(view: Lookup, entity: Entity) -> list[Problem]:
     """LLVM numbers its nodes without gaps, so in a file that it printed only the highest reference matters."""
-    numbers = set(map(int, _REFERENCE.findall(entity.text)))
+    numbers = _numbers(entity.text)
     if not numbers or view.ask(_all_defined_up_to, max(numbers)):
         return []
     missing = {name for number in numbers if not view.ask(_is_defined, name := f"!{number}")}

@@ -213,3 +213,26 @@ define void @f() {
 ; LLVM reads the sign and the number of a node apart.
 @spaced = global i8 0, !note ! 9001
 ! 9001 = !{!	9001}
+;--- gaps-before-numbers
+@broken = global i8 0, !note !
+  0
+@remarked = global i8 0, !note ! ; not 7
+  1
+define void @f() {
+  ret void, !note !
+  1
+}
+!0 = !{!
+1}
+!
+1 = !{}
+;--- gap-before-an-undefined-number
+@g = global i8 0, !note ! ; error undefined-symbol: `!7`
+  7
+!0 = !{}
+;--- label-after-a-sign
+define void @f() {
+  br label %1, !note ! ; error syntax: Expected
+1:
+  ret void
+}

@@ -13,6 +13,7 @@ from itertools import chain, count, repeat
 from typing import TypeVar
 
 from irls.grammar.entity import Entity
+from irls.grammar.lexer import GAP_START
 from irls.grammar.toplevel import parse_entity
 from irls.ir.definitions import MetadataDefinition
 from irls.ir.scope import Lookup
@@ -23,7 +24,8 @@ from irls.verify.metadata.nodes import NO_SCOPE, shapes_of, without_strings
 
 _REFERENCE = re.compile(r"![0-9]++")
 _NUMBERS = {name: re.compile(rf"{name}: ([0-9]++)") for name in ("size", "arg")}
-_PADDED = re.compile(r"!(?:0|[ \t]++)[0-9]")
+_PADDED = re.compile(rf"!(?:0|{GAP_START}++)[0-9]")
+"""A gap with a comment in it needs no pattern: no such shape makes a table."""
 _MOST_TYPEDEFS = 32
 _IS_NESTED = ("DILocation", "DILexicalBlock", "DILexicalBlockFile", "DILocalVariable", "DILabel")
 _SORT_NAMES = {
