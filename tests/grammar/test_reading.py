@@ -19,7 +19,8 @@ TESTS = Path(__file__).parents[1]
 FILES = [path.read_text(encoding="utf-8") for path in sorted(TESTS.glob("verify/filetests/*.ll"))]
 TOUR = TESTS.parent.joinpath("examples", "tour.ll").read_text(encoding="utf-8")
 SECTIONS = [each.split("\n", 1)[1] for text in FILES for each in text.split("\n;--- ")[1:]]
-WELL_FORMED = [TOUR, *(text for text in SECTIONS if not re.search("syntax:|unknown-word:", text))]
+WELL_FORMED = [TOUR, *(text for text in SECTIONS if not re.search(r"syntax:|unknown-word:|\A  ret ", text))]
+"""Not the end of a function that has a comment like a heading in it."""
 SCRAPS = [*'{}()[]<>,=*"!#%@;:\n\r\0é\udcff', "/*", "*/", "define ", "\n!0 = ", "\n;--- a.ll\n", "9" * 30, " x ", "-1"]
 
 
