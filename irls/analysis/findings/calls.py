@@ -19,7 +19,7 @@ from irls.ir.definitions import Variable
 from irls.ir.instructions import Attributes, Form
 from irls.ir.scope import Lookup, Scope
 from irls.ir.types import Type
-from irls.ir.values import Const, Value, is_global, written_name
+from irls.ir.values import Value, is_global, written_name
 
 ABI_WORDS = tuple(
     """byval sret byref inalloca preallocated inreg zeroext signext nest swiftself swiftasync swifterror
@@ -96,7 +96,9 @@ def _behind_a_pointer(inspection: Inspection, at: int, callee: Value) -> Iterato
     name = found[0].name if found and found[0].static and is_start(found[1]) else inspection.places.place(callee).root
     if is_global(name) and not inspection.survey.optimised:
         name = inspection.scope.ask(_aliasee, name)
-    header = inspection.scope.header(name) if name != callee or isinstance(callee, Const) else None
+    if not isinstance(name, str) or name == callee:
+        return
+    header = inspection.scope.header(name)
     if header is None or form.type is None or form.call is None or header.has_no_prototype:
         return
     chain = (Link("defined", name, None, name),)
