@@ -8,6 +8,7 @@ LLVM's HeapToStack, the alloca always stands at the top of the entry block: anyw
 loop, or die at a `stackrestore`. Zeroing stays where the call was.
 """
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from irls.analysis.findings.heap import Allocation
@@ -26,6 +27,8 @@ from irls.refactor.statements import line_after, replaced
 from irls.text import Edit, Note
 
 _FIRST_WITHOUT_SIZE = 22
+_TELLS_APART = re.compile(r"!(?:tbaa|alias\.scope|[-\w.$]*\\)")
+"""A kind that is written with an escape may be either."""
 
 
 def _pointer_in(space: int, typed: bool) -> str:
@@ -85,10 +88,15 @@ class _Promotion:
         self.memset, self.marker = f"@llvm.memset.{suffix}.i64", f"@llvm.lifetime.start.{suffix}"
 
     def _is_reused(self, allocation: Allocation) -> bool:
-        """Whether the objects of a loop's turns come to share a slot, where metadata may say that they cannot."""
+        """Whether the objects of a loop's turns come to share a slot, where metadata may say that they cannot.
+
+        That of another module counts too, once a callee is inlined from there.
+        """
         if self.body.cfg.cycle[self.body.block_of[allocation.index]] < 0:
             return False
-        return any("!tbaa" in each.text or "!alias.scope" in each.text for each in self.editor.module.functions)
+        sites = filter(None, (self.function.summary.sites.get(event.at) for event in allocation.object.events))
+        is_lent = allocation.escape is not None or any(not (site.library or site.allocator) for site in sites)
+        return is_lent or any(_TELLS_APART.search(each.text) for each in self.editor.module.functions)
 
     @cached_property
     def _marker_has_size(self) -> bool:

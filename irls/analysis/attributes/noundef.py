@@ -35,7 +35,9 @@ class NoUndef(Fact):
             return root.instruction.op in ("alloca", "freeze")
         # Unlike `abs` or `sqrt`, a library function that works on a stream is never folded, so it passes no poison on.
         on_stream = site.library and not site.intrinsic and site.written.effects & SYNCS
-        is_real = (site.allocator and site.allocator.kind != "free") or on_stream or "allocsize" in site.attributes
+        allocates = (site.allocator and site.allocator.kind != "free") or "allocsize" in site.attributes
+        # An allocator promises nothing of what it returns beside its pointer.
+        is_real = on_stream or (allocates and site.traits.result == "ptr")
         return bool(is_real) and not root.flow.summary.may_poison(root.at)
 
     def forward(self, base: "Known", shift: Shift) -> bool:

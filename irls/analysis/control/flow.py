@@ -10,8 +10,14 @@ from irls.analysis.solve.facts import HANGS, RETURNS, SYNCS, UNWINDS, WRITES_ALL
 from irls.analysis.solve.sites import settle
 from irls.analysis.solve.summary import Summary
 from irls.ir.instructions import ADDRESS_SLOT, Form, Instruction
-from irls.ir.values import Value
+from irls.ir.values import Value, bare, is_global, leaves
 from irls.lazy import cached_property
+
+_CATCHING = frozenset(
+    """__gxx_personality_v0 __gxx_personality_sj0 __gxx_personality_seh0 __xlcxx_personality_v1 __zos_cxx_personality_v2
+    __objc_personality_v0 rust_eh_personality""".split()
+)
+"""The personalities to which `catch ptr null` and an empty filter mean every exception."""
 
 
 def synchronises(form: Form) -> bool:
@@ -70,9 +76,13 @@ class Flow:
         return self.body.instructions[self.first_non_phi(self.body.cfg.successors[self.body.block_of[invoke]][1])]
 
     def catches_all(self, invoke: int) -> bool:
-        """A pad with only typed catches lets other exceptions through, with no `resume`."""
+        """A pad with only typed catches lets other exceptions through, with no `resume`.
+
+        The personality says what a clause means. That of C ignores them, so the search for a handler goes on.
+        """
         _, _, form, args, _ = self.pad_of(invoke)
-        return any(
+        _, personality = self.summary.header.data.get("personality", (None, "null"))
+        return not _CATCHING.isdisjoint(map(bare, filter(is_global, leaves(personality)))) and any(
             value == "null" if clause == "catch" else type_.kind == "array" and not type_.size
             for clause, type_, value in zip(form.clauses, form.types, args, strict=False)
         )

@@ -16,19 +16,22 @@ from irls.analysis.memory.events import RELATIONS, Event, fate_of
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.ownership import Survival, Until
 from irls.analysis.memory.placement import meaning_at, refusing_word
+from irls.analysis.memory.places import NULLS
+from irls.analysis.memory.pointers import may_hold_pointers
 from irls.analysis.memory.spans import is_start
 from irls.analysis.solve import facts, libcalls
 from irls.analysis.solve.evaluation import Evaluation
 from irls.analysis.solve.reach import Promises
 from irls.analysis.solve.rules import Rule
 from irls.analysis.solve.summary import Summary
-from irls.ir.values import bare, is_global, is_local
+from irls.ir.values import bare
 from irls.lazy import cached_property
 
 FUNDAMENTAL_ALIGN = 16
 """What malloc gives on 64-bit targets, and more than it gives elsewhere."""
 LARGEST = 2**31 - 1
 SHARED = "__kmpc_alloc_shared"
+_NO_OBJECT = (*NULLS, "undef", "poison")
 
 
 class Bar(Enum):
@@ -190,10 +193,12 @@ class _Candidate:
         """Whether the call may write through another argument, such as a status, which would be lost with it."""
         summary, (_, _, form, args, _) = self.summary, self.body.instructions[call]
         for slot, fate in enumerate(self.function.evaluation.flow.calls[call].arguments):
-            if fate.access & facts.WRITE and form.types[slot].kind == "ptr" and slot != summary.sites[call].frees:
-                root = summary.places.place(args[slot]).root
-                if is_local(root) or (is_global(root) and not ((own := summary.statics.get(root)) and own.constant)):
-                    return True
+            type_, root = form.types[slot], summary.places.place(args[slot]).root
+            # No attribute speaks of a pointer inside an aggregate or a vector.
+            writes = fate.access & facts.WRITE if type_.kind == "ptr" else may_hold_pointers(type_)
+            is_fixed = root in _NO_OBJECT or ((own := summary.statics.get(root)) and own.constant)
+            if writes and not is_fixed and slot != summary.sites[call].frees:
+                return True
         return False
 
     def event_bar(self, event: Event) -> Bar | None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from irls.analysis.solve.summary import Summary
-from irls.ir.types import Type
+from irls.ir.types import PTR, Type
 from irls.ir.values import Value
 from irls.ir.words import INTEGER_BINARY
 
@@ -42,9 +42,15 @@ def is_only_moved(summary: Summary, load: int, type_: Type, size: int) -> bool:
         return False
     body = summary.body
     return all(
-        is_whole_store(summary, user, slot) or (body.instructions[user].op == "inttoptr" and type_.kind == "int")
+        is_whole_store(summary, user, slot) or _is_whole_pointer(summary, load, user)
         for user, slot in body.users.get(body.names[load] or "", ())
     )
+
+
+def _is_whole_pointer(summary: Summary, load: int, user: int) -> bool:
+    """Whether `user` makes a plain `ptr` of an aligned word. A null test of any other tells part of an address."""
+    op, _, form, _, _ = summary.body.instructions[user]
+    return op == "inttoptr" and form.result is PTR and summary.accesses[load] >= summary.word
 
 
 def disguise(summary: Summary, cast: int) -> Disguise | None:

@@ -46,9 +46,19 @@ def placed(summary: Summary, at: int, slot: int, fate: Fate) -> Fate:
     if "address-space" in meaning.heap and result and result.scalar.size not in (0, summary.stack_space):
         hazards |= facts.CAST
     align = stated_align(summary, at, slot) if at in summary.sites else 1
+    if align > 1 and _assumes_at_an_offset(summary, at, slot):
+        hazards |= facts.ASKEW
     if not hazards and align <= fate.stated_align:
         return fate
     return Fate(*fate[:3], fate.hazards | hazards, max(fate.stated_align, align))
+
+
+def _assumes_at_an_offset(summary: Summary, at: int, slot: int) -> bool:
+    """`"align"(ptr %p, i64 16, i64 8)` says that the place 8 bytes before `%p` is aligned."""
+    _, _, form, args, _ = summary.body.instructions[at]
+    bundles = form.call.bundles if form.call else ()
+    offsets = (offset for tag, slots in bundles if tag == "align" and slot in slots[:1] for offset in slots[2:])
+    return any(integer_value(args[offset]) != 0 for offset in offsets)
 
 
 def at_call(summary: Summary, at: int, behaviour: Behaviour) -> Behaviour:

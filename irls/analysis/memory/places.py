@@ -30,7 +30,7 @@ class Place(NamedTuple):
     offset: int = 0
     stride: int = 0
     signed: bool = False
-    """Whether the multiple may be negative, or the sum may wrap."""
+    """Whether the multiple may be negative, or the sum may wrap or leave its object."""
 
     @property
     def step(self) -> int:
@@ -143,7 +143,7 @@ class Places:
         if not offset.constant and not offset.variable:
             return base
         stride, unsigned = base.stride, "nuw" in flags
-        signed = base.signed or offset.wraps or not ("inbounds" in flags or "nusw" in flags)
+        signed = base.signed or offset.wraps or "inbounds" not in flags
         for slot, size in offset.variable:
             stride |= low_bit(size * self._factor(args[slot + 1]))
             signed = signed or not (unsigned or self._is_widened(args[slot + 1], types[slot + 1], scope, space))

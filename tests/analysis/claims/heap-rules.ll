@@ -169,13 +169,12 @@ define i1 @ordered(ptr %p) {
   ret i1 %r
 }
 
-; HEAP @only_read %m yes -- memcpy, byval and deopt read the contents and keep no pointer
+; HEAP @only_read %m yes -- memcpy and byval read the contents and keep no pointer
 define void @only_read(ptr %out) {
   %m = call ptr @malloc(i64 8)
   call void @fill(ptr %m)
   call void @llvm.memcpy.p0.p0.i64(ptr %out, ptr %m, i64 8, i1 false)
   call void @by_copy(ptr byval(i64) %m)
-  call void @idle() [ "deopt"(ptr %m) ]
   ret void
 }
 
