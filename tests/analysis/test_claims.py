@@ -11,7 +11,9 @@ from irls.analysis.solve.facts import read_captures, read_memory
 
 FILES = sorted((Path(__file__).parent / "claims").glob("*.ll"))
 CLAIMS = [
-    (file, claim) for file in FILES for claim in re.findall(r"(?m)^; ((?:FACT|HEAP|LOCAL) .*?) -- ", file.read_text())
+    (file, claim)
+    for file in FILES
+    for claim in re.findall(r"(?m)^; ((?:FACT|HEAP|LOCAL) .*?)(?: -- |$)", file.read_text())
 ]
 
 

@@ -32,7 +32,7 @@ define i1 @from_null(i64 %k) {
   ret i1 %both
 }
 
-; FACT @as_words %whole captures address_is_null
+; FACT @as_words %whole captures address_is_null -- the word is the whole pointer
 ; FACT @as_words %torn captures address, provenance -- its low byte is tested
 define i1 @as_words(ptr %whole, ptr %torn) {
   %first = alloca ptr
@@ -52,7 +52,7 @@ define i1 @as_words(ptr %whole, ptr %torn) {
   ret i1 %both
 }
 
-; HEAP @assumed %start yes
+; HEAP @assumed %start yes -- a slot can meet that
 ; HEAP @assumed %payload no -- 8 bytes into an aligned slot is not aligned
 define void @assumed() {
   %start = call ptr @tagged(i64 40)
@@ -64,7 +64,7 @@ define void @assumed() {
   ret void
 }
 
-; HEAP @statuses %quiet yes
+; HEAP @statuses %quiet yes -- its aggregate holds no pointer
 ; HEAP @statuses %told no -- the allocator may write through the pointer in the aggregate
 define void @statuses({ ptr, i64 } %status) {
   %quiet = call ptr @reporting(i64 8, { ptr, i64 } zeroinitializer)
@@ -72,7 +72,7 @@ define void @statuses({ ptr, i64 } %status) {
   ret void
 }
 
-; FACT @of_single ret noundef yes
+; FACT @of_single ret noundef yes -- it is an object or null
 define ptr @of_single() {
   %p = call ptr @single(i64 8)
   ret ptr %p
@@ -85,7 +85,7 @@ define i32 @beside() {
   ret i32 %n
 }
 
-; FACT @in_cxx nounwind yes
+; FACT @in_cxx nounwind yes -- the pad catches everything
 define void @in_cxx() personality ptr @__gxx_personality_v0 {
   invoke void @may_throw() to label %done unwind label %pad
 pad:
@@ -105,7 +105,7 @@ done:
   ret void
 }
 
-; HEAP @continued %beside yes
+; HEAP @continued %beside yes -- no continuation gets it
 ; HEAP @continued %state no -- a continuation gets it, and the frame is gone
 ; LOCAL @continued %state yes -- the continuation does what the function would
 define void @continued() {
