@@ -245,7 +245,10 @@ class _Candidate:
             with_null = event.rule is Rule.COMPARE and not wraps
             return any(not with_null or each.kind is not Kind.NULL for each in sides) or self._shows_a_wrap(event)
         freed = event.fate.freed and not self.is_scoped
-        return bool(event.captures(self.object) & ~facts.IS_NULL or freed or event.rule is Rule.PENDING)
+        # No place within the object is null, wherever that lies.
+        is_within = not event.offset(self.object)[2] and not self._wanders
+        captures = event.fate.captures if is_within else event.captures(self.object)
+        return bool(captures & ~facts.IS_NULL or freed or event.rule is Rule.PENDING)
 
     def _shows_a_wrap(self, relation: Event) -> bool:
         """`p + k < p` gives the address away, where `k` may lead out of the object. `p + k == p` does not."""

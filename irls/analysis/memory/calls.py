@@ -7,7 +7,7 @@ from irls.analysis.memory import spans
 from irls.analysis.memory.events import ESCAPES, UNTOUCHED, Event, Inside
 from irls.analysis.memory.graph import Graph
 from irls.analysis.memory.objects import Kind, Object, Pointer, Targets
-from irls.analysis.memory.spans import ANYWHERE, EVERY_BYTE, ZERO, Offset, Span, shifted
+from irls.analysis.memory.spans import ANYWHERE, EVERY_BYTE, FROM_THERE_ON, ZERO, Offset, shifted
 from irls.analysis.memory.transfer import WORLD, Callee, Deferred, Refs, Signature, Transfer
 from irls.analysis.solve import facts
 from irls.analysis.solve.facts import EVERYTHING, PROVENANCE, READ_WRITE, RET, Behaviour, Fate
@@ -95,15 +95,13 @@ class Calls:
         if call.result:
             self._graph.add(self._graph.world, ZERO, call.result)
 
-    def pass_argument(
-        self, call: Call, position: int, touched: frozenset[Span] = EVERY_BYTE, inside: Inside | None = None
-    ) -> None:
-        """Not to capture a pointer is no promise about those stored behind it."""
+    def pass_argument(self, call: Call, position: int, way: Offset = ANYWHERE, inside: Inside | None = None) -> None:
+        """Not to capture a pointer is no promise about those stored behind it. `way` is where the callee may go."""
         argument, fate = call.arguments[position], call.behaviour.arguments[position]
         assert argument
         captures, returned = fate.captures & EVERYTHING, fate.captures >> RET
         if call.result and returned and captures != EVERYTHING:
-            self._graph.flow((argument[0], ANYWHERE), call.result)
+            self._graph.flow(_at_offset(argument, way), call.result)
         if call.result and fate.freed:
             # These are the attributes of `realloc`, whose result is not based on its argument.
             fate = fate._replace(hazards=fate.hazards | facts.REMADE)
@@ -114,7 +112,7 @@ class Calls:
                 Fate(captures, *fate[1:]),
                 *argument,
                 call.slot(position),
-                plain=touched if fate.access else None,
+                plain=(EVERY_BYTE if way is ANYWHERE else FROM_THERE_ON) if fate.access else None,
                 inside=inside or call.inside,
             )
         )

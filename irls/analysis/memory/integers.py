@@ -97,10 +97,27 @@ def is_only_a_size(summary: Summary, name: Value) -> bool:
             elif site:
                 if slot not in _lengths(summary, user):
                     return False
-            elif op not in ("icmp", "br", "switch") and not (op == "getelementptr" and "inbounds" in form.flags):
+            elif op == "getelementptr":
+                if "inbounds" not in form.flags and not _is_only_accessed(summary, user):
+                    return False
+            elif op not in ("icmp", "br", "switch"):
                 return False
         if len(reached) > _MOST_NAMES:
             return False
+    return True
+
+
+def _is_only_accessed(summary: Summary, gep: int) -> bool:
+    """Then it is back in the object of its base, since an access of any other is undefined."""
+    body, reached = summary.body, [gep]
+    for at in reached:
+        for user, slot in body.users.get(body.names[at] or "", ()):
+            op, site = body.instructions[user].op, summary.sites.get(user)
+            is_copied = site is not None and site.intrinsic in _COPIES and slot < 2
+            if op == "getelementptr" and len(reached) < _MOST_NAMES:
+                reached.append(user)
+            elif (op, slot) not in (("load", 0), ("store", 1)) and not is_copied:
+                return False
     return True
 
 

@@ -7,10 +7,10 @@ from irls.analysis import meanings
 from irls.analysis.memory import placement
 from irls.analysis.memory.calls import Call, Calls, Outcome, for_result
 from irls.analysis.memory.events import ESCAPES, UNTOUCHED, Event
-from irls.analysis.memory.library import FORKS, FROM_THERE_ON, MODELS, OWN_WORK, LibraryCall
+from irls.analysis.memory.library import FORKS, MODELS, OWN_WORK, LibraryCall
 from irls.analysis.memory.objects import Kind, Pointer
 from irls.analysis.memory.pointers import Pointers, may_hold_pointers
-from irls.analysis.memory.spans import EVERY_BYTE, ZERO
+from irls.analysis.memory.spans import ANYWHERE, EVERY_BYTE, UPWARD, ZERO
 from irls.analysis.memory.transfer import Callee, Signature
 from irls.analysis.solve import facts
 from irls.analysis.solve.facts import ADDRESS, EVERYTHING, READ, READ_WRITE, RET, WRITE, Fate
@@ -132,9 +132,7 @@ class Invocations:
             if argument and "marker" in site.meaning.heap:
                 graph.events.append(Event(call.at, Rule.MARKER, behaviour.arguments[position], *argument, position))
             elif argument:
-                self.calls.pass_argument(
-                    call, position, FROM_THERE_ON if site.library and not site.intrinsic else EVERY_BYTE
-                )
+                self.calls.pass_argument(call, position, UPWARD if site.library and not site.intrinsic else ANYWHERE)
                 from_argument |= behaviour.arguments[position].captures == EVERYTHING << RET
         if call.result:
             graph.add(

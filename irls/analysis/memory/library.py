@@ -11,7 +11,7 @@ from irls.analysis.memory.calls import Call, Calls
 from irls.analysis.memory.events import ESCAPES, Event
 from irls.analysis.memory.graph import Graph
 from irls.analysis.memory.objects import Kind, Object, Pointer
-from irls.analysis.memory.spans import ANYWHERE, UPWARD, ZERO, Span, shifted
+from irls.analysis.memory.spans import ANYWHERE, FROM_THERE_ON, UPWARD, ZERO, Span, shifted
 from irls.analysis.memory.transfer import Signature
 from irls.analysis.solve import facts, libcalls
 from irls.analysis.solve.facts import READ, READ_WRITE, WRITE, Behaviour, Fate
@@ -19,7 +19,6 @@ from irls.analysis.solve.rules import Rule
 from irls.ir import types
 from irls.ir.types import Type
 
-FROM_THERE_ON = frozenset({(*UPWARD, 1)})
 FORKS = ("@__kmpc_fork_call", "@__kmpc_fork_teams")
 _PAGE = 4096
 
@@ -170,13 +169,27 @@ def _allocate(call: LibraryCall) -> Object:
     return made
 
 
-def _grow_string(call: LibraryCall, source: int | None = None) -> None:
-    string = _characters(call, 0, Fate(facts.ADDRESS, READ_WRITE, True))
+def _use_string(call: LibraryCall, fate: Fate, source: int | None = None) -> Pointer:
+    """The argument `source` is another string, and any further pointer is to characters that it reads."""
+    string = _characters(call, 0, fate)
     for position, argument in enumerate(call.call.arguments):
         if position == source:
             _characters(call, position, Fate(facts.ADDRESS, READ, False))
         elif position and argument:
             call.reach(call.access(position, READ, plain=FROM_THERE_ON), Fate(facts.ADDRESS, 0, False))
+    return string
+
+
+def _search_string(call: LibraryCall, source: int | None = None) -> None:
+    _use_string(call, Fate(facts.ADDRESS, READ, False), source)
+
+
+def _shorten_string(call: LibraryCall) -> None:
+    _use_string(call, Fate(0, READ_WRITE, False))
+
+
+def _grow_string(call: LibraryCall, source: int | None = None) -> None:
+    string = _use_string(call, Fate(facts.ADDRESS, READ_WRITE, True), source)
     for buffer in (call.graph.pointer_to(_allocate(call)), (string[0], shifted(string[1], call.word(2)[:3]))):
         call.graph.store(buffer, string, call.word(0), call.call.at, None)
     call.reach(string, Fate(facts.ADDRESS, 0, False))
@@ -215,6 +228,9 @@ MODELS: dict[str, Callable[[LibraryCall], None]] = {
     **dict.fromkeys((f"@{name}" for name in libcalls.TREE_WALKS), _links(1, 2, 3, writes=False)),
     **dict.fromkeys((f"@{name}" for name in libcalls.TREE_CHANGES), _links(1, 2, 3, writes=True)),
     **dict.fromkeys((f"@{name}" for name in libcalls.STRING_CHANGES), _grow_string),
+    **dict.fromkeys((f"@{name}" for name in libcalls.STRING_SEARCHES), _search_string),
+    f"@{libcalls.STRING_COMPARE}": lambda call: _search_string(call, 1),
+    f"@{libcalls.STRING_ERASE}": _shorten_string,
     f"@{libcalls.STRING_ASSIGN}": lambda call: _grow_string(call, 1),
     f"@{libcalls.STRING_CREATE}": _create_string,
     "@strtok_r": _next_token,

@@ -17,6 +17,7 @@ UPWARD: Offset = (0, 1, False)
 ANYWHERE: Offset = (0, 1, True)
 ALL: Span = (*ANYWHERE, 1)
 EVERY_BYTE = frozenset({ALL})
+FROM_THERE_ON = frozenset({(*UPWARD, 1)})
 
 _FARTHEST = 2**30
 """Nearer offsets are distinct at any index width from 32 bits up."""

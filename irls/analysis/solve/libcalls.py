@@ -94,8 +94,18 @@ STRING_CHANGES = _entries(
     "readwrite",
     f"""p:ppi {_STRING}9_M_appendEPKcm {_STRING}6appendEPKcm  p:piipi {_STRING}10_M_replaceEmmPKcm
     v:piipi {_STRING}9_M_mutateEmmPKcm  p:piiii {_STRING}14_M_replace_auxEmmmc  v:pii {_STRING}6resizeEmc
-    v:pi {_STRING}7reserveEm {_STRING}9push_backEc  p:pp {_STRING}6appendEPKc {_STRING}pLEPKc  p:pi {_STRING}pLEc""",
+    v:pi {_STRING}7reserveEm {_STRING}9push_backEc  p:pp {_STRING}6appendEPKc {_STRING}pLEPKc  p:pi {_STRING}pLEc
+    v:pii {_STRING}12_M_constructEmc""",
 )
+_CONST_STRING = _STRING.replace("_ZN", "_ZNK")
+_FINDS = "4find 5rfind 13find_first_of 12find_last_of 17find_first_not_of 16find_last_not_of".split()
+STRING_SEARCHES = _entries(
+    RETURNS | HANGS,
+    "read",
+    f"i:pp {_CONST_STRING}7compareEPKc "
+    + " ".join(f"i:ppii {_CONST_STRING}{find}EPKcmm  i:pii {_CONST_STRING}{find}Ecm" for find in _FINDS),
+)
+STRING_COMPARE, STRING_ERASE = f"{_CONST_STRING}7compareERKS4_", f"{_STRING}8_M_eraseEmm"
 STRING_ASSIGN, STRING_CREATE = f"{_STRING}9_M_assignERKS4_", f"{_STRING}9_M_createERmm"
 CALLING_BACK = _entries(
     facts.ANY_EFFECT, "readwrite", "v:piip qsort  p:ppiip bsearch  v:pip. __kmpc_fork_call __kmpc_fork_teams"
@@ -106,14 +116,18 @@ LIBRARY = {
     **TREE_WALKS,
     **TREE_CHANGES,
     **STRING_CHANGES,
+    **STRING_SEARCHES,
     **CALLING_BACK,
-    **_entries(facts.ANY_EFFECT, "readwrite", f"v:pp {STRING_ASSIGN}  p:ppi {STRING_CREATE}"),
+    **_entries(RETURNS | HANGS, "read", f"i:pp {STRING_COMPARE}"),
+    **_entries(RETURNS | HANGS, "readwrite", f"v:pii {STRING_ERASE}"),
+    **_entries(facts.ANY_EFFECT, "readwrite", f"v:pp {STRING_ASSIGN}  p:nmi {STRING_CREATE}"),
     **_entries(
         RETURNS,
         "argmem: readwrite",
         """i:r strlen wcslen  i:ri strnlen  i:rr strcmp strspn strcspn  i:rri strncmp memcmp bcmp wmemcmp
         p:Ri strchr strrchr  p:Rii memchr memrchr  p:Rr strstr strpbrk  p:Wr strcpy stpcpy  p:Mr strcat
-        p:Wri strncpy stpncpy memcpy memmove mempcpy  p:Mri strncat  p:Wii memset  v:wi bzero""",
+        p:Wri strncpy stpncpy memcpy memmove mempcpy  p:Mri strncat  p:Wii memset  v:wi bzero
+        p:Ri strchrnul wcschr wcsrchr  p:Riri memmem  p:Wrii memccpy  i:rr wcscmp  i:rri wcsncmp  p:Wr wcscpy""",
     ),
     **_entries(RETURNS, "readwrite", "p:prm strtok_r"),
     **_entries(RETURNS | SYNCS, _HEAP, "i:wii posix_memalign"),
@@ -146,6 +160,8 @@ LIBRARY = {
         i:m fgetc getc ftell fflush  v:m rewind  i:im fputc putc ungetc  i:rm fputs  p:Wim fgets  i:wiim fread
         i:riim fwrite  i:mii fseek  p:rr fopen  i:f fclose""",
     ),
+    # These may load a locale's converter or a time zone, and free the last one.
+    **_entries(facts.ANY_EFFECT, "readwrite", "i:wirr strftime  i:m mktime  i:wri mbstowcs wcstombs strxfrm"),
     **_entries(
         _OUTSIDE,
         "readwrite",
