@@ -71,6 +71,8 @@ class _Search:
     def __init__(self, solution: Solution, trusting: bool = False) -> None:
         self._layer, tails = solution.trusting if trusting else solution.strict, solution.tails()
         self._tails: dict[tuple[object, ...], Tail] = {} if tails is None else tails.setdefault(trusting, {})
+        self._ran_in_circles = False
+        """A holder may escape only by its own field, as a string does. Then the cause is what reads that field."""
 
     def chain(self, causes: Iterator[_Cause]) -> list[Step]:
         """Breadth first, and only the links that are taken get their routes.
@@ -97,6 +99,9 @@ class _Search:
                     if goal[1:-1] not in seen:
                         seen.add(goal[1:-1])
                         queue.append((self.causes(goal), len(links) - 1, goal))
+        if link is None and links and not queue and not self._ran_in_circles:
+            self._ran_in_circles, self._tails = True, {}
+            return self.chain(cause for cause, parent, _ in links if parent < 0)
         if link is None:
             return self._unfinished(links[0][0]) if links else []
         while link >= 0:
@@ -255,7 +260,8 @@ class _Search:
                 yield from self._of_object(goal._replace(span=None, depth=goal.deeper(-1)), child)
         if holder.escaped:
             yield from self._of_object(goal._replace(span=None), holder)
-            return
+            if not self._ran_in_circles:
+                return
         for event in sorted(holder.events, key=lambda event: event.at):
             start, stride, _ = offset = event.offset(holder)
             if any(spans.overlap(spans.moved(each, offset), span) for each in event.plain or ()):
