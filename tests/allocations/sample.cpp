@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdio>
 #include <map>
 #include <memory>
@@ -89,4 +90,10 @@ __attribute__((noinline)) static long apply(const std::function<long(long)> &f) 
 long closure(long a, long b, long c) {
   std::function<long(long)> line = [a, b, c](long x) { return a * x + b * c; };  // => line any
   return apply(line);
+}
+
+size_t mirrored(const char *name) {
+  std::string text = name;  // => text local
+  std::reverse(text.begin(), text.end());
+  return text.find("ab");
 }

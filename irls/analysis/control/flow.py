@@ -1,7 +1,7 @@
 """A function's control flow once its callees are known: what each call may do, what can run, and which loops end."""
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from irls.analysis import meanings
 from irls.analysis.control.constants import Constants, literal
@@ -9,6 +9,7 @@ from irls.analysis.control.order import Order
 from irls.analysis.solve.facts import HANGS, RETURNS, SYNCS, UNWINDS, WRITES_ALL, Behaviour
 from irls.analysis.solve.sites import settle
 from irls.analysis.solve.summary import Summary
+from irls.ir.cfg import reach, reverse
 from irls.ir.instructions import ADDRESS_SLOT, Form, Instruction
 from irls.ir.values import Value, bare, is_global, leaves
 from irls.lazy import cached_property
@@ -94,6 +95,22 @@ class Flow:
         """For a call whose targets have become known. Its edges stay, and this must come before any question."""
         if (call := self.calls[index]).effects & ~effects:
             self.calls[index] = call._replace(effects=call.effects & effects)
+
+    def through(self, call: int, without: Iterable[int]) -> "Flow":
+        """The runs on which this call returns, less some instructions before it. It lies on no cycle."""
+        part, own = Flow(self.summary, self.constants, {}), self.body.block_of[call]
+        part.calls, part.successors, part.live = self.calls, self.successors.copy(), bytearray(len(self.live))
+        if self.body.instructions[call].op == "invoke":
+            part.successors[own] = self.body.cfg.successors[own][:1]
+        leading, following = reach(reverse(self.successors), [own]), reach(part.successors, [own])
+        for block, (_, first, stop, _) in enumerate(self.body.blocks):
+            if block in following or block in leading:
+                part.live[first:stop] = self.live[first:stop]
+            if block not in following:
+                part.successors[block] = [each for each in self.successors[block] if each in leading]
+        for index in without:
+            part.live[index] = False
+        return part
 
     def edge_is_live(self, label: Value, block: int) -> bool:
         source = self.body.labels[str(label)]

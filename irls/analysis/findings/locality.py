@@ -6,13 +6,18 @@ That is a question of lifetime alone, whatever the size. It holds if no pointer 
 
 from typing import NamedTuple
 
+from irls.analysis.findings.small_buffers import runs_that_allocate
 from irls.analysis.memory.events import Event
+from irls.analysis.memory.lowering import Memory
 from irls.analysis.memory.objects import Kind, Object
-from irls.analysis.memory.ownership import Survival, Until
+from irls.analysis.memory.ownership import Ownership, Survival, Until
 from irls.analysis.solve import facts
 from irls.analysis.solve.evaluation import Evaluation
 from irls.analysis.solve.rules import Rule
 from irls.analysis.solve.summary import Summary
+
+MOST_SOLVED_AGAIN = 50_000
+"""A function's instructions times its allocas and allocations. Past that, none gets a model of its own runs."""
 
 _LETS_OUT = (Rule.RETURN, Rule.HANDED, Rule.PUBLISHED, Rule.PENDING)
 
@@ -85,9 +90,8 @@ def _way_out(start: Object) -> tuple[Object, Event | None] | None:
     return None
 
 
-def _may_give_another(evaluation: Evaluation, index: int, made: list[Object]) -> bool:
+def _may_give_another(evaluation: Evaluation, model: Memory, index: int, made: list[Object]) -> bool:
     """Whether a new object that the model has lost, as to a cache, may come in the place of one of `made`."""
-    model = evaluation.model
     if not (outcome := model.calls.outcomes[index]).loses:
         return False
     results = model.objects(model.body.names[index] or "null")
@@ -97,20 +101,22 @@ def _may_give_another(evaluation: Evaluation, index: int, made: list[Object]) ->
     return any(callee and callee.transfer and callee.transfer.mixes for callee in callees)
 
 
-def _lifetime(evaluation: Evaluation, index: int, made: list[Object]) -> Lifetime:
+def _lifetime(evaluation: Evaluation, ownership: Ownership, index: int) -> Lifetime:
+    model = ownership.memory
+    made = [each for each in model.made_at[index] if each.kind is Kind.HEAP]
     if evaluation.summary.opaque:
         return Lifetime(index, False, evaluation, made[0])
     found = Lifetime(index, True, evaluation, made[0])
     for start in made:
         if (way := _way_out(start)) is None:
             continue
-        is_result = evaluation.model.is_result(start) and len(made) == 1
-        is_freed = any(event.fate.freed for event in [*start.events, *evaluation.model.graph.world.events])
+        is_result = model.is_result(start) and len(made) == 1
+        is_freed = any(event.fate.freed for event in [*start.events, *model.graph.world.events])
         if not is_result or not is_freed:
             return Lifetime(index, False, evaluation, *way)
-        survival = Survival(index) if start.strays else evaluation.ownership.of_allocation(index, Until.EXIT)
+        survival = Survival(index) if start.strays else ownership.of_allocation(index, Until.EXIT)
         found = Lifetime(index, survival is None, evaluation, *way, survival)
-    return found._replace(local=False) if found.local and _may_give_another(evaluation, index, made) else found
+    return found._replace(local=False) if found.local and _may_give_another(evaluation, model, index, made) else found
 
 
 def despite_jumps(summary: Summary, lifetime: Lifetime) -> Lifetime:
@@ -124,8 +130,19 @@ def despite_jumps(summary: Summary, lifetime: Lifetime) -> Lifetime:
 
 def lifetimes(_: Summary, evaluation: Evaluation) -> dict[int, Lifetime]:
     """For each call that gives fresh objects, by its result or through a parameter."""
-    made: dict[int, list[Object]] = {}
-    for each in evaluation.model.graph.objects:
-        if each.kind is Kind.HEAP:
-            made.setdefault(each.at, []).append(each)
-    return {index: _lifetime(evaluation, index, made[index]) for index in sorted(made)}
+    calls = {each.at for each in evaluation.model.graph.objects if each.kind is Kind.HEAP}
+    return {index: _lifetime(evaluation, evaluation.ownership, index) for index in sorted(calls)}
+
+
+def on_their_own_runs(summary: Summary, evaluation: Evaluation) -> dict[int, Lifetime]:
+    """Those that are local only by a model of the runs that allocate them. Explanations still go by the whole one."""
+    model, found = evaluation.model, {}
+    if len(model.made_at) * len(model.body.instructions) > MOST_SOLVED_AGAIN:
+        return {}
+    for index, whole in summary.remember(lifetimes, evaluation).items():
+        is_single = len(model.made_at[index]) == 1 and model.is_result(whole.object) and not whole.object.strays
+        if whole.event and is_single and not whole.is_settled and (flow := runs_that_allocate(evaluation.flow, index)):
+            part = _lifetime(evaluation, Ownership(Memory(flow, evaluation.callees)), index)
+            if part.local:
+                found[index] = whole._replace(local=True, event=part.event and whole.event, survival=None)
+    return found

@@ -30,8 +30,9 @@ Two outside objects may be one. The model does not guess: it keeps every load an
 caller that knows the objects finds out. A call through a pointer from outside stays in the transfer in the same way.
 
 It gives up order: a cell holds all that is ever stored in it. `places` wins that back for allocas that are only loaded
-and stored, and `ownership` for the question whether an object is surely freed. It gives up the contents of mutable
-globals, which belong to the world. And each of its limits ends in an escape, never in silence.
+and stored, `ownership` for the question whether an object is surely freed, and `findings/small_buffers` for the first
+pointer of a string. It gives up the contents of mutable globals, which belong to the world. And each of its limits ends
+in an escape, never in silence.
 
 The models are Go's `escape` package, for bottom-up summaries, and the connection graphs of Choi et al. (OOPSLA 1999).
 Unlike in Go, the fields of an object are kept apart, and bytes carry pointers whatever their type.

@@ -56,7 +56,7 @@ class Survival(NamedTuple):
 
 class Ownership:
     def __init__(self, memory: Memory) -> None:
-        self._memory, self._flow, self._body, self._places = memory, memory.flow, memory.body, memory.summary.places
+        self.memory, self._flow, self._body, self._places = memory, memory.flow, memory.body, memory.summary.places
         self._budget = FEWEST_STEPS + STEPS_AN_INSTRUCTION * len(self._body.instructions)
 
     def of_allocation(self, index: int, until: Until, frees: Iterable[int] | None = None) -> Survival | None:
@@ -70,7 +70,7 @@ class Ownership:
 
     def strays(self, made: Object) -> bool:
         """What `Object.strays` is for a caller. One that nothing else points to is out of reach once it is lost."""
-        body, memory = self._body, self._memory
+        body, memory = self._body, self.memory
         if made.strays or body.cfg.cycle[body.block_of[made.at]] >= 0 or memory.summary.returns_twice is not None:
             return True
         resized = any(event.rule is Rule.RESIZE or event.fate.is_remade for event in made.events)
@@ -82,14 +82,14 @@ class Ownership:
 
     def _holds_another(self, made: Object) -> bool:
         """An object that has escaped has no cells to show that."""
-        others = (each for each in self._memory.graph.objects if each.kind is Kind.HEAP and each is not made)
+        others = (each for each in self.memory.graph.objects if each.kind is Kind.HEAP and each is not made)
         stores = (event for each in others for event in each.events if event.rule is Rule.PUBLISHED)
         return any(event.other and made in event.other[0].places for event in stores)
 
     def releases(self) -> tuple[Release, ...]:
         """What the function surely frees of its parameters, and of the pointers directly behind them."""
         found = []
-        for position, parameter in enumerate(self._memory.parameters):
+        for position, parameter in enumerate(self.memory.parameters):
             if parameter is None or "byval" in self._body.parameters[position].attributes:
                 continue
             candidates: list[tuple[Object, Value | Cell, int | None]] = [(parameter, parameter.name, None)]
@@ -108,8 +108,8 @@ class Ownership:
         self, pending: list[tuple[int, Holders]], until: Until, origin: int, counts: Callable[[int], bool]
     ) -> Survival | None:
         body, flow, seen = self._body, self._flow, dict[int, list[Holders]]()
-        if self._memory.summary.returns_twice is not None:
-            return Survival(self._memory.summary.returns_twice)
+        if self.memory.summary.returns_twice is not None:
+            return Survival(self.memory.summary.returns_twice)
         while pending:
             if self._budget < 0:
                 return Survival(None)
@@ -156,7 +156,7 @@ class Ownership:
         lands = instruction.op == "invoke" and flow.sees_every_exception(index)
         if until is Until.ANY_END:
             return bool(call.effects & (UNWINDS * (not lands) | HANGS))
-        return bool(call.effects & self._memory.summary.written.effects & UNWINDS) and not lands
+        return bool(call.effects & self.memory.summary.written.effects & UNWINDS) and not lands
 
     # What holds the object
 
@@ -169,10 +169,10 @@ class Ownership:
         return None if place.stride else Cell(place.root, place.offset + further)
 
     def _frees(self, index: int, holders: Holders) -> bool:
-        site, args = self._memory.summary.sites[index], self._body.instructions[index].args
+        site, args = self.memory.summary.sites[index], self._body.instructions[index].args
         if site.allocator:
             return site.allocator.kind == "free" and site.frees is not None and self._holds(args[site.frees], holders)
-        outcome = self._memory.calls.outcomes[index]
+        outcome = self.memory.calls.outcomes[index]
 
         def applies(release: Release) -> bool:
             if release.offset is None:
@@ -200,13 +200,13 @@ class Ownership:
     @cached_property
     def _writes(self) -> dict[int, list[Event]]:
         found: dict[int, list[Event]] = {}
-        for event in self._memory.graph.events:
+        for event in self.memory.graph.events:
             if event.fate.access & WRITE or event.fate.freed:
                 found.setdefault(event.at, []).append(event)
         return found
 
     def _may_write(self, index: int, cell: Cell) -> bool:
-        memory, (op, _, form, args, _) = self._memory, self._body.instructions[index]
+        memory, (op, _, form, args, _) = self.memory, self._body.instructions[index]
         word = memory.graph.word
         if op == "store" and not form.orderings and (own := self._cell(args[1])) and own.root == cell.root:
             size = memory.summary.shapes[form.types[0]].size
@@ -246,14 +246,14 @@ class Ownership:
         if found is None or found[1].op != "icmp" or found[1].form.predicate not in ("eq", "ne"):
             return targets
         for held, other in (found[1].args, found[1].args[::-1]):
-            is_null = other in NULLS and not self._memory.graph.null_is_address
+            is_null = other in NULLS and not self.memory.graph.null_is_address
             if self._holds(held, holders) and (is_null or self._is_in_a_slot(other, until)):
                 return [targets[found[1].form.predicate == "eq"]]
         return targets
 
     def _is_in_a_slot(self, address: Value, until: Until) -> bool:
         """An object that moves to the stack may start at another slot's end, or take the bytes of a dead one."""
-        summary, (root, offset, stride, _) = self._memory.summary, self._places.place(address)
+        summary, (root, offset, stride, _) = self.memory.summary, self._places.place(address)
         if not self._places.is_alloca(root) or stride or not 0 <= offset < summary.sizes[root]:
             return False
         lasts = root not in summary.markers and summary.is_permanent(self._body.defs[str(root)])

@@ -10,7 +10,7 @@ from irls.analysis.findings import heap
 from irls.analysis.findings.finding import Finding
 from irls.analysis.findings.heap import Allocation
 from irls.analysis.findings.inspection import inspect
-from irls.analysis.findings.locality import Lifetime, despite_jumps, lifetimes
+from irls.analysis.findings.locality import Lifetime, despite_jumps, lifetimes, on_their_own_runs
 from irls.analysis.findings.mistakes import mistakes
 from irls.analysis.findings.overpromises import broken_promises
 from irls.analysis.findings.promises import is_instrumentation
@@ -171,6 +171,8 @@ class Function:
         settled = strict and strict.is_settled and self.site(index).allocator
         found = strict if settled else self._lifetimes(True).get(index) or strict
         assert found
+        if not found.is_settled:
+            found = self.summary.remember(on_their_own_runs, found.evaluation).get(index, found)
         if found.local and found.event and self.solution.reach_of(self.name)[1].jumps:
             return despite_jumps(self.summary, found)
         return found
