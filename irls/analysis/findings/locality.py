@@ -71,13 +71,17 @@ def lets_out(target: Object, event: Event) -> bool:
     return reason and bool(event.fate.captures & facts.PROVENANCE) and not event.keeps_in_view(target)
 
 
+def _rank(event: Event) -> tuple[bool, bool, int]:
+    """A certain way says more than a doubt does. What the callee that makes it captures may well stay in view."""
+    return event.rule not in _LETS_OUT[:3], event.rule is Rule.INSIDE, event.at
+
+
 def _way_out(start: Object) -> tuple[Object, Event | None] | None:
     pending, seen = [start], {start}
     for target in pending:
         ways = [event for event in target.events if lets_out(target, event)]
         if ways or target.escaped or target.shared:
-            # A certain way says more than a doubt does.
-            return target, min(ways, key=lambda event: (event.rule not in _LETS_OUT[:3], event.at), default=None)
+            return target, min(ways, key=_rank, default=None)
         for event in target.events:
             if event.fate.is_remade:
                 return target, event

@@ -194,7 +194,7 @@ class _Search:
             fate = event.fate
             if goal.replayed and kind == "captured" and event.rule in _LEFT_TO_THE_CALLER:
                 continue
-            if goal.question == ESCAPE and event.keeps_in_view(target) and not goal.replayed:
+            if goal.question == ESCAPE and event.keeps_in_view(target) and (target.escaped or not goal.replayed):
                 continue
             if (
                 event.captures(target) & bits
