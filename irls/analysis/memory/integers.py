@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from irls.analysis.solve.summary import Summary
 from irls.ir.types import PTR, Type
-from irls.ir.values import Value
+from irls.ir.values import Value, integer_value
 from irls.ir.words import INTEGER_BINARY
 
 _MOST_NAMES = 64
@@ -27,6 +27,7 @@ class Disguise(NamedTuple):
 
     merges: tuple[int, ...]
     differences: tuple[tuple[int, int], ...]
+    is_only_subtracted: bool
 
 
 def is_whole_store(summary: Summary, at: int, slot: int) -> bool:
@@ -58,21 +59,43 @@ def disguise(summary: Summary, cast: int) -> Disguise | None:
     body, form = summary.body, summary.body.instructions[cast].form
     whole = form.result and form.result.kind == "int" and form.result.size == 8 * summary.word
     whole = whole and not summary.null_is_address
-    reached, differences = [cast], []
+    reached, differences, others = [cast], [], 0
     for at in reached:
         for user, slot in body.users.get(body.names[at] or "", ()):
-            op, _, _, args, _ = body.instructions[user]
-            if op == "sub" and at == cast and (other := summary.places.defining(args[1 - slot])):
-                if other[1].op != "ptrtoint" or other[1].form.types[0] is not form.types[0]:
+            op = body.instructions[user].op
+            if at == cast and op in ("add", "sub"):
+                if (found := _differences(summary, cast, user, slot)) is None:
                     return None
-                differences.append((other[0], user))
-            elif not whole or len(reached) > _MOST_NAMES:
+                differences += found
+                continue
+            if not whole or len(reached) > _MOST_NAMES:
                 return None
-            elif op in _MERGES:
+            if op in _MERGES:
                 reached += [user] * (user not in reached)
             elif op not in ("icmp", "inttoptr") and not is_whole_store(summary, user, slot):
                 return None
-    return Disguise(tuple(reached[1:]), tuple(differences))
+            others += 1
+    return Disguise(tuple(reached[1:]), tuple(differences), bool(differences) and not others)
+
+
+def _cast_in(summary: Summary, value: Value) -> int | None:
+    """The `ptrtoint` that gives the value, but for a constant. A vectorised loop counts `(end - 4) - start` bytes."""
+    found = summary.places.defining(value)
+    if found and found[1].op == "add" and integer_value(found[1].args[1]) is not None:
+        found = summary.places.defining(found[1].args[0])
+    return found[0] if found and found[1].op == "ptrtoint" else None
+
+
+def _differences(summary: Summary, cast: int, user: int, slot: int) -> list[tuple[int, int]] | None:
+    """None unless all that the user makes of the address is subtracted from another, or has one subtracted."""
+    instructions, name, found = summary.body.instructions, summary.body.names[user] or "", []
+    is_shifted = _cast_in(summary, name) == cast
+    for at, position in summary.body.users.get(name, ()) if is_shifted else [(user, slot)]:
+        other = _cast_in(summary, instructions[at].args[1 - position]) if instructions[at].op == "sub" else None
+        if other is None or instructions[other].form.types[0] is not instructions[cast].form.types[0]:
+            return None
+        found.append((other, at))
+    return found
 
 
 def merges(summary: Summary) -> list[int]:

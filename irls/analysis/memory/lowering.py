@@ -178,7 +178,7 @@ class Memory(Pointers):
             self.use(index, 0, Rule.PTRTOINT, ESCAPES)
             return
         self._differences += [(index, *each) for each in disguise.differences]
-        if len(disguise.differences) < max(len(self.body.users.get(name, ())), 1):
+        if not disguise.is_only_subtracted:
             pointer = self.roots[name] = self.pointer(self.body.instructions[index].args[0])
             self.graph.events.append(Event(index, Rule.DISGUISED, ESCAPES, *pointer, 0))
 

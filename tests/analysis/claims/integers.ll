@@ -187,3 +187,33 @@ define ptr @promised_by_the_call(ptr %callee) {
   %r = call ptr %callee(ptr captures(none) nofree %m, ptr captures(ret: address, provenance) nofree %n)
   ret ptr %r
 }
+
+; LOCAL @trip_count %m yes -- a constant beside the difference tells nothing more
+; LOCAL @trip_count %shown no -- the shifted address is also stored
+; LOCAL @trip_count %summed no -- the sum of two addresses tells both
+; LOCAL @trip_count %varied no -- the addend is no constant
+define void @trip_count(i64 %n, ptr %out) {
+  %m = call ptr @malloc(i64 %n)
+  %m.end = getelementptr inbounds i8, ptr %m, i64 %n
+  %a = ptrtoint ptr %m.end to i64
+  %b = ptrtoint ptr %m to i64
+  %a.last = add i64 %a, -4
+  %ab = sub i64 %a.last, %b
+  store i64 %ab, ptr %out
+  %shown = call ptr @malloc(i64 %n)
+  %c = ptrtoint ptr %shown to i64
+  %c.last = add i64 %c, -4
+  %cc = sub i64 %c.last, %c
+  store i64 %c.last, ptr %out
+  %summed = call ptr @malloc(i64 %n)
+  %d = ptrtoint ptr %summed to i64
+  %d.last = add i64 %d, -4
+  %dd = add i64 %d.last, %d
+  store i64 %dd, ptr %out
+  %varied = call ptr @malloc(i64 %n)
+  %e = ptrtoint ptr %varied to i64
+  %e.twice = add i64 %e, %e
+  %ee = sub i64 %e.twice, %e
+  store i64 %ee, ptr %out
+  ret void
+}
