@@ -246,8 +246,7 @@ class _Candidate:
             return any(not with_null or each.kind is not Kind.NULL for each in sides) or self._shows_a_wrap(event)
         freed = event.fate.freed and not self.is_scoped
         # No place within the object is null, wherever that lies.
-        is_within = not event.offset(self.object)[2] and not self._wanders
-        captures = event.fate.captures if is_within else event.captures(self.object)
+        captures = event.captures(self.object) if event.offset(self.object)[2] else event.fate.captures
         return bool(captures & ~facts.IS_NULL or freed or event.rule is Rule.PENDING)
 
     def _shows_a_wrap(self, relation: Event) -> bool:
