@@ -51,7 +51,7 @@ size_t greet(const char *name) {
 
 int histogram(const int *data, int n) {
   std::map<int, int> seen;
-  for (int i = 0; i < n; i++) seen[data[i]]++;  // => seen any loop
+  for (int i = 0; i < n; i++) seen[data[i]]++;  // => seen local loop
   return seen.size();
 }
 

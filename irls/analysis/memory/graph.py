@@ -20,7 +20,7 @@ MOST_TARGETS = 64
 MOST_CELLS = 64
 """Past this many cells, or distinct loads, an object's further ones are merged."""
 MOST_DEPTH, MOST_LOADED = 4, 32
-"""Past either, all that is loaded from one outside object is merged."""
+"""Past either, all that is loaded from one outside object is one object. Its fields stay apart."""
 MOST_COPIED = 8
 """The words of a longer copy are merged."""
 
@@ -150,7 +150,7 @@ class Graph:
         table = static.table if static and (static.exact or self.trusts_odr) else ()
         if (holder.escaped and not table) or holder.kind is Kind.NULL:
             return self.anything[0]
-        if holder.depth > MOST_DEPTH or (len(holder.loads) >= MOST_CELLS and span not in holder.loads):
+        if len(holder.loads) >= MOST_CELLS and span not in holder.loads:
             span = (*ANYWHERE, 1)
         if (found := holder.loads.get(span)) is not None:
             return found
@@ -206,7 +206,7 @@ class Graph:
             self.flow(value, self._cell(holder, moved(span, offset)))
 
     def _cell(self, holder: Object, span: Span) -> Targets:
-        if holder.depth > MOST_DEPTH or (len(holder.cells) >= MOST_CELLS and span not in holder.cells):
+        if len(holder.cells) >= MOST_CELLS and span not in holder.cells:
             span = spans.ALL
         if (cell := holder.cells.get(span)) is None:
             cell = holder.cells[span] = self.variable()

@@ -219,3 +219,32 @@ define void @past_the_depth(ptr %p) {
   call void @keep_sixth_level(ptr %s0)
   ret void
 }
+
+define internal i64 @digs(ptr %p) {
+  %a = load ptr, ptr %p
+  %b = load ptr, ptr %a
+  %c = load ptr, ptr %b
+  %d = load ptr, ptr %c
+  %e = load ptr, ptr %d
+  %f = load ptr, ptr %e
+  %link = getelementptr inbounds i8, ptr %f, i64 16
+  %g = load ptr, ptr %link
+  %key = getelementptr inbounds i8, ptr %f, i64 8
+  %n = load i64, ptr %key
+  ret i64 %n
+}
+
+; LOCAL @deep_fields %linked yes -- objects past the limit are one, but their fields are not
+; LOCAL @deep_fields %read no -- its field is returned as a number
+define i64 @deep_fields() {
+  %ring = alloca [3 x ptr]
+  store ptr %ring, ptr %ring
+  %read = call ptr @malloc(i64 8)
+  %key = getelementptr inbounds i8, ptr %ring, i64 8
+  store ptr %read, ptr %key
+  %linked = call ptr @malloc(i64 8)
+  %link = getelementptr inbounds i8, ptr %ring, i64 16
+  store ptr %linked, ptr %link
+  %n = call i64 @digs(ptr %ring)
+  ret i64 %n
+}
