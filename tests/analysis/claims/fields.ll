@@ -220,7 +220,7 @@ define void @past_the_depth(ptr %p) {
   ret void
 }
 
-define internal i64 @digs(ptr %p) {
+define internal i64 @digs(ptr %p, ptr %new) {
   %a = load ptr, ptr %p
   %b = load ptr, ptr %a
   %c = load ptr, ptr %b
@@ -228,7 +228,7 @@ define internal i64 @digs(ptr %p) {
   %e = load ptr, ptr %d
   %f = load ptr, ptr %e
   %link = getelementptr inbounds i8, ptr %f, i64 16
-  %g = load ptr, ptr %link
+  store ptr %new, ptr %link
   %key = getelementptr inbounds i8, ptr %f, i64 8
   %n = load i64, ptr %key
   ret i64 %n
@@ -243,8 +243,6 @@ define i64 @deep_fields() {
   %key = getelementptr inbounds i8, ptr %ring, i64 8
   store ptr %read, ptr %key
   %linked = call ptr @malloc(i64 8)
-  %link = getelementptr inbounds i8, ptr %ring, i64 16
-  store ptr %linked, ptr %link
-  %n = call i64 @digs(ptr %ring)
+  %n = call i64 @digs(ptr %ring, ptr %linked)
   ret i64 %n
 }
