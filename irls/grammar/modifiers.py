@@ -61,6 +61,7 @@ def _argument(pattern: str, example: str, optional: bool = False, known: str = "
 
 
 _NUMBER = r"(?:\d{1,20}|u0x[0-9a-fA-F]{1,16})"
+_BOUND = r"(?:-?\d+|[us]0x\w+)"
 _PAIR = r"\(-?\d+, -?\d+\)"
 _DENORMAL = r"\w+(?: \| \w+)?"
 _ALLOCATION = "(?:alloc|realloc|free|uninitialized|zeroed|aligned)"
@@ -94,7 +95,7 @@ ARGUMENTS = {
         known="all nan snan qnan inf ninf pinf norm nnorm pnorm sub nsub psub zero nzero pzero",
     ),
     "prefalign": _argument(_NUMBER, "16"),
-    "range": _argument(r"i\d{1,7} (?:-?\d+|[us]0x\w+), (?:-?\d+|[us]0x\w+)", "i32 0, 10"),
+    "range": _argument(rf'(?:i\d{{1,7}}|%(?:"[^"]*"|\S+)) {_BOUND}, {_BOUND}', "i32 0, 10"),
     "riscv_vls_cc": _argument(_NUMBER, "128", optional=True),
     "syncscope": _argument(r'"[^"]*"', '"singlethread"'),
     "thread_local": _argument("localdynamic|initialexec|localexec", "initialexec", optional=True),

@@ -9,6 +9,7 @@ from irls.grammar.modifiers import AFTER_OPCODE, ARGUMENTS, NUMERIC, ModifierPla
 from irls.grammar.parser import Tree
 from irls.grammar.syntax_errors import unknown_word
 from irls.ir import types
+from irls.ir.instructions import split_range
 from irls.ir.types import Type
 from irls.ir.values import Const, Node, Typed, Value, canonical, integer_value, unquote
 from irls.ir.words import OLD_MEMORY_ATTRIBUTES
@@ -236,4 +237,7 @@ class Builder:
         for token in inner if expected.known else ():
             if token.kind in ("word", "label") and token.text.rstrip(":") not in expected.known:
                 self.problems.append(unknown_word(token, expected.known, severity="warning"))
+        if inner[0].kind == "local":
+            self.type_tokens.add(int(rest[1]))
+            return " ".join((canonical(inner[0].text), *split_range(text)[1:]))
         return integer_value(text) if word in NUMERIC else text

@@ -39,6 +39,7 @@ def classify(text: str, tokens: Iterable[Token], literals: dict[str, str]) -> It
     rest = chain(tokens, (_END, _END))
     token, following = next(rest), next(rest)
     depth, argument_depth, previous, previous_end = 0, 0, "", token.start
+    previous_word, opens_range = "", False
     for third in rest:
         kind, word = token.kind, token.text
         if kind == "word":
@@ -56,14 +57,17 @@ def classify(text: str, tokens: Iterable[Token], literals: dict[str, str]) -> It
                 terminal = "TRAILING_COMMA"
         else:
             terminal = _DEFINING[kind] if following.text == "=" and kind in _DEFINING else kind.upper()
-        if argument_depth and (depth < argument_depth or kind in ("local", "global")):
+        # A name ends a list that was left open, unless it is the type of a `range`.
+        is_name = kind == "global" or (kind == "local" and not (opens_range and terminal == "LOCAL"))
+        opens_range = word == "(" and previous_word == "range"
+        if argument_depth and (depth < argument_depth or is_name):
             argument_depth = 0
         elif argument_depth:
             terminal = "ARGUMENT"
         elif word == "(" and (previous in ("ATTRIBUTE", "WORD") or (previous == "LABEL" and depth == 1)):
             argument_depth = depth
         yield token, "TOO_DEEP" if depth > MAX_NESTING else terminal
-        token, following, previous, previous_end = following, third, terminal, token.end
+        token, following, previous, previous_word, previous_end = following, third, terminal, word, token.end
 
 
 def _unlisted(word: str) -> str:

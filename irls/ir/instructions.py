@@ -197,3 +197,8 @@ _PAD_SLOT = dict.fromkeys(("catchswitch", "catchpad", "cleanuppad", "catchret", 
 def accessed_type(form: Form) -> Type:
     """The type that a load, store, cmpxchg or atomicrmw reads or writes."""
     return form.type or form.types[0 if form.op == "store" else 1]
+
+
+def split_range(argument: str) -> list[str]:
+    """The type and the two bounds of a `range` attribute, the first with its comma. A type's name may hold blanks."""
+    return argument.rsplit(" ", 2)

@@ -20,7 +20,7 @@ from irls.ir.definitions import (
     TypeDefinition,
     Variable,
 )
-from irls.ir.instructions import Attributes, Form, Instruction
+from irls.ir.instructions import Attributes, Form, Instruction, split_range
 from irls.ir.results import result_of
 from irls.ir.types import Type
 from irls.ir.values import Const, Node, Typed, Value
@@ -43,6 +43,9 @@ class Substitution:
 
     def _attributes(self, written: Attributes) -> Attributes:
         changed: dict[str, Any] = {name: self._type(each) for name, each in written.items() if type(each) is Type}
+        if written.get("range", "")[:1] == "%":
+            name, *bounds = split_range(written["range"])
+            changed["range"] = " ".join((self._type(types.named(name)).text, *bounds))
         if "addrspace" in written:
             changed["addrspace"] = self._space(written["addrspace"])
         return {**written, **changed} if changed else written

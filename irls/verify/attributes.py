@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain, combinations, pairwise
 
 from irls.ir import words
-from irls.ir.instructions import Attributes
+from irls.ir.instructions import Attributes, split_range
 from irls.ir.scope import Lookup
 from irls.ir.types import VOID, Type
 from irls.verify.faults import Fault, Faults, lately, quote, undefined
@@ -88,6 +88,11 @@ def numbers_in(argument: object) -> list[int]:
     return [] if argument is None else list(map(int, re.findall(r"(?<!\w)-?\d{1,4000}\b", str(argument))))
 
 
+def range_bounds(argument: object) -> list[int]:
+    """The name of its type may hold digits too."""
+    return [number for word in split_range(str(argument))[1:] for number in numbers_in(word)]
+
+
 def _conflicts(found: Attributes, pairs: list[tuple[str, str]]) -> Faults:
     for one, other in pairs if len(found) > 1 else ():
         if one in found and other in found:
@@ -114,8 +119,8 @@ def _argument_faults(scope: Lookup, word: str, argument: object, type_: Type) ->
     elif word.startswith(("dereferenceable", "dead_on_return")) and argument in (0, "0"):
         yield _fault(word, f"`{word}` needs at least one byte")
     elif word == "range":
-        own, bounds = str(argument).split()[0], numbers_in(argument)
-        if own != type_.scalar.text:
+        own, bounds = split_range(str(argument))[0], range_bounds(argument)
+        if own != type_.scalar.text and not (own[0] == "%" and scope.is_unknown(own)):
             yield _fault(word, f"Expected a range of {quote(type_.scalar)}, found one of `{own}`")
         elif len(bounds) == 2 and bounds[0] == bounds[1] != 0:
             yield _fault(word, "The bounds of a range must differ, unless both are 0")

@@ -14,7 +14,7 @@ from irls.analysis.control import intervals
 from irls.analysis.control.constants import literal
 from irls.analysis.control.flow import Flow
 from irls.analysis.control.intervals import Bounds, anything, hull
-from irls.ir.instructions import Attributes, Instruction
+from irls.ir.instructions import Attributes, Instruction, split_range
 from irls.ir.types import Type
 from irls.ir.values import Value
 from irls.lazy import cached_property
@@ -26,7 +26,7 @@ _WIDEST = 128
 
 def stated(attributes: Attributes, type_: Type) -> Bounds | None:
     """What a `range` attribute allows, unless that wraps round."""
-    ends = [literal(word.rstrip(","), type_) for word in attributes.get("range", "").split()[1:]]
+    ends = [literal(word.rstrip(","), type_) for word in split_range(attributes.get("range", ""))[1:]]
     if len(ends) != 2 or ends[0] is None or ends[1] is None:
         return None
     low, high = ends[0], (ends[1] - 1) % (1 << type_.size)

@@ -6,7 +6,7 @@ from irls.ir.scope import Lookup, Scope
 from irls.ir.values import Const, Value, integer_value, is_global, is_local
 from irls.text import Severity
 from irls.verify import intrinsics
-from irls.verify.attributes import attribute_faults, numbers_in
+from irls.verify.attributes import attribute_faults, range_bounds
 from irls.verify.body import bundles
 from irls.verify.body.assembly import assembly_faults
 from irls.verify.body.intrinsic_arguments import Rule, rule_for
@@ -117,7 +117,7 @@ def _declared_literals(scope: Lookup, form: Form, args: tuple[Value, ...]) -> Fa
     for slot, parameter in enumerate(header.parameters if header else ()):
         if header and "immarg" in parameter.attributes:
             severity: Severity = "error" if intrinsics.is_foreign(header.name) else "warning"
-            bounds, number = numbers_in(parameter.attributes.get("range")), integer_value(args[slot])
+            bounds, number = range_bounds(parameter.attributes.get("range")), integer_value(args[slot])
             if not _is_literal(args[slot]):
                 yield _not_literal(header.name, slot, args[slot])._replace(severity=severity)
             elif number is not None and len(bounds) == 2 and bounds[0] < bounds[1] and number not in range(*bounds):

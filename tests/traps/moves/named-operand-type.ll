@@ -27,3 +27,21 @@ define i8 @cleared(ptr %p) {
   %v = load %byte, ptr %last ; <B>
   ret i8 %v
 }
+
+%Count = type i32
+declare i32 @count()
+
+; MOVE @ranged A B yes -- the range leaves 0 out
+; MOVE @ranged C B no -- this one does not
+define i32 @ranged(i32 %x, i1 %c) {
+  %some = call noundef range(%Count 1, 4) i32 @count()
+  %any = call noundef range(%Count 0, 4) i32 @count()
+  br i1 %c, label %divide, label %out ; <B>
+divide:
+  %q = udiv i32 %x, %some ; <A>
+  %r = udiv i32 %q, %any
+  %s = udiv i32 %x, %any ; <C>
+  ret i32 %r
+out:
+  ret i32 0
+}

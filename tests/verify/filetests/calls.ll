@@ -61,6 +61,14 @@ define i8 @g(i8 %a) {
   %r = musttail call i8 @f() ; error call: own type
   ret i8 %r
 }
+;--- named-range
+%Int = type i32
+%"a 4 b" = type %Int
+%Struct = type { i32 }
+declare range(%Int 0, 4) i32 @a(<2 x i32> range(%"a 4 b" 1, 4))
+declare void @b(i8 range(%Int 0, 4)) ; error invalid-attribute: found one of `i32`
+declare void @c(i32 range(%Struct 0, 4)) ; error invalid-attribute: found one of `%Struct`
+declare void @d(i32 range(%"a 4 b" 2, 2)) ; error invalid-attribute: must differ
 ;--- attributes
 declare void @a(i32 nonnull) ; error invalid-attribute: applies to a pointer
 declare void @b(ptr readonly writeonly) ; error invalid-attribute: exclude each other
