@@ -47,7 +47,7 @@ _REASONS: dict[Kind, str] = {
     "thread": "{moved} may depend on its thread, or on its funclet, and that can change at {other}",
     "funclet": "{moved} cannot enter or leave a funclet, as it would at {other}",
     "frame": "{first} and {second} must stay in order, since a coroutine may lose its frame or its stack",
-    "wall": "nothing may pass {other}, where control or the frame changes in ways that the blocks do not show",
+    "wall": "nothing may pass {other}, where control, the frame or the registers change in ways that the IR hides",
 }
 _UNSEEN_GROUP = "the attributes of `{word}` are not in this text, and may forbid the move"
 

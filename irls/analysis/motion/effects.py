@@ -4,6 +4,7 @@ Each rule goes by the name that the table of meanings gives it. Whatever is not 
 taken to happen.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
@@ -18,7 +19,7 @@ from irls.ir.definitions import Directive, Variable
 from irls.ir.instructions import ADDRESS_SLOT, Instruction, accessed_type
 from irls.ir.intrinsics import family, is_intrinsic
 from irls.ir.types import Type
-from irls.ir.values import Const, Value, integer_value, is_global, leaves
+from irls.ir.values import Const, Value, integer_value, is_global, leaves, unquote
 
 # State that has no address. LIVENESS is which objects exist, and THREAD is which thread runs the function.
 HIDDEN, STACK, LIVENESS, THREAD, CONVERGENCE, FUNCLET = (1 << bit for bit in range(6))
@@ -32,6 +33,8 @@ _SIDE_EFFECT = meanings.words("move", "side-effect")
 _DENORMAL_MODE = meanings.words("move", "denormal-mode")
 _COPIED_IN = meanings.words("move", "copied-in")
 _OVERWRITTEN = meanings.words("move", "argument-block") | meanings.words("move", "spoils")
+_MMX = re.compile(r"(?i:\b(?:f?emms|mm[0-7])\b)|(?:^|,)[=&%]*(?:y|\^Ym)(?:,|$)")
+"""An instruction, a register or a constraint."""
 
 
 class Access(NamedTuple):
@@ -71,7 +74,7 @@ class Effects(NamedTuple):
     runs: Runs = "any"
     """How often it may run, against how often it did."""
     wall: bool = False
-    """Nothing may pass it, since control or the frame changes in ways that the graph does not show."""
+    """Nothing may pass it, since control, the frame or the registers change in ways that the graph does not show."""
     only_errno: bool = False
     """It is a function of the C library, and `elsewhere` stands for that library's `errno`."""
 
@@ -93,6 +96,10 @@ def effects_of(function: Function, aliases: Aliases, index: int) -> Effects:
     found = _by_opcode(function, aliases, index, rules)
     if len(instruction.targets) > 1:
         found = found._replace(writes=found.writes | CONVERGENCE)
+    if "reads-table" in rules and instruction.arguments:
+        found = found._replace(accesses=(*found.accesses, Access(aliases.location(index, 0), READ, 0)))
+    if "reads-frame" in rules:
+        found = found._replace(elsewhere=found.elsewhere | READ, only_errno=False)
     if "claims-live" in rules:
         # `dereferenceable` is true at its instruction only, which so stays between an allocation and its free.
         found = found._replace(reads=found.reads | LIVENESS | HIDDEN)
@@ -195,12 +202,18 @@ def _is_plain_suspend(body: Body, index: int) -> bool:
     return instruction.callee == "@llvm.coro.suspend" and instruction.args[0] in ("none", body.names[index - 1])
 
 
+def _may_use_mmx(callee: Value | None) -> bool:
+    """Of inline assembly. Until the next `emms`, x87 arithmetic then gives NaN."""
+    words = callee.words if isinstance(callee, Const) and callee.op == "asm" else ()
+    return any(_MMX.search(unquote(word)) for word in words if word[0] == '"')
+
+
 def _call(function: Function, aliases: Aliases, index: int, rules: Rules) -> Effects:
     instruction, site = function.body.instructions[index], function.site(index)
     count, call = len(site.parameters), instruction.form.call
     if "suspends" in rules:
         return _ANYTHING if _is_plain_suspend(function.body, index + (site.intrinsic == "coro.save")) else _WALL
-    if "returns_twice" in site.attributes:
+    if "returns_twice" in site.attributes or _may_use_mmx(instruction.callee):
         return _WALL
     if instruction.op != "call" or (call and call.bundles):
         return _any_call(function, aliases, index, rules)
@@ -212,8 +225,6 @@ def _call(function: Function, aliases: Aliases, index: int, rules: Rules) -> Eff
         return Effects(reads=HIDDEN | THREAD | FUNCLET, writes=HIDDEN, visible=True, runs="same")
     if "per-thread" in rules:
         return Effects(reads=THREAD)
-    if "reads-table" in rules and count:
-        return Effects((Access(aliases.location(index, 0), READ, 0),), reads=FUNCLET)
     if "lifetime" in rules and count:
         # After a longjmp, the slot is alive or dead as it was at the jump.
         marked = Access(aliases.location(index, count - 1), WRITE, count - 1)

@@ -112,3 +112,23 @@ define i32 @unchanged(ptr %f) {
 attributes #0 = { memory(none) nounwind willreturn nosync }
 
 !0 = !{i64 0, !"t"}
+
+; MOVE @return_address A B no -- the store replaces it
+; MOVE @return_address A C yes -- a private slot is no part of the frame's record
+define ptr @return_address() {
+  %slot = alloca i32
+  %place = call ptr @llvm.addressofreturnaddress.p0()
+  %r = call ptr @llvm.returnaddress(i32 0) ; <A>
+  store i32 0, ptr %slot
+  store ptr null, ptr %place ; <C>
+  store ptr %r, ptr %place ; <B>
+  ret ptr %r
+}
+
+; MOVE @outer_frame A B no -- the store replaces the saved frame pointer
+define ptr @outer_frame(ptr %other) {
+  %frame = call ptr @llvm.frameaddress.p0(i32 0)
+  store ptr %other, ptr %frame ; <B>
+  %outer = call ptr @llvm.frameaddress.p0(i32 1) ; <A>
+  ret ptr %outer
+}
