@@ -10,10 +10,10 @@ from collections.abc import Iterator
 
 from irls.analysis.solve.runtime import is_set_aside
 from irls.document import Module
-from irls.ir.definitions import GlobalValue
+from irls.ir.definitions import Definition, GlobalValue, Header, Variable
 from irls.ir.symbols import stems
 from irls.ir.values import bare, is_numbered
-from irls.refactor.reserved import gets_a_prefix, is_misread
+from irls.refactor.reserved import gets_a_prefix, is_misread, made_from
 
 _WORD = r"(?!.*__)[^\W_][\w -]*"
 _MANGLED = r"_Z[\w$]+|_R[A-Z]\w+|_ZN[\w$.]+E|\?[\w?$@<>-]+"
@@ -24,6 +24,11 @@ _PRIVATE = re.compile(r"(?!.*(?:[A-Z][0-9]|[0-9]_[0-9]))[\w. -]+")
 """A private symbol has the prefix of a code generator's labels, which are numbered: `BB0_8`, `0_0_set_3`."""
 _MARKS_REGISTERS = re.compile(r"$|x86_64|amd64|i[3-9]86|wasm|nvptx|riscv|mips|powerpc|ppc|sparc|s390x|.*-apple-")
 """Targets whose assembly tells a register from a symbol, by a sign on either or by its place. Or no target at all."""
+_READS_QUOTES = re.compile(r"$|x86_64|amd64|i[3-9]86|aarch64|arm|thumb")
+"""Targets whose assembly takes a quoted symbol wherever it takes a bare one. Or no target at all."""
+_UNQUOTED = re.compile(r"[\w$.]+", re.ASCII)
+_ON_MIPS = re.compile(r"[0-9].*|[a-z]{2}|[a-z]{1,3}[0-9]+|zero|msa[a-z]+|hwr_\w+")
+"""There the private prefix is `$`, with which the registers start too."""
 _IN_PTX = re.compile(r".*[0-9]|[A-Z_]+")
 """PTX declares `param0`, `func_retval0` and `WARP_SZ` among the program's names."""
 _OFFLOADING = ("@__kmpc_", "@__tgt_", "@omp_")
@@ -38,6 +43,35 @@ def _is_plain(module: Module, old: str, new: str) -> bool:
     return bool(extends or _SYMBOL.fullmatch(symbol))
 
 
+def _is_declared(definition: Definition | None) -> bool:
+    if isinstance(definition, Header):
+        return not definition.is_definition
+    return isinstance(definition, Variable) and definition.initializer is None
+
+
+def _is_spelled_around(module: Module, name: str, stem: str) -> bool:
+    """Whether a global's name has the shape of a symbol made from `stem`: `f.cold`, `.text.f` or `f$tlv$init`."""
+    symbol = bare(name)
+    if stem == symbol or stem not in symbol:
+        return False
+    if _SYMBOL.fullmatch(symbol):
+        return stem in made_from(symbol)
+    if gets_a_prefix(symbol, module.scope.definition(name)) and not symbol.startswith(stem) and "$" not in symbol:
+        return False
+    return bool(re.search(rf"(?:^|\W)[L_]*{re.escape(stem)}(?!\w)", symbol))
+
+
+def _neighbour_doubts(module: Module, old: str, new: str) -> Iterator[str]:
+    """A symbol that is made from the new name may be taken. One made from the old name may serve a declaration."""
+    definition, former, stem = module.scope.definition, bare(old), bare(new)
+    for other in (name for name in module.symbols if name[0] == "@" and name != old and not is_numbered(name)):
+        if _is_spelled_around(module, other, stem):
+            yield f"A code generator may make a symbol from `{new}` that is spelled like `{other}`."
+        for made, base, word in () if is_numbered(old) else ((other, old, former), (old, other, bare(other))):
+            if word and _is_spelled_around(module, made, word) and _is_declared(definition(made)):
+                yield f"`{made}` is only declared, and may be a symbol that a code generator makes from `{base}`."
+
+
 def _symbol_doubts(module: Module, old: str, new: str) -> Iterator[str]:
     definition, triple = module.scope.definition(old), module.scope.triple
     for name in (old, new) if old[0] == "@" else (new,):
@@ -49,6 +83,12 @@ def _symbol_doubts(module: Module, old: str, new: str) -> Iterator[str]:
         yield f"PTX has names of its own that look like `{new}`, and one may hide it."
     if not _MARKS_REGISTERS.match(triple) and is_misread(bare(new), definition, bare_on=triple):
         yield f"This target's assembler may read `{new}` as a register or an operator. `llc -filetype=obj` does not."
+    if triple.startswith("mips") and gets_a_prefix(bare(new), definition) and _ON_MIPS.fullmatch(bare(new)):
+        yield f"MIPS assembly spells a private `{new}` like a register. `llc -filetype=obj` does not."
+    if not _READS_QUOTES.match(triple) and not _UNQUOTED.fullmatch(bare(new)):
+        yield f"`{new}` needs quotes, which this target's assembler may not read. `llc -filetype=obj` needs none."
+    if old[0] == "@":
+        yield from _neighbour_doubts(module, old, new)
     headers = (each.definition for each in module.functions if "gc" in each.text)
     if any(isinstance(header, GlobalValue) and "gc" in header.words for header in headers):
         yield "This module has a garbage collector, whose strategy may make or look up symbols of any name."

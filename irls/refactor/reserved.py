@@ -34,6 +34,8 @@ _OF_A_TARGET = re.compile(r"[.$][A-Za-z_]\w*")
 """How each target's own sections, tables and markers start: `.toc`, `.ARM.exidx`, `$cppxdata$f`. No list has all."""
 _UNQUOTED = re.compile(r"(?:[0-9][\w$.]*|\.|)", re.ASCII)
 """Symbols that LLVM prints bare, and that an assembler reads as a number, as the current place, or as nothing."""
+_PERSONALITY_ENDING = "rust_eh_personality"
+"""Rust mangles this name, so LLVM knows it by its ending alone."""
 _STREAMS = ("stdin", "stdout", "stderr", "errno", "environ")
 _ENTRIES = ("main", "wmain", "WinMain", "wWinMain", "DllMain", "_start", "_init", "_fini")
 _LINKER = re.compile(r"__|section\$|segment\$|(?:_GLOBAL_OFFSET_TABLE_|_DYNAMIC|_etext|_edata|_end)$")
@@ -67,7 +69,7 @@ def _is_the_assemblers(name: str, definition: Definition | None, prefixed: bool 
 def _symbol_meaning(name: str, definition: Definition | None, arriving: bool, prefixed: bool) -> str | None:
     is_local = isinstance(definition, GlobalValue) and definition.is_local
     is_data = isinstance(definition, Variable) and definition.kind in ("global", "constant")
-    if is_library(name) and (arriving or not is_data):
+    if (is_library(name) or name.endswith(_PERSONALITY_ENDING)) and (arriving or not is_data):
         return "LLVM and the runtime library"
     if arriving and _VECTOR_MATH.match(name):
         return "the libraries of vector mathematics"

@@ -15,6 +15,8 @@
 ; RENAME @f swift_async_extendedFramePointerFlags WARNS set aside
 ; RENAME @f OUTLINED_FUNCTION_EPILOG_TAIL_x30x29x19x20 WARNS set aside
 ; RENAME @f inc_stack_0 REFUSED belong to LLVM
+; RENAME @f my_rust_eh_personality REFUSED belong to LLVM
+; RENAME @f rust_eh_personality2 QUIET @rust_eh_personality2()
 ; RENAME @__xray_CustomEvent event REFUSED has a meaning
 ; RENAME @__unheard_of helper WARNS set aside
 ; RENAME @__cxx_global_var_init start QUIET @start()
