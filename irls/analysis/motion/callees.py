@@ -8,6 +8,7 @@ from functools import cache, partial
 
 from irls.analysis import meanings
 from irls.analysis.meanings import REFUSE
+from irls.analysis.motion.effects import uses_mmx
 from irls.analysis.solve.facts import CALLS_BACK, OTHER, READ, WRITE
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.sites import Site
@@ -15,7 +16,7 @@ from irls.ir.values import Const, is_global
 
 MOST_CALLEES = 64
 
-UNSTATED_READS = frozenset({"reads-table", "runs-data"})
+UNSTATED_READS = frozenset({"reads-table", "reads-frame", "runs-data"})
 """With these, a call needs memory to stay as it is, although its `memory` attribute says that it reads none."""
 
 _PROMISES = frozenset({"claims-live", "stores-back", *UNSTATED_READS})
@@ -38,7 +39,7 @@ class Callees:
         return site is not None and _runs_a_body(site) and self._reaches(site.target, _holds_slots)
 
     def promises(self, index: int) -> frozenset[str]:
-        """The rules `claims-live` and `stores-back`, and `UNSTATED_READS`, where they hold of what the call runs.
+        """Those of `claims-live`, `stores-back`, `mmx` and `UNSTATED_READS` that hold of what the call runs.
 
         A wrapper that only hands its pointer to a `dereferenceable` parameter is deduced to touch nothing, yet LLVM may
         speculate a load there. Of code out of view, the written attributes tell all.
@@ -56,7 +57,7 @@ class Callees:
             pending += targets - seen
             promised |= own
             seen |= targets
-        return _PROMISES if pending else frozenset(promised)
+        return frozenset(promised | _PROMISES if pending else promised)
 
 
 def _is_unknown_inside(site: Site) -> bool:
@@ -147,8 +148,9 @@ def _promised_by(function: Function) -> Iterator[str]:
     if any(_CLAIMING.intersection(each.form.attachments) for each in instructions):
         yield "claims-live"
     for index, site in summary.sites.items():
-        if "reads-table" in site.meaning.move:
-            yield "reads-table"
+        yield from UNSTATED_READS & site.meaning.move.keys()
+        if uses_mmx(function, index):
+            yield "mmx"
         if _may_run_data(function, index):
             yield "runs-data"
         if _CLAIMING & site.result.keys() or (site.intrinsic == "assume" and "bound" in site.meaning.move):

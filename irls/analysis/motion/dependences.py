@@ -76,11 +76,20 @@ class Dependences:
 
     def data(self, first: int, second: int) -> Dependence | None:
         one, other = self.effects(first), self.effects(second)
-        if one.wall or other.wall:
+        if one.wall or other.wall or self._spoils_x87(first, second) or self._spoils_x87(second, first):
             return "wall"
         if found := self._by_effects(first, second):
             return found
         return "frame" if self._needs_frame(first, second) or self._needs_frame(second, first) else None
+
+    def _spoils_x87(self, call: int, other: int) -> bool:
+        """A wrapper such as `_mm_empty` switches between MMX and x87, and `other` may use either."""
+        if not self.effects(call).relaxed:
+            return False
+        form = self._body.instructions[other].form
+        types = (type_ for type_ in (*form.types, form.result) if type_)
+        may_use = form.call or any("x86_fp80" in type_.text or "%" in type_.text for type_ in types)
+        return bool(may_use) and "mmx" in self._callees.promises(call)
 
     def _needs_frame(self, call: int, other: int) -> bool:
         site = self.function.summary.sites.get(call)

@@ -91,7 +91,7 @@ def is_debug(instruction: Instruction) -> bool:
 
 def effects_of(function: Function, aliases: Aliases, index: int) -> Effects:
     instruction, rules = function.body.instructions[index], function.meaning(index).move
-    if REFUSE in rules or "wall" in rules:
+    if REFUSE in rules or "wall" in rules or uses_mmx(function, index):
         return _WALL
     found = _by_opcode(function, aliases, index, rules)
     if len(instruction.targets) > 1:
@@ -202,10 +202,12 @@ def _is_plain_suspend(body: Body, index: int) -> bool:
     return instruction.callee == "@llvm.coro.suspend" and instruction.args[0] in ("none", body.names[index - 1])
 
 
-def _may_use_mmx(callee: Value | None) -> bool:
-    """Of inline assembly. Until the next `emms`, x87 arithmetic then gives NaN."""
-    words = callee.words if isinstance(callee, Const) and callee.op == "asm" else ()
-    return any(_MMX.search(unquote(word)) for word in words if word[0] == '"')
+def uses_mmx(function: Function, index: int) -> bool:
+    """As an intrinsic, or perhaps in inline assembly. Until the next `emms`, x87 arithmetic then gives NaN."""
+    callee = function.body.instructions[index].callee
+    if isinstance(callee, Const) and callee.op == "asm":
+        return any(_MMX.search(unquote(word)) for word in callee.words if word[0] == '"')
+    return "mmx" in function.meaning(index).move
 
 
 def _call(function: Function, aliases: Aliases, index: int, rules: Rules) -> Effects:
@@ -213,7 +215,7 @@ def _call(function: Function, aliases: Aliases, index: int, rules: Rules) -> Eff
     count, call = len(site.parameters), instruction.form.call
     if "suspends" in rules:
         return _ANYTHING if _is_plain_suspend(function.body, index + (site.intrinsic == "coro.save")) else _WALL
-    if "returns_twice" in site.attributes or _may_use_mmx(instruction.callee):
+    if "returns_twice" in site.attributes:
         return _WALL
     if instruction.op != "call" or (call and call.bundles):
         return _any_call(function, aliases, index, rules)

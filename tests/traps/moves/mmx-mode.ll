@@ -40,3 +40,17 @@ define x86_fp80 @by_constraint(i32 %k, <1 x i64> %a) {
   call void @llvm.x86.mmx.emms() ; <B>
   ret x86_fp80 %x
 }
+
+define internal void @empty() alwaysinline {
+  call void @llvm.x86.mmx.emms()
+  ret void
+}
+
+; MOVE @wrapped A B no -- the callee ends MMX mode
+; MOVE @wrapped C B yes -- integers do not care
+define x86_fp80 @wrapped(i32 %k) {
+  call void @empty() ; <B>
+  %n = add i32 %k, 1 ; <C>
+  %x = sitofp i32 %k to x86_fp80 ; <A>
+  ret x86_fp80 %x
+}

@@ -132,3 +132,16 @@ define ptr @outer_frame(ptr %other) {
   %outer = call ptr @llvm.frameaddress.p0(i32 1) ; <A>
   ret ptr %outer
 }
+
+define ptr @walk() {
+  %outer = call ptr @llvm.frameaddress.p0(i32 2)
+  ret ptr %outer
+}
+
+; MOVE @walked A B no -- the callee follows the saved frame pointer
+define ptr @walked(ptr %other) {
+  %frame = call ptr @llvm.frameaddress.p0(i32 0)
+  store ptr %other, ptr %frame ; <B>
+  %outer = call ptr @walk() ; <A>
+  ret ptr %outer
+}
