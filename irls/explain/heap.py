@@ -13,6 +13,7 @@ from irls.analysis.solve.function import Function
 from irls.analysis.solve.rules import Rule
 from irls.explain import chains
 from irls.explain.chains import Paragraph, callee_name, note_at
+from irls.ir.values import is_global
 from irls.prose import code, say, sentence
 from irls.text import Note
 
@@ -155,6 +156,13 @@ def _gets_out(function: Function, lifetime: Lifetime, chain: list[Step]) -> bool
     return stores or chain[-1].rule is Rule.PUBLISHED or chain[-1].function.entity is function.entity
 
 
+def _is_surely_out(function: Function, last: Step) -> bool:
+    """What a callee takes for other code's memory may be a local of this function. A global is not."""
+    if last.function.entity is function.entity or last.rule is not Rule.PUBLISHED:
+        return True
+    return is_global(last.function.summary.places.place(last.hop.holder or "").root)
+
+
 def _subject(function: Function, lifetime: Lifetime) -> str:
     name, callee = function.body.names[lifetime.at], callee_name(function, lifetime.at)
     # The callee may make several objects, of which it returns one.
@@ -206,7 +214,7 @@ def judge(function: Function, index: int) -> Judgement:
         notes += (_survives(function, index, lifetime.survival),)
     subject, outlives = _subject(function, lifetime), _gets_out(function, lifetime, chain)
     # A store lets it outlive the function only where no free follows.
-    certain = outlives and chains.is_certain(chain) and not lifetime.survival
+    certain = outlives and chains.is_certain(chain) and _is_surely_out(function, chain[-1]) and not lifetime.survival
     if allocation and allocation.family == SHARED:
         clause, notes = _obstacle(function, allocation)
         text = say("{} stays globalized, in slower shared memory: {}.", subject, clause)

@@ -225,7 +225,7 @@ class _Search:
         """Where a store is no capture by itself, the objects that let the pointer out later."""
         assert store.other
         holders, shift = store.other
-        if all(each.is_new or each.kind is Kind.NULL for each in holders.places):
+        if all(each.is_new or each.kind is Kind.NULL or (goal.replayed and _is_lent(each)) for each in holders.places):
             for holder, offset in holders.places.items():
                 span = spans.moved((*shift, store.size or 1), offset)
                 exposed = span if exposes(holder, span) else None
@@ -272,6 +272,11 @@ class _Search:
                     yield _Cause(goal.sees(holder, _at_its_load(goal.model, event)), Rule.COPIED)
                 else:
                     yield _Cause(goal.sees(holder, event), Rule.REACHED if event.rule is Rule.ARGUMENT else Rule.PLAIN)
+
+
+def _is_lent(holder: Object) -> bool:
+    """Whether it is a caller's memory, and its own events show how a pointer gets out of it."""
+    return holder.kind is Kind.PARAMETER or (holder.is_outside and not holder.escaped)
 
 
 def _by_deduced_attributes(model: Memory, event: Event) -> Inside | None:

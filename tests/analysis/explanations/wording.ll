@@ -365,3 +365,38 @@ define void @stored_in_a_pair(ptr %p) {
   store { ptr, ptr } %v, ptr @sink
   ret void
 }
+
+define internal i8 @links(ptr %p, ptr %new, i64 %i) {
+  store ptr %new, ptr %p
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %c = load i8, ptr %at
+  ret i8 %c
+}
+
+; SAYS @linked_in_a_local %m `%m` stays on the heap, and irls could not tell whether it outlives the function: in `@links`, the bytes at `%at` are used as plain data, so irls cannot follow a pointer stored there.
+;   `%m` is passed to `@links` as argument 2.
+;   In `@links`, `%new` is stored in `%p`.
+;   In `@links`, `%at` is derived from `%p`.
+;   In `@links`, the bytes at `%at` are used as plain data, so irls cannot follow a pointer stored there.
+define i8 @linked_in_a_local(i64 %i) {
+  %s = alloca [4 x ptr]
+  %m = call ptr @malloc(i64 8)
+  %c = call i8 @links(ptr %s, ptr %m, i64 %i)
+  ret i8 %c
+}
+
+define internal void @links_deeper(ptr %p, ptr %new) {
+  %node = load ptr, ptr %p
+  store ptr %new, ptr %node
+  call void @unknown(ptr %p)
+  ret void
+}
+
+; SAYS @linked_deeper %m `%m` stays on the heap, and may outlive the function: in `@links_deeper`, `%new` is stored to `%node`, where other code may read it.
+;   `%m` is passed to `@links_deeper` as argument 2.
+;   In `@links_deeper`, `%new` is stored to `%node`, where other code may read it.
+define void @linked_deeper(ptr %p) {
+  %m = call ptr @malloc(i64 8)
+  call void @links_deeper(ptr %p, ptr %m)
+  ret void
+}
