@@ -11,7 +11,8 @@ NAME = r'(?:[-a-zA-Z$._][-a-zA-Z$._0-9]*+|[0-9]++|"[^"]*+")'
 METADATA_NAME = r"![-a-zA-Z$._\\][-a-zA-Z$._0-9\\]*+"
 COMMENT = r";[^\n\r]*+|/\*(?s:.*?)\*/"
 SKIP = rf"(?:[ \t\n\r\f\v\0\ufeff]++|{COMMENT})*+"
-GAP_START = r"[ \t\n\r\f\v\0\ufeff;/]"
+GAP_START = r"(?![ \t\r\n]++[a-z%])[ \t\n\r\f\v\0\ufeff;/]"
+"""After a `!`. What follows LLVM's own `; No predecessors!` is plainly no number."""
 NODE_NUMBER = rf"!(?:[0-9]++|(?={GAP_START}){SKIP}[0-9]++(?!:))"
 """To LLVM the sign and the number are two tokens. Here they are one, with any blanks and comments between them."""
 
