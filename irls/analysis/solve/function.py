@@ -20,6 +20,7 @@ from irls.analysis.memory.objects import Object
 from irls.analysis.memory.placement import meaning_at
 from irls.analysis.solve import facts
 from irls.analysis.solve.facts import Behaviour
+from irls.analysis.solve.reach import Promises
 from irls.analysis.solve.sites import Site, settle
 from irls.analysis.solve.solver import Solution
 from irls.analysis.solve.vertex import Vertex
@@ -142,10 +143,14 @@ class Function:
         """The calls of allocators, which are all that could move to the stack."""
         if not self.allocates:
             return []
+        # What lies below it can only add obstacles, and takes every callee's body to find out.
+        inputs = self.evaluation, self.settings.heap_limit
+        found = self.summary.remember(heap.allocations, *inputs, False, Promises())
+        if all(each.obstacle for each in found):
+            return found
         may_recurse, promises = self.solution.reach_of(self.name)
         recursive = may_recurse and bool(self.written.effects & facts.RECURSES)
-        inputs = self.evaluation, self.settings.heap_limit, recursive, promises
-        return self.summary.remember(heap.allocations, *inputs)
+        return self.summary.remember(heap.allocations, *inputs, recursive, promises)
 
     @cached_property
     def _allocation_at(self) -> dict[int, Allocation]:
