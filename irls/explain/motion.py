@@ -41,7 +41,7 @@ _REASONS: dict[Kind, str] = {
     "ordering": "{first} and {second} must stay in order, since another thread can tell",
     "hidden": "{first} and {second} may both use state outside memory: a device, an allocator or the FP environment",
     "lifetime": "{first} and {second} must stay in order, since one may start or end the life of an object",
-    "stack": "{first} and {second} must stay in order, since that decides which allocas are released",
+    "stack": "{first} and {second} must stay in order, since that decides where the stack ends and what it holds",
     "scope": "{first} and {second} must stay in order: an alias scope holds only from its declaration on",
     "convergence": "a convergent call could run with other threads if {moved} passed {other}",
     "thread": "{moved} may depend on its thread, or on its funclet, and that can change at {other}",

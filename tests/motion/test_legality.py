@@ -135,6 +135,15 @@ def test_an_escape_is_still_seen_in_a_function_too_large_for_exact_reachability(
         test_claim(*values)
 
 
+@pytest.mark.parametrize(("type_", "result"), [("x86_mmx", Refusal), ("<2 x i32>", Change)])
+def test_an_mmx_value_of_older_llvms_stays_below_x87_arithmetic(type_, result):
+    body = f"%y = fmul x86_fp80 %x, %x\n%m = bitcast i64 %v to {type_}\nret void"
+    analysis = analysed(f"define void @f(x86_fp80 %x, i64 %v, i8* %p) {{\n{body}\n}}\n")
+    entity, index = instruction_at(analysis.document, 2)
+    assert not analysis.function(entity).summary.opaque
+    assert isinstance(move(analysis, entity, range(index, index + 1), 0), result)
+
+
 def test_every_kind_of_obstacle_has_its_sentence():
     body = next(analysed(STEPS).functions()).body
     kinds = {kind for group in get_args(Kind) for kind in get_args(group)}

@@ -56,10 +56,6 @@ class Aliases:
         instruction = self._body.instructions[index]
         return self._located(instruction.args[slot], instruction.form.types[slot].scalar.size)._replace(size=size)
 
-    def slot(self, alloca: int) -> Location:
-        result = self._body.instructions[alloca].form.result
-        return self._located(self._body.names[alloca] or "", result.size if result else 0)
-
     def _located(self, pointer: Value, space: int) -> Location:
         if pointer not in self._locations:
             address = decompose(self._body, self._function.scope, pointer, space)

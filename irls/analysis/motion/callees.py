@@ -20,6 +20,7 @@ UNSTATED_READS = frozenset({"reads-table", "reads-frame", "runs-data"})
 """With these, a call needs memory to stay as it is, although its `memory` attribute says that it reads none."""
 
 _PROMISES = frozenset({"claims-live", "stores-back", *UNSTATED_READS})
+_STACK_RULES = frozenset({"finds-frame", "reads-frame", "saves-stack"})
 _CLAIMING, _STORING = (meanings.words("move", rule) for rule in ("claims-live", "stores-back"))
 
 
@@ -34,9 +35,9 @@ class Callees:
         return _is_unknown_inside(site) if site.intrinsic else self._reaches(site.target, _holds_atomics)
 
     def may_take_stack(self, index: int) -> bool:
-        """Whether it is a call that may make a stack object, and tell where that lies."""
+        """Whether it is a call that may tell where the stack ends, as by the address of a slot of its own."""
         site = self._function.summary.sites.get(index)
-        return site is not None and _runs_a_body(site) and self._reaches(site.target, _holds_slots)
+        return site is not None and _runs_a_body(site) and self._reaches(site.target, _sees_stack)
 
     def promises(self, index: int) -> frozenset[str]:
         """Those of `claims-live`, `stores-back`, `mmx` and `UNSTATED_READS` that hold of what the call runs.
@@ -76,9 +77,11 @@ def _holds_atomics(function: Function) -> bool:
     return ordered or any(site.intrinsic and _is_unknown_inside(site) for site in summary.sites.values())
 
 
-def _holds_slots(function: Function) -> bool:
+def _sees_stack(function: Function) -> bool:
     copies = any("byval" in each.attributes for each in function.body.parameters)
-    return copies or any(each.op == "alloca" for each in function.body.instructions)
+    intrinsics = (site for site in function.summary.sites.values() if site.intrinsic)
+    asks = any(REFUSE in site.meaning.heap or _STACK_RULES & site.meaning.move.keys() for site in intrinsics)
+    return copies or asks or any(each.op == "alloca" for each in function.body.instructions)
 
 
 def _may_reach(function: Function, callee: str | None, test: Callable[[Function], bool]) -> bool:

@@ -56,6 +56,7 @@ class Dependences:
         ranges = Ranges(function.flow)
         self._windows = Windows(function.body, function.scope, ranges)
         self._callees = Callees(function)
+        self.is_wall = cache(self._is_wall)
         self.places, self._frame = Pins(function), Frame(function, self._aliases.may_precede)
         self.speculation = Speculation(function, self._aliases, ranges, self.effects)
 
@@ -75,21 +76,16 @@ class Dependences:
         return self.effects(index).visible and not self.speculation.is_private_store(index, at)
 
     def data(self, first: int, second: int) -> Dependence | None:
-        one, other = self.effects(first), self.effects(second)
-        if one.wall or other.wall or self._spoils_x87(first, second) or self._spoils_x87(second, first):
+        if self.is_wall(first) or self.is_wall(second):
             return "wall"
         if found := self._by_effects(first, second):
             return found
         return "frame" if self._needs_frame(first, second) or self._needs_frame(second, first) else None
 
-    def _spoils_x87(self, call: int, other: int) -> bool:
-        """A wrapper such as `_mm_empty` switches between MMX and x87, and `other` may use either."""
-        if not self.effects(call).relaxed:
-            return False
-        form = self._body.instructions[other].form
-        types = (type_ for type_ in (*form.types, form.result) if type_)
-        may_use = form.call or any("x86_fp80" in type_.text or "%" in type_.text for type_ in types)
-        return bool(may_use) and "mmx" in self._callees.promises(call)
+    def _is_wall(self, index: int) -> bool:
+        """A wrapper such as `_mm_empty` switches between MMX and x87 too. On some targets x87 computes any type."""
+        effects = self.effects(index)
+        return effects.wall or (effects.relaxed and "mmx" in self._callees.promises(index))
 
     def _needs_frame(self, call: int, other: int) -> bool:
         site = self.function.summary.sites.get(call)
@@ -115,7 +111,7 @@ class Dependences:
             return "stack"
         if self._may_share_an_address(first, second):
             return "lifetime"
-        if self._has("restores-stack", second) and self._callees.may_take_stack(first):
+        if self._sees_stack_move(first, second) or self._sees_stack_move(second, first):
             return "stack"
         shared = one.writes & other.reads | one.reads & other.writes | one.writes & other.writes & ~LIVENESS
         if shared & CONVERGENCE and not self._has("convergent", first, second):
@@ -185,9 +181,11 @@ class Dependences:
             return True
         if ends:
             return self._shows_slot(second) and self._callees.may_take_stack(first)
-        if self._has("allocates", first) and not self.function.summary.is_static(first):
-            return self._aliases.shows_its_address(self._aliases.slot(first)) and self._callees.may_take_stack(second)
         return starts and self._shows_slot(first) and self._callees.may_take_stack(second)
+
+    def _sees_stack_move(self, call: int, other: int) -> bool:
+        is_dynamic = self._has("allocates", other) and not self.function.summary.is_static(other)
+        return (is_dynamic or self._has("restores-stack", other)) and self._callees.may_take_stack(call)
 
     def _breaks_promise(self, call: int, other: int) -> Dependence | None:
         """One that is made inside the callee, of an object that `other` touches or whose life it starts or ends."""

@@ -103,7 +103,8 @@ def effects_of(function: Function, aliases: Aliases, index: int) -> Effects:
     if "claims-live" in rules:
         # `dereferenceable` is true at its instruction only, which so stays between an allocation and its free.
         found = found._replace(reads=found.reads | LIVENESS | HIDDEN)
-    if "floating" in rules and _mode_varies(function):
+    # A tile lasts only while the tile registers stay configured.
+    if ("floating" in rules and _mode_varies(function)) or _has_type(instruction, "x86_amx"):
         found = found._replace(reads=found.reads | HIDDEN)
     if sees_objects_move(function, index):
         found = found._replace(reads=found.reads | HIDDEN, runs="same" if found.runs == "same" else "no more")
@@ -202,9 +203,16 @@ def _is_plain_suspend(body: Body, index: int) -> bool:
     return instruction.callee == "@llvm.coro.suspend" and instruction.args[0] in ("none", body.names[index - 1])
 
 
+def _has_type(instruction: Instruction, kind: str) -> bool:
+    return any(type_.kind == kind for type_ in (*instruction.form.types, instruction.form.result) if type_)
+
+
 def uses_mmx(function: Function, index: int) -> bool:
-    """As an intrinsic, or perhaps in inline assembly. Until the next `emms`, x87 arithmetic then gives NaN."""
-    callee = function.body.instructions[index].callee
+    """By type, as an intrinsic, or perhaps in assembly. Until the next `emms`, x87 arithmetic then gives NaN."""
+    instruction = function.body.instructions[index]
+    callee = instruction.callee
+    if _has_type(instruction, "x86_mmx"):
+        return True
     if isinstance(callee, Const) and callee.op == "asm":
         return any(_MMX.search(unquote(word)) for word in callee.words if word[0] == '"')
     return "mmx" in function.meaning(index).move

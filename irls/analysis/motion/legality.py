@@ -85,7 +85,7 @@ class Motion:
             return MoveObstacle(pin[0], index, pin[1] if pin[0] == "wall" else None)
         if REFUSE in self._function.meaning(index).move:
             return MoveObstacle("wall", index, index)
-        return MoveObstacle("pinned", index) if self.dependences.effects(index).wall else None
+        return MoveObstacle("pinned", index) if self.dependences.is_wall(index) else None
 
     def _misplaced(self, point: int) -> MoveObstacle | None:
         block = self._body.block_of[point]

@@ -58,10 +58,8 @@ define i64 @unseen() {
 }
 
 ; MOVE @not_allocated A B no -- the slot would lie where the callee's frame was
-; MOVE @not_allocated A C yes -- nothing learns that slot's address
 define i64 @not_allocated(i32 %n) {
   %a = alloca i64, i32 %n ; <B>
-  %b = alloca i64, i32 %n ; <C>
   %here = call i64 @distance(ptr null) ; <A>
   %there = ptrtoint ptr %a to i64
   %d = sub i64 %here, %there

@@ -47,10 +47,17 @@ define internal void @empty() alwaysinline {
 }
 
 ; MOVE @wrapped A B no -- the callee ends MMX mode
-; MOVE @wrapped C B yes -- integers do not care
+; MOVE @wrapped A C yes -- MMX mode has ended by then
 define x86_fp80 @wrapped(i32 %k) {
   call void @empty() ; <B>
   %n = add i32 %k, 1 ; <C>
   %x = sitofp i32 %k to x86_fp80 ; <A>
   ret x86_fp80 %x
+}
+
+; MOVE @without_sse A B no -- here a `double` is computed by x87 too
+define double @without_sse(i32 %k) "target-features"="+mmx,-sse,-sse2" {
+  call void @empty() ; <B>
+  %x = sitofp i32 %k to double ; <A>
+  ret double %x
 }
