@@ -126,7 +126,8 @@ class Solution:
         self.strict = self._layer({name: node for name, node in nodes.items() if node.exact}.get, False)
         _solve(nodes, stubs, self.strict, checkpoint)
 
-    def __del__(self) -> None:
+    def __del__(self, disconnect: Callable[[dict[str, Vertex]], None] = disconnect) -> None:
+        """It holds the function itself, since the module's names may be gone when the interpreter exits."""
         disconnect(self.nodes)
 
     @cached_property
