@@ -21,11 +21,16 @@ from irls.lazy import cached_property
 from irls.names import Symbol
 
 _TOKEN = re.compile(r'[%@$!]"[^"]*"|[%@]-*[\w$.][-\w$.]*|[$!]?[\w.][\w$.]*(?:-[A-Za-z][\w$.]*)*', re.ASCII)
-_MADE_FROM = re.compile(r"[._$]|(?<=\D)\d+(?=[._]|$)")
+_MADE_FROM = re.compile(r"[._$]|(?<=\D)\d+(?=[._]|$)|(?:thread-pre-)?split\d*(?=\.|$)")
+_PUT_BEFORE = re.compile(r"%ir(?:-block)?\.|%stack\.\d+\.|%?bb\.\d+\.|%not\.")
+"""What machine IR puts before a name of the IR, and InstCombine before that of a value that it negates."""
+_STACK_OBJECT = re.compile(r"\bid: [^,]*, name: +$")
+_FROM_DEBUG_INFO = re.compile(r"\bDEBUG_(?:VALUE|LABEL): *$|\bDW_AT_\w*name\b")
 _DECORATION = re.compile(r"__imp__?|\.refptr\.|\.L_?|[_.L]|l_|L_|\.\.")
 """What object formats put before a symbol."""
 _HEADER = re.compile(r"\s*(?:define\b|@[^=]*$|[\w.]+:\s*(?:[#;/@].*)?$)|.*\b[Ff]unction\b(?! Attrs)")
 _NOT_A_COMMENT = re.compile(r"\n(?![ \t]*;)")
+_SUBPROGRAM = re.compile(r"(?m)^[^;\n]*!DISubprogram\(.*")
 _CALL = re.compile(r"\b(?:call|invoke|declare)\b")
 _KEYWORDS = frozenset({*words.OPCODES, *words.ATTRIBUTES, *words.GLOBAL_WORDS, *PRIMITIVES, *words.SIMPLE_CONSTANTS})
 _KEYWORDS |= frozenset("define declare label ptr to x function for global constant type tail".split())
@@ -112,6 +117,8 @@ class Mentions:
             return Mention(Symbol(stem), start + 1, start + len(stem), token) if stem else None
         if "." in text and "@" + text not in self._globals and "%" + text in self._blocks:
             return None  # The block `f.body` is not made from the function `@f`.
+        if self._is_from_debug_info(token):
+            return None
         decoration = _DECORATION.match(text)
         for skipped in (0, decoration.end()) if decoration else (0,):
             whole = "@" + text[skipped:]
@@ -122,6 +129,17 @@ class Mentions:
                         first = start + skipped
                         return Mention(Symbol(stem), first, first + len(stem) - 1, token, is_sure)
         return None
+
+    def _is_from_debug_info(self, token: Token) -> bool:
+        """Debug info has a function's name as a string of its own, which a rename leaves."""
+        is_quoted = token.before.endswith('"') and token.after.startswith('"')
+        return bool(is_quoted or _FROM_DEBUG_INFO.search(token.before)) and token.text in self._debug_names
+
+    @cached_property
+    def _debug_names(self) -> set[str]:
+        return {
+            name for node in _SUBPROGRAM.findall(self.test.text) for name in re.findall(r'[nN]ame: "([^"]*)"', node)
+        }
 
     @staticmethod
     def _stands_as_symbol(token: Token, name: str) -> bool:
@@ -159,7 +177,8 @@ class Mentions:
             return bool(owners)
         # In assembly it starts the function, but not where other patterns show that the output is IR.
         kin = (each for each in self.test.directives if each.prefix == token.directive.prefix)
-        return any(f"{function}(" in each.pattern for each in kin)
+        header = re.compile(rf"{re.escape(function)}\(|\bdefine\b.*@")
+        return any(header.search(each.pattern) for each in kin)
 
     def function_of(self, label: Mention) -> Entity:
         """Of several parts of a `split-file` test that define it, the label's own or else the first."""
@@ -237,6 +256,15 @@ class Mentions:
         first, name = token.start + has_sigil, canonical(text) if has_sigil else "%" + text
         is_label = not has_sigil and (token.after[:1] == ":" or token.before.endswith(("%", "{")))
         is_label &= token.before.strip() in ("", "-", "{{^}}") or token.before.endswith(("%", "{"))
+        # Machine IR lists the slot of an `alloca` as `name: x`, and the stack safety analysis as `x[4]:`.
+        is_slot = _STACK_OBJECT.search(token.before) or (
+            not token.before.strip() and re.match(r"\[\d*\]:", token.after)
+        )
+        has_sigil |= bool(is_slot)
+        if (lead := _PUT_BEFORE.match(text)) and not any(self._owners(token, each)[0] for each in _stems(name)):
+            first, name, has_sigil = token.start + lead.end(), "%" + text[lead.end() :], True
+            if name[1:].isdigit():
+                return
         for stem in [name] if '"' in text or name[1:].isdigit() else _stems(name):
             owners, is_sure = self._owners(token, stem)
             if not has_sigil:

@@ -21,6 +21,11 @@ from irls.text import Edit
 
 _MOST_LISTED = 5
 _SORTED_PAIR = re.compile(r"\b(?:No|May|Partial|Must)Alias\b")
+_SORTING_PASS = re.compile(r"\b(?:mergefunc|called-value-propagation|print-callgraph)\b")
+_PLACE = re.compile(
+    r"(?:\[\[#?@LINE(?P<by> *[-+] *\d+)?\]\]|(?:<stdin>|\.ll|\]\]|\}\}|^\s*):(?P<line>\d+))"
+    r":(?P<column>\d+): *(?:error|warning)"
+)
 _Outcome = Edit | int
 """An edit, or the offset of something that may need one."""
 
@@ -84,6 +89,13 @@ def _in_filters(test: filecheck.TestFile, old: str, new: str) -> Iterator[int]:
             yield from (word.start for each in starts if bare(old).startswith(each) != bare(new).startswith(each))
 
 
+def _in_order(test: filecheck.TestFile, module: Module, old: str, new: str) -> Iterator[int]:
+    """Some passes take or print functions in the order of their names."""
+    others = [each.name for each in module.functions if each.name != old]
+    if any((old < other) != (new < other) for other in others):
+        yield from (run.start for run in test.script.runs if _SORTING_PASS.search(test.text, run.start, run.end))
+
+
 def _named(mentions: Mentions, module: Module, symbol: Symbol, new: str) -> Iterator[_Outcome]:
     document = mentions.document
     is_shared = not symbol.function and any(each is not module and each.find(symbol.name) for each in document.modules)
@@ -101,6 +113,7 @@ def _named(mentions: Mentions, module: Module, symbol: Symbol, new: str) -> Iter
         yield from _in_filters(mentions.test, symbol.name, new)
     if symbol.name[0] == "@":
         yield from _in_commands(mentions.test, symbol.name, new)
+        yield from _in_order(mentions.test, module, symbol.name, new)
 
 
 def _start(outcome: _Outcome) -> int:
@@ -166,10 +179,34 @@ def _entry_label(mentions: Mentions, function: Entity, name: str) -> Iterator[_O
             yield Edit(first.start, first.start, f"{first.prefix}-NEXT:  {name[1:]}:{document.newline}{margin}")
 
 
+def _places(document: Document, edits: Sequence[Edit]) -> Iterator[Edit]:
+    """A test of an error quotes its line and column, which edits before it move. LLVM counts columns in bytes."""
+    test = filecheck.read(document)
+    places = [(each, found) for each in (test.directives if test else ()) for found in _PLACE.finditer(each.pattern)]
+    after = document.edit(*edits) if places else document
+
+    def moved(offset: int) -> tuple[int, int]:
+        growth = sum(len(text) - (end - start) for start, end, text in edits if end <= offset)
+        return after.position(offset + growth, "utf-8")
+
+    for directive, found in places:
+        own, by = document.position(directive.start)[0], int((found["by"] or "0").replace(" ", ""))
+        was = int(found["line"]) - 1 if found["line"] else own + by, int(found["column"]) - 1
+        if min(was) < 0 or document.position(offset := document.offset(*was, "utf-8"), "utf-8") != was:
+            continue
+        line, column = moved(offset)
+        now = {"line": line + 1, "by": line - moved(directive.start)[0], "column": column + 1}
+        for group, value in now.items():
+            if found[group] and int(found[group].replace(" ", "")) != value:
+                start, end = (directive.pattern_start + at for at in found.span(group))
+                yield Edit(start, end, f"{value:+}" if group == "by" else str(value))
+
+
 def _finished(document: Document, change: Change, outcomes: Sequence[_Outcome]) -> Change:
     edits = {each for each in outcomes if isinstance(each, Edit)}
     # A directive that stands outside a comment is IR too.
     edits = {each for each in edits if not any(a < each.end and each.start < b for a, b, _ in change.edits)}
+    edits.update(list(_places(document, [*change.edits, *edits])))
     left = sorted({document.position(each)[0] + 1 for each in outcomes if isinstance(each, int)})
     caveat = ""
     if left:

@@ -156,3 +156,65 @@ def test_main_is_renamed_only_where_nothing_runs_it(command, is_renamed):
         assert "main" not in document.edit(*change.edits).text and "Run the test" in change.caveat
     else:
         assert "C runtime" in change.reason
+
+
+SLOTS = """\
+define i1 @f(ptr %p, i1 %c) !dbg !0 {
+body:
+  %slot = alloca i8
+  ret i1 %c
+}
+define void @body() {
+body:
+  ret void
+}
+declare void @g()
+!0 = distinct !DISubprogram(name: "f", linkageName: "f")
+"""
+
+
+@pytest.mark.parametrize(
+    ("pattern", "names", "expected"),
+    [
+        ("(load (s8) from %ir.p)", "@f %p", "(load (s8) from %ir.fresh)"),
+        ("%stack.0.slot", "@f %slot", "%stack.0.fresh"),
+        ("- { id: 0, name: slot,", "@f %slot", "- { id: 0, name: fresh,"),
+        ("name: slot", "@f %slot", "name: slot"),
+        ("slot[1]: empty-set", "@f %slot", "fresh[1]: empty-set"),
+        ("bb.0.body:", "@f %body", "bb.0.fresh:"),
+        ("%not.c = xor", "@f %c", "%not.fresh = xor"),
+        ("%not.cc = xor", "@f %c", "%not.cc = xor"),
+        ("bodythread-pre-split1:", "@f %body", "freshthread-pre-split1:"),
+        ("bodysplitter:", "@f %body", "bodysplitter:"),
+        ("DEBUG_VALUE: f:p <- $rdi", "@f", "DEBUG_VALUE: f:p <- $rdi"),
+        ('DW_AT_name ("f")', "@f", 'DW_AT_name ("f")'),
+        ('.section "g"', "@g", '.section "fresh"'),
+    ],
+)
+def test_names_in_output_that_is_not_the_input(pattern, names, expected):
+    document = Document.parse(f"; CHECK-LABEL: @f(\n; CHECK: {pattern}\n{SLOTS}")
+    change = rename(document, names, "fresh")
+    assert (document.edit(*change.edits).line(1).strip(), change.caveat) == (f"; CHECK: {expected}", "")
+
+
+def test_a_generated_label_tells_a_block_from_its_function():
+    checks = "; CHECK-LABEL: define {{[^@]+}}@%s\n; CHECK-NEXT: entry:\n"
+    document = Document.parse(f"define void @entry() {{\n{checks % 'entry'}entry:\n  ret void\n}}\n")
+    assert checks % "fresh" in document.edit(*rename(document, "@entry", "fresh").edits).text
+
+
+@pytest.mark.parametrize(("new", "is_named"), [("a", False), ("z", True)])
+def test_a_pass_that_sorts_by_name_is_named_where_the_order_changes(new, is_named):
+    document = Document.parse(f"; RUN: opt -S -passes=mergefunc %s | FileCheck %s\n{SLOTS}")
+    assert ("line 1 " in rename(document, "@body", new).caveat) == is_named
+
+
+@pytest.mark.parametrize("place", ["<stdin>:[[@LINE+2]]", "[[#@LINE + 2]]", "{{.*}}:4"])
+@pytest.mark.parametrize("new", ["fresh", "é"])
+def test_the_place_of_an_expected_error_follows(llvm_bin, place, new):
+    document = Document.parse(
+        f"; RUN: not llvm-as < %s 2>&1 | FileCheck %s\n; CHECK: {place}:26: error\n"
+        "define void @f(ptr %p) {\n  load i8, ptr %p, align 3\n  ret void\n}\n"
+    )
+    edited = document.edit(*rename(document, "@f %p", new).edits)
+    assert [outcome(each, llvm_bin).summary for each in (document, edited)] == ["The test passed."] * 2
