@@ -23,7 +23,7 @@ def explain(
     """
     from irls import api
     from irls.cli import documents
-    from irls.explain import report
+    from irls.explain import chains, report
     from irls.text import Problem
 
     if at and not value:
@@ -40,7 +40,7 @@ def explain(
     if owner is not entity:
         raise click.UsageError(f"Line {at} is not in {reporters.printable(entity.name)}.")
     blocks = []
-    for paragraph in report.explain(function, name, index):
+    for paragraph in chains.without_repeats(report.explain(function, name, index)):
         [placed] = document.place(entity, [Problem(0, 0, "", "", notes=tuple(paragraph.notes))])
         text = "".join(f"{reporters.printable(line)}\n" for line in paragraph.text.split("\n"))
         blocks.append(text + reporters.notes_as_text(file, api.locate_notes(document, placed.notes)))

@@ -1,5 +1,6 @@
 """Words a chain of evidence: a note for each step, a verdict for its end, and what would unlock it."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from irls.analysis.solve import facts
@@ -11,7 +12,18 @@ from irls.explain.demangling import brief_name
 from irls.prose import code, say, sentence
 from irls.text import Note
 
-__all__ = ["MOST_STEPS", "Paragraph", "callee_name", "cause", "is_certain", "note_at", "notes", "unlock", "why_not"]
+__all__ = [
+    "MOST_STEPS",
+    "Paragraph",
+    "callee_name",
+    "cause",
+    "is_certain",
+    "note_at",
+    "notes",
+    "unlock",
+    "why_not",
+    "without_repeats",
+]
 
 _UNLOCKED_BY_ATTRIBUTE = (Rule.DECLARED, Rule.REPLACEABLE, Rule.OPAQUE, Rule.INDIRECT)
 _DOUBTFUL_HOPS = (Rule.MERGED, Rule.LOADED, Rule.COMES_BACK, Rule.HELD, Rule.MOVED)
@@ -67,6 +79,17 @@ def notes(home: Function, chain: list[Step]) -> tuple[Note, ...]:
     if chain and (remedy := unlock(chain)):
         found.append(found[-1]._replace(message=remedy))
     return tuple(found)
+
+
+def without_repeats(paragraphs: Iterable[Paragraph]) -> Iterator[Paragraph]:
+    """For paragraphs that are shown together. Steps with which an earlier chain starts too become one, at their end."""
+    seen: set[tuple[Note, ...]] = set()
+    for text, steps in paragraphs:
+        starts = [steps[:count] for count in range(2, len(steps) + 1)]
+        if shared := max((len(start) for start in starts if start in seen), default=0):
+            steps = (steps[shared - 1]._replace(message="The same steps as above lead here."), *steps[shared:])
+        seen.update(starts)
+        yield Paragraph(text, steps)
 
 
 def _way(doubts: list[Step]) -> str:

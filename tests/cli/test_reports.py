@@ -1,6 +1,7 @@
 """`facts`, `explain`, `cfg`, and the Python API."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -61,6 +62,16 @@ def test_explain_points_at_the_cause(irls, names):
     result = irls("explain", "sample.ll", *names)
     assert result.exit_code == 0
     assert "sample.ll:19:3: note" in result.stdout
+
+
+def test_explain_lists_shared_steps_once(irls):
+    Path("shared.ll").write_text(
+        "declare void @g(ptr)\ndefine void @f(ptr %p, ptr %q, i1 %c) {\n"
+        "  %s = select i1 %c, ptr %p, ptr %q\n  %t = select i1 %c, ptr %s, ptr null\n"
+        "  call void @g(ptr %t)\n  ret void\n}\n"
+    )
+    shown = irls("explain", "shared.ll", "@f", "%p").stdout
+    assert (shown.count("shared.ll:3:3: note"), shown.count("shared.ll:4:3: note: The same steps")) == (1, 2)
 
 
 @pytest.mark.parametrize(

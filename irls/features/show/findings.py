@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from irls import prose
 from irls.engine import Analysis
+from irls.explain.chains import without_repeats
 from irls.explain.demangling import short_name
 from irls.explain.report import Paragraph, explain
 from irls.features.context import Context
@@ -68,7 +69,7 @@ def findings(context: Context, entity: Entity, name: str | None = None, at: int 
 
 
 def sections(context: Context, analysis: Analysis, entity: Entity, paragraphs: list[Paragraph]) -> Iterator[Section]:
-    for paragraph in paragraphs:
+    for paragraph in without_repeats(paragraphs):
         causes = [(_link(context, analysis, entity, note), note.message) for note in paragraph.notes]
         yield from _paragraph(paragraph.text, causes)
     if paragraphs and context.stale and context.waits_for_save:
