@@ -146,7 +146,9 @@ def on_their_own_runs(summary: Summary, evaluation: Evaluation) -> dict[int, Lif
     for index, whole in summary.remember(lifetimes, evaluation).items():
         is_single = len(model.made_at[index]) == 1 and model.is_result(whole.object) and not whole.object.strays
         if whole.event and is_single and not whole.is_settled and (flow := runs_that_allocate(evaluation.flow, index)):
-            part = _lifetime(evaluation, Ownership(Memory(flow, evaluation.callees)), index)
-            if part.local:
+            own = Memory(flow, evaluation.callees)
+            # On those runs a call through a pointer may have lost the target that allocates.
+            allocates = any(each.kind is Kind.HEAP for each in own.made_at.get(index, ()))
+            if allocates and (part := _lifetime(evaluation, Ownership(own), index)).local:
                 found[index] = whole._replace(local=True, event=part.event and whole.event, survival=None)
     return found

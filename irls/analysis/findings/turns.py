@@ -1,5 +1,6 @@
 """Whether anything can carry an object from one turn of a loop past its allocation in the next."""
 
+from irls.analysis.memory.integers import cast_in
 from irls.analysis.memory.lowering import Memory
 from irls.analysis.memory.objects import Object
 from irls.analysis.solve.rules import Rule
@@ -15,9 +16,9 @@ class Turns:
     def _names(self) -> dict[Object, list[str]]:
         """The values that may point into each new object, or hold its address."""
         found: dict[Object, list[str]] = {}
-        for name, index in self._body.defs.items():
-            op, _, _, args, _ = self._body.instructions[index]
-            for each in self._model.objects(args[0] if op == "ptrtoint" else name):
+        for name in self._body.defs:
+            cast = cast_in(self._model.summary, name)
+            for each in self._model.objects(name if cast is None else self._body.instructions[cast].args[0]):
                 if each.is_new:
                     found.setdefault(each, []).append(name)
         return found

@@ -78,7 +78,7 @@ def disguise(summary: Summary, cast: int) -> Disguise | None:
     return Disguise(tuple(reached[1:]), tuple(differences), bool(differences) and not others)
 
 
-def _cast_in(summary: Summary, value: Value) -> int | None:
+def cast_in(summary: Summary, value: Value) -> int | None:
     """The `ptrtoint` that gives the value, but for a constant. A vectorised loop counts `(end - 4) - start` bytes."""
     found = summary.places.defining(value)
     if found and found[1].op == "add" and integer_value(found[1].args[1]) is not None:
@@ -89,9 +89,9 @@ def _cast_in(summary: Summary, value: Value) -> int | None:
 def _differences(summary: Summary, cast: int, user: int, slot: int) -> list[tuple[int, int]] | None:
     """None unless all that the user makes of the address is subtracted from another, or has one subtracted."""
     instructions, name, found = summary.body.instructions, summary.body.names[user] or "", []
-    is_shifted = _cast_in(summary, name) == cast
+    is_shifted = cast_in(summary, name) == cast
     for at, position in summary.body.users.get(name, ()) if is_shifted else [(user, slot)]:
-        other = _cast_in(summary, instructions[at].args[1 - position]) if instructions[at].op == "sub" else None
+        other = cast_in(summary, instructions[at].args[1 - position]) if instructions[at].op == "sub" else None
         if other is None or instructions[other].form.types[0] is not instructions[cast].form.types[0]:
             return None
         found.append((other, at))

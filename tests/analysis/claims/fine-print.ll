@@ -120,3 +120,42 @@ define ptr @side_exit(ptr %p) {
   %result = call ptr (...) @llvm.experimental.deoptimize.p0() [ "deopt"(ptr %p) ]
   ret ptr %result
 }
+
+; HEAP @shifted_in_one_turn %m yes -- both addresses are of this turn's object
+define i64 @shifted_in_one_turn(i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %m = call ptr @malloc(i64 8)
+  %old = ptrtoint ptr %m to i64
+  %end = add i64 %old, 4
+  %new = ptrtoint ptr %m to i64
+  %bytes = sub i64 %end, %new
+  %next = add i64 %i, 1
+  %again = icmp ult i64 %next, %n
+  br i1 %again, label %loop, label %out
+out:
+  ret i64 %bytes
+}
+
+; HEAP @shifted_across_turns %m no -- the sum holds the last turn's address, which one slot would repeat
+define i64 @shifted_across_turns(i64 %n) {
+entry:
+  %cell = alloca ptr
+  %unset = load ptr, ptr %cell
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %prev = phi ptr [ %unset, %entry ], [ %m, %loop ]
+  %old = ptrtoint ptr %prev to i64
+  %end = add i64 %old, 4
+  %m = call ptr @malloc(i64 8)
+  %new = ptrtoint ptr %m to i64
+  %bytes = sub i64 %end, %new
+  %next = add i64 %i, 1
+  %again = icmp ult i64 %next, %n
+  br i1 %again, label %loop, label %out
+out:
+  ret i64 %bytes
+}

@@ -150,3 +150,32 @@ define void @shown_and_kept(i64 %n) {
   call void @show(ptr %text)
   ret void
 }
+
+define internal ptr @large() {
+  %m = call ptr @malloc(i64 800)
+  ret ptr %m
+}
+
+define internal ptr @nothing() {
+  ret ptr null
+}
+
+; LOCAL @target_of_other_runs %m no -- no run that calls it has the target that allocates, so there is nothing to judge
+define void @target_of_other_runs(i1 %c) {
+entry:
+  %s = alloca [4 x ptr]
+  %target = alloca ptr
+  %small = getelementptr inbounds i8, ptr %s, i64 16
+  store ptr %small, ptr %s
+  store ptr @nothing, ptr %target
+  br i1 %c, label %other, label %go
+other:
+  store ptr @large, ptr %target
+  call void @show(ptr %s)
+  ret void
+go:
+  %f = load ptr, ptr %target
+  %m = call ptr %f()
+  store ptr %m, ptr %s
+  ret void
+}
