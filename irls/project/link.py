@@ -13,8 +13,9 @@ from collections.abc import Iterable, Mapping
 from enum import Enum
 from typing import NamedTuple
 
-from irls.analysis.solve.reach import Outgoing, Reach
-from irls.ir.values import FILE_MARK
+from irls.analysis.solve.reach import Outgoing, Reach, either
+from irls.ir.symbols import stems
+from irls.ir.values import FILE_MARK, bare, spell_name
 from irls.lazy import cached_property
 from irls.project.index import Claim, Index, Symbol
 from irls.project.interfaces import agree
@@ -54,17 +55,26 @@ def _tags(paths: Iterable[str]) -> dict[str, str]:
     return tags
 
 
-def _verdict(claims: list[tuple[Symbol, Index]]) -> Verdict:
-    """The highest claim comes first."""
+def _verdict(name: str, claims: list[tuple[Symbol, Index]], respelled: list[Symbol]) -> Verdict:
+    """The highest claim comes first. `respelled` are the claims under other names that may be the same symbol."""
     best, index = claims[0]
     rivals = [symbol for symbol, _ in claims[1:] if symbol.claim is best.claim]
     if best.claim is Claim.STRONG and any(not best.comdat or each.comdat != best.comdat for each in rivals):
         return Verdict.DUPLICATE
     # The linker keeps the first file's comdat, whatever the linkage of its members.
     rivals += [symbol for symbol, _ in claims[1:] if best.comdat and symbol.comdat == best.comdat]
+    if best.comdat and best.comdat[1:] != name[1:]:
+        # A comdat of another name may be kept from a file that has this one outside it, or not at all.
+        rivals += [symbol for symbol, _ in claims[1:] if symbol.claim >= Claim.WEAK]
+    rivals += [each for each in respelled if best.claim < Claim.STRONG and each.claim >= Claim.WEAK]
     if best.claim is Claim.DECLARED or (rivals and not all(each.is_odr for each in [best, *rivals])):
         return Verdict.UNDECIDED
     return Verdict.BROKEN if index.fault else Verdict.EQUIVALENT if best.is_odr else Verdict.CHOSEN
+
+
+def _stems(name: str) -> list[str]:
+    """The plain names that a global such as `@"\\01f"` may be the symbol of."""
+    return [spell_name("@", each) for each in stems(bare(name)) - {bare(name)}] if name[1] == '"' else []
 
 
 def _exported(index: Index) -> list[str]:
@@ -79,6 +89,8 @@ class Link:
         self._indexes: dict[str, Index] = {self.tags[path]: index for path, index in files.items()}
         self._holders: dict[str, tuple[str, ...]] = dict(earlier._holders) if earlier else {}
         """For each name that the linker can see, the files that declare or define it."""
+        self._spellings: dict[str, frozenset[str]] = dict(earlier._spellings) if earlier else {}
+        """For a name, the others that may be the same symbol. Some may be in no file any more."""
         self._bindings: dict[str, Binding | None] = earlier._bindings.copy() if earlier else {}
         self.touched: list[str] = []
         """The names that may mean something else than they did in `earlier`."""
@@ -101,6 +113,12 @@ class Link:
                 if all_differ or old.symbols.get(name) != new.symbols.get(name):
                     self.touched += [name, name + FILE_MARK + tag]
         self._holders.update((name, tuple(sorted(tags))) for name, tags in holders.items())
+        for name in holders:
+            for stem in _stems(name):
+                for one, other in ((name, stem), (stem, name)):
+                    self._spellings[one] = self._spellings.get(one, frozenset()) | {other}
+        if self._spellings:
+            self.touched += [other for name in self.touched for other in self._spellings.get(name, ())]
         for name in self.touched:
             self._bindings.pop(name, None)
 
@@ -132,7 +150,16 @@ class Link:
         claims = [(index.symbols[name], index, tag) for tag in self.holders(name) if (index := self._indexes[tag])]
         # Of equal claims, one from a broken file comes last.
         claims.sort(key=lambda each: (-each[0].claim, bool(each[1].fault)))
-        return Binding(claims[0][2], claims[0][0], _verdict([each[:2] for each in claims])) if claims else None
+        if not claims:
+            return None
+        respelled = [symbol for other in self._spellings.get(name, ()) for _, symbol in self._symbols(other)]
+        return Binding(claims[0][2], claims[0][0], _verdict(name, [each[:2] for each in claims], respelled))
+
+    def _symbols(self, name: str) -> list[tuple[str, Symbol]]:
+        """What each file says of a link name."""
+        if FILE_MARK in name:
+            return [found[:2]] if (found := self.binding(name)) else []
+        return [(tag, self._indexes[tag].symbols[name]) for tag in self.holders(name)]
 
     def body(self, name: str) -> Binding | None:
         """The binding of a function that can be solved."""
@@ -169,27 +196,29 @@ class Link:
         return self._reach
 
     def _outgoing(self, name: str) -> Outgoing | None:
-        if (found := self.binding(name)) is None or not (
-            found.verdict.prevails and found.symbol.outgoing != Outgoing()
-        ):
-            return None
-        tag, calls = found.tag, found.symbol.outgoing
-        if found.symbol.kind == "variable":
-            # An alias is called as what it names.
-            is_alias = not found.symbol.interface.signature
-            return Outgoing(targets=tuple(self.qualified(tag, calls.mentions))) if is_alias else None
-        targets, mentions, sealed = (
-            tuple(self.qualified(tag, each)) for each in (calls.targets, calls.mentions, calls.sealed)
-        )
-        return calls._replace(targets=targets, mentions=mentions, sealed=sealed)
+        """Every definition counts, since one that loses may be inlined or have an alias. Equal copies count once."""
+        bodies, copies = [], set[Outgoing]()
+        for tag, symbol in self._symbols(name):
+            calls = symbol.outgoing
+            if symbol.kind == "variable":
+                # An alias is called as what it names.
+                if calls.mentions and not symbol.interface.signature:
+                    bodies.append(Outgoing(targets=tuple(self.qualified(tag, calls.mentions))))
+            elif symbol.body and not (symbol.is_odr and calls in copies):
+                copies.add(calls)
+                targets, mentions, sealed = (
+                    tuple(self.qualified(tag, each)) for each in (calls.targets, calls.mentions, calls.sealed)
+                )
+                bodies.append(calls._replace(targets=targets, mentions=mentions, sealed=sealed))
+        return either(bodies) if bodies else None
 
     @cached_property
     def _taken(self) -> dict[str, list[str]]:
         by_type: dict[str, list[str]] = {}
         names = (name for tag, index in self._indexes.items() for name in self.qualified(tag, index.taken))
         for name in dict.fromkeys(names):
-            if found := self.body(name):
-                by_type.setdefault(found.symbol.outgoing.type, []).append(name)
+            for type_ in dict.fromkeys(symbol.outgoing.type for _, symbol in self._symbols(name) if symbol.body):
+                by_type.setdefault(type_, []).append(name)
         return by_type
 
     def disputes(self, tag: str) -> list[Dispute]:

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from irls.analysis.solve.linkage import MOST_ALIASES
 from irls.document import Module
 from irls.ir import types
 from irls.ir.definitions import Definition, GlobalValue, Header, Variable
 from irls.ir.scope import Scope
 from irls.ir.values import FILE_MARK, Const, Typed, Value, is_global, is_numbered, written_name
+from irls.project.demands import with_demands
 from irls.project.interfaces import Interface, agree, definition_of, is_firm, signature
 from irls.project.link import Link, Verdict
 
@@ -81,6 +83,8 @@ class _Definitions:
         if not target.verdict.prevails:
             return _declared(own)
         foreign = self._foreign(name, target) if agree(signature(self._own, own), target.interface.signature) else None
+        if isinstance(own, Header) and isinstance(foreign, Header):
+            foreign = with_demands(foreign, own)
         if isinstance(own, Header) and (foreign is None or self._returns_twice(own) > self._returns_twice(foreign)):
             return replace(own, text=f"{own.text} disagrees", type=_NO_CALL_FITS, parameters=(), result={})
         if foreign and own.linkage == "extern_weak" and foreign.linkage not in _EMITTED:
@@ -88,7 +92,19 @@ class _Definitions:
             foreign = replace(foreign, text=f"{foreign.text} or null", linkage=own.linkage)
         if isinstance(foreign, Header) and isinstance(own, Header):
             return replace(foreign, text=foreign.text + own.type.text, type=own.type)
+        if isinstance(own, Header) and (behind := self._behind(foreign)) and with_demands(behind, own) is not behind:
+            # An alias has no attributes to which they could be added.
+            return own
         return foreign or Definition(name=name, text=own.text)
+
+    def _behind(self, value: Definition | None) -> Header | None:
+        """The function that another file's alias stands for."""
+        for _ in range(MOST_ALIASES):
+            if not isinstance(value, Variable) or not isinstance(name := value.initializer, str):
+                break
+            target = self._targets.get(name.removesuffix(FILE_MARK))
+            value = self._foreign(written_name(name), target) if target else None
+        return value if isinstance(value, Header) else None
 
     def _returns_twice(self, value: GlobalValue) -> bool:
         """A declaration that alone says so must not give way: its callers are compiled by it."""

@@ -218,7 +218,7 @@ class Outlook:
 
     def reach_of(self, name: str) -> tuple[bool, Promises] | None:
         [linked] = [name.removesuffix(FILE_MARK)] if FILE_MARK in name else self.link.qualified(self.tag, [name])
-        if name in self._naming.shadowed and linked not in self._demand.own:
+        if name in self._naming.shadowed and not self.link.index(self.tag).symbols[name].body:
             return None
         self._reach = self.link.reach
         return self._reach.of(linked)

@@ -36,6 +36,9 @@ EVERYTHING = Known(*(fact.everything for fact in FACTS))
 DEFINED = NOTHING._replace(noundef=True)
 POISON = EVERYTHING._replace(noundef=False)
 
+DEMANDED = '"irls-demanded"'
+"""On a result whose attributes include a declaration's, which what the definition returns has not been through."""
+
 _POISONING = meanings.words("facts", "poisoning", "parameter")
 _cached = lru_cache(maxsize=1 << 14)
 

@@ -218,6 +218,8 @@ class Values:
     def _result(self, site: Site, call: Instruction, own: Known) -> Known:
         null_is_address = self.summary.null_is_address_in(call.form.result, site)
         theirs = received(self._results.get(site.target, NOTHING), call.form, null_is_address)
+        if known.DEMANDED in site.result:
+            theirs = through(theirs, site.result, null_is_address)
         return join(join(own, theirs), known.written(site.result, null_is_address))
 
     def _loaded(self, index: int, own: Known) -> Equation:

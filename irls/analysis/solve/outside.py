@@ -58,7 +58,7 @@ class Outside(Protocol):
         """Where another file defines a global."""
 
     def reach_of(self, name: str) -> "tuple[bool, Promises] | None":
-        """As `Reach` says for the whole project. None for a body that is not the one that the program gets."""
+        """As `Reach` says for the whole project. None for a body that the project does not have."""
 
 
 NO_STUBS: Mapping[str, Stub] = {}

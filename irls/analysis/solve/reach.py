@@ -4,7 +4,7 @@ An indirect call may lead to each function of its type whose address is taken. C
 only the functions that its caller names: with more, nearly every function would count as recursive.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -32,6 +32,10 @@ class Promises(NamedTuple):
     """Whether it calls `longjmp` or its kin, or may get the address of one."""
 
 
+def together(promises: Iterable[Promises]) -> Promises:
+    return Promises._make(map(max, zip(Promises(), Promises(), *promises, strict=True)))
+
+
 class Outgoing(NamedTuple):
     """All that is read here of one function, as plain data. Types are given by their text."""
 
@@ -43,6 +47,22 @@ class Outgoing(NamedTuple):
     """The targets whose calls say that they do not call back."""
     indirect: tuple[str, ...] = ()
     """The types of its calls through pointers."""
+
+
+def either(bodies: Sequence[Outgoing]) -> Outgoing:
+    """Of a name that may get any of these bodies."""
+    if len(bodies) == 1:
+        return bodies[0]
+    calling_back = {target for each in bodies for target in each.targets if target not in each.sealed}
+    targets = tuple(dict.fromkeys(target for each in bodies for target in each.targets))
+    return Outgoing(
+        bodies[0].type,
+        together(each.promises for each in bodies),
+        targets,
+        tuple(dict.fromkeys(name for each in bodies for name in each.mentions)),
+        tuple([target for target in targets if target not in calling_back]),
+        tuple(dict.fromkeys(type_ for each in bodies for type_ in each.indirect)),
+    )
 
 
 def outgoing(summary: Summary) -> Outgoing:
@@ -78,11 +98,9 @@ class Reach:
         """Whether it may recurse, and the promises of it and all below it. Only what it leads to is visited."""
         for members, edges in components_from([name], self._callees, self._found):
             own = (each.promises for each in map(self._calls, members) if each)
-            below = [Promises(), *own, *(self._found[each][1] for each in edges)]
-            together = Promises._make(map(max, zip(*below, strict=True)))
-            self._found.update(
-                dict.fromkeys(members, (len(members) > 1 or members[0] in self._callees(members[0]), together))
-            )
+            below = together([*own, *(self._found[each][1] for each in edges)])
+            recurses = len(members) > 1 or members[0] in self._callees(members[0])
+            self._found.update(dict.fromkeys(members, (recurses, below)))
         return self._found[name]
 
 

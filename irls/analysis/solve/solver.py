@@ -20,7 +20,7 @@ from irls.analysis.solve.outside import NO_STUBS, Outside, Stub
 from irls.analysis.solve.parts import parts_of
 from irls.analysis.solve.passes import is_optimised
 from irls.analysis.solve.positions import solve_needs, solve_positions
-from irls.analysis.solve.reach import Outgoing, Promises, Reach, outgoing
+from irls.analysis.solve.reach import Outgoing, Promises, Reach, outgoing, together
 from irls.analysis.solve.sites import settle
 from irls.analysis.solve.summary import Summary
 from irls.analysis.solve.vertex import Origin, Vertex
@@ -202,10 +202,15 @@ class Solution:
 
     @cached_property
     def _reach(self) -> Reach:
-        nodes, taken, own = self._nodes, self._taken, self._own
+        nodes, taken, own, outside = self._nodes, self._taken, self._own, self._outside
 
         def calls(name: str) -> Outgoing | None:
-            return summary.remember(outgoing) if (summary := nodes.summary(name)) else None
+            found = summary.remember(outgoing) if (summary := nodes.summary(name)) else None
+            if found is None or outside is None:
+                return found
+            # The project has none of the bodies of a file with an error, but that file still calls into the project.
+            below = filter(None, map(outside.reach_of, (*found.targets, *found.mentions)))
+            return found._replace(promises=together([found.promises, *(each for _, each in below)]))
 
         @cache
         def by_type() -> dict[str, list[str]]:

@@ -611,3 +611,171 @@ define ptr @variable() {
 define available_externally void @hook() {
   ret void
 }
+
+;;; comdat-that-may-go
+; If the linker keeps the other file's `$c`, the weak one is all that is left.
+;; a
+declare void @g(ptr)
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+$c = comdat any
+@c = weak_odr global i32 0, comdat
+define void @g(ptr %p) comdat($c) {
+  ret void
+}
+;; c
+$c = comdat any
+@c = weak_odr global i32 0, comdat
+@sink = internal global ptr null
+define weak void @g(ptr %p) {
+  store ptr %p, ptr @sink
+  ret void
+}
+
+;;; comdat-of-its-own-name
+; A file without the comdat cannot displace it.
+;; a
+declare void @g(ptr)
+; HOLDS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+$g = comdat any
+define void @g(ptr %p) comdat($g) {
+  ret void
+}
+;; c
+$c = comdat any
+@c = weak_odr global i32 0, comdat
+@sink = internal global ptr null
+define weak void @g(ptr %p) {
+  store ptr %p, ptr @sink
+  ret void
+}
+
+;;; one-symbol-spelled-twice --whole-program
+; On ELF the strong one is `g` too, and wins.
+;; a
+declare void @g(ptr)
+; LACKS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+define weak void @g(ptr %p) {
+  ret void
+}
+;; c
+@sink = internal global ptr null
+define void @"\01g"(ptr %p) {
+  store ptr %p, ptr @sink
+  ret void
+}
+
+;;; another-symbol-spelled-so --whole-program
+; This one takes nothing's place.
+;; a
+declare void @g(ptr)
+; HOLDS @f %p: captures(none)
+define void @f(ptr %p) {
+  call void @g(ptr %p)
+  ret void
+}
+;; b
+define weak void @g(ptr %p) {
+  ret void
+}
+;; c
+@sink = internal global ptr null
+define void @"\01h"(ptr %p) {
+  store ptr %p, ptr @sink
+  ret void
+}
+
+;;; either-weak-body
+; Whichever the linker takes, one of them asks the allocator about the block.
+;; a
+declare ptr @malloc(i64)
+declare void @free(ptr)
+define weak void @g(ptr captures(none) nofree %p) {
+  ret void
+}
+define weak void @h(ptr captures(none) nofree %p) {
+  ret void
+}
+; HOLDS @f %m: malloc_usable_size
+define void @f() {
+  %m = call ptr @malloc(i64 24)
+  call void @g(ptr %m)
+  call void @free(ptr %m)
+  ret void
+}
+; HOLDS @plain %m: can move
+define void @plain() {
+  %m = call ptr @malloc(i64 24)
+  call void @h(ptr %m)
+  call void @free(ptr %m)
+  ret void
+}
+;; b
+declare i64 @malloc_usable_size(ptr captures(none)) nofree
+define weak void @g(ptr captures(none) nofree %p) {
+  %n = call i64 @malloc_usable_size(ptr %p)
+  ret void
+}
+define weak void @h(ptr captures(none) nofree %p) {
+  ret void
+}
+
+;;; below-a-body-that-may-lose
+; It may also win, and then it calls the other file.
+;; a
+declare ptr @malloc(i64)
+declare void @free(ptr)
+declare void @g(ptr)
+; HOLDS @f %m: malloc_usable_size
+define weak void @f() {
+  %m = call ptr @malloc(i64 24)
+  call void @g(ptr %m)
+  call void @free(ptr %m)
+  ret void
+}
+;; b
+declare i64 @malloc_usable_size(ptr captures(none)) nofree
+define void @g(ptr captures(none) nofree %p) {
+  %n = call i64 @malloc_usable_size(ptr %p)
+  ret void
+}
+define weak void @f() {
+  ret void
+}
+
+;;; below-a-broken-file
+; An error in one function hides nothing that the others call.
+;; a
+declare ptr @malloc(i64)
+declare void @free(ptr)
+declare void @g(ptr)
+; HOLDS @f %m: malloc_usable_size
+define void @f() {
+  %m = call ptr @malloc(i64 24)
+  call void @g(ptr %m)
+  call void @free(ptr %m)
+  ret void
+}
+define i32 @broken() {
+  ret i32 %missing
+}
+;; b
+declare i64 @malloc_usable_size(ptr captures(none)) nofree
+define void @g(ptr captures(none) nofree %p) {
+  %n = call i64 @malloc_usable_size(ptr %p)
+  ret void
+}
