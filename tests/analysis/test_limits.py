@@ -69,3 +69,16 @@ def test_a_pointer_that_has_escaped_already_is_lost_at_the_limit_too():
     shape, write = merged_after_a_capture_for_reading, "store i8 1, ptr {}"
     assert captures(shape, 3, write) == "read_provenance"
     assert captures(shape, graph.MOST_TARGETS, write) == "address, provenance"
+
+
+@pytest.mark.parametrize(("fields", "is_followed"), [(4, True), (24, False)])
+def test_a_summary_with_too_many_stores_is_not_replayed(fields, is_followed):
+    parameters = ", ".join(f"ptr %p{n}" for n in range(24))
+    lines = [f"define void @spread(ptr %out, i1 %c, {parameters}) {{", "%s0 = freeze ptr %p0"]
+    lines += [f"%s{n} = select i1 %c, ptr %s{n - 1}, ptr %p{n}" for n in range(1, 24)]
+    lines += [
+        f"%q{n} = getelementptr inbounds ptr, ptr %out, i64 {n}\nstore ptr %s23, ptr %q{n}" for n in range(fields)
+    ]
+    lines += ["ret void\n}\ndefine void @f(ptr %p, i1 %c) {", "%out = alloca [24 x ptr]"]
+    lines += [f"call void @spread(ptr %out, i1 %c, {', '.join(['ptr %p'] * 24)})", "ret void\n}\n"]
+    assert ("@f(ptr captures(none)" in irls.fix("\n".join(lines))) == is_followed

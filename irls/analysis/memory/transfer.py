@@ -21,7 +21,7 @@ from irls.analysis.solve.rules import Rule
 from irls.ir.types import Type
 from irls.lazy import cached_property
 
-MOST_NODES, MOST_GROUPS = 80, 24
+MOST_NODES, MOST_GROUPS, MOST_STORES = 80, 24, 500
 """A function with more has no transfer, and its callers go by its attributes."""
 MOST_FRESH = 4
 """Further fresh objects of a kind are merged with the last."""
@@ -250,7 +250,7 @@ class Export:
             return None
         groups: dict[tuple[Rule, tuple[int, ...]], None] = {}
         nodes = [self._world(), Proxy(Kind.NULL), *(self._describe(members, groups) for members in self.members[2:])]
-        if len(groups) > MOST_GROUPS:
+        if len(groups) > MOST_GROUPS or sum(len(stored) for node in nodes for _, stored in node.cells) > MOST_STORES:
             return None
         parts = self._parameters, tuple(nodes), self._returned, tuple(groups), self._calls, releases
         made = (each for each in self._graph.objects if each.kind is Kind.HEAP)
