@@ -11,7 +11,7 @@ import click
 
 from irls.cli import files, options
 from irls.cli.lookup import known_name
-from irls.cli.reporters import counted, fail, paint, printable
+from irls.cli.reporters import counted, fail, paint, printable, warn
 from irls.settings import Settings
 
 if TYPE_CHECKING:
@@ -118,6 +118,10 @@ def history(
     timeline = timeline_of(document)
     if not timeline.is_dump:
         raise click.UsageError(f"{wording.NOT_A_DUMP} `irls dump` makes one.")
+    if any(stage.machine_code for stage in timeline.stages):
+        warn(wording.NO_MACHINE_CODE)
+    if timeline.stages[-1].is_cut_off:
+        warn(wording.CUT_OFF)
     tracks, writer = timeline.tracks, _Writer(document, timeline)
     if function_name is not None:
         name = known_name("@", function_name, {track.name for track in tracks}, "The dump prints no function")

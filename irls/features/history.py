@@ -85,7 +85,10 @@ def _all_changes(place: Whereabouts) -> Json:
         place.row(Row(step.start, wording.title(step), short_name(step.function)), step.function)
         for step in place.timeline.steps
     ]
-    return {"title": "Passes that changed a function", "rows": rows} if rows else {"reason": "No function changed."}
+    reason = (
+        wording.NO_MACHINE_CODE if any(each.machine_code for each in place.timeline.stages) else "No function changed."
+    )
+    return {"title": "Passes that changed a function", "rows": rows} if rows else {"reason": reason}
 
 
 def step(place: Whereabouts, direction: str) -> Json:

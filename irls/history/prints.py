@@ -7,6 +7,7 @@ from typing import Literal
 
 from irls.document import Document, Module
 from irls.grammar.entity import Entity
+from irls.grammar.lexer import NAME
 from irls.history.headings import Heading, read_heading
 
 LABEL = re.compile(r'((?:[-\w$.]++|"[^"]*+")):\s*+(?:;.*)?$')
@@ -15,6 +16,7 @@ _ATTRIBUTES = re.compile(r"; Function Attrs: ([^\r\n]*)\s*\Z")
 _BODY_END = re.compile(r"[\r\n]\}")
 _LOOP = re.compile(r"[\r\n]; (?:Preheader|Loop):")
 _COLOUR = re.compile(r"\x1b\[\d+m")
+_USED = re.compile(rf'c?"[^"]*+"|;.*|(@{NAME}|[#!]\d+)')
 _PART_OF_DIFF = "*** IR for function "
 
 
@@ -54,10 +56,12 @@ class Stage:
     module: Module
     prints: list[Print] = field(default_factory=list)
     machine_code: str = ""
+    is_cut_off: bool = False
+    """Whether the dump ends in the middle of it, so that what it lacks may only be unprinted."""
 
     @property
     def is_whole(self) -> bool:
-        return self.module.checked and not self.module.partial
+        return self.module.checked and not self.module.partial and not self.is_cut_off
 
 
 def _functions(document: Document, module: Module) -> Iterator[Print]:
@@ -114,6 +118,22 @@ def _read(document: Document, stage: Stage, module: Module, start: int, end: int
         stage.prints += _diff(function, text, start)
 
 
+def _is_cut_off(last: Module, earlier: list[Stage]) -> bool:
+    """As by `head`, a full disk or a tool that is killed. LLVM prints groups and metadata after all the functions."""
+    if not last.checked:
+        return False
+    end = last.entities[-1]
+    if not all(_BODY_END.search(each.text) for each in last.functions) or (end.text[-1:] != "\n" and end.problems):
+        return True
+    if last.partial:
+        return False
+    if any(name and not last.find(name) for each in last.entities for name in _USED.findall(each.text)):
+        return True
+    before = next((each.module for each in reversed(earlier) if each.is_whole), last)
+    had, has = (any(each.kind == "named_metadata" for each in module.entities) for module in (before, last))
+    return had and not has and len(last.functions) < len(before.functions)
+
+
 def stages_of(document: Document) -> list[Stage]:
     """None where the text is no dump."""
     modules = [module for module in document.modules if module.is_dump and module.entities]
@@ -128,4 +148,8 @@ def stages_of(document: Document) -> list[Stage]:
             _read(document, stage := stages[-1], module, start + len(module.heading), end)
             if stage.heading.unit == "function" and not stage.heading.functions and len(stage.prints) == 1:
                 stage.heading = stage.heading._replace(functions=tuple(filter(None, [stage.prints[0].function])))
+    if stages and _is_cut_off(stages[-1].module, stages[:-1]):
+        stages[-1].is_cut_off = True
+        for shown in stages[-1].prints:
+            shown.module = None
     return stages

@@ -151,7 +151,7 @@ class Timeline:
             self._invalidated(stage)
         for shown in stage.prints:
             self._see(stage, shown)
-        if stage.is_whole or (heading.unit == "module" and stage.module.checked):
+        if stage.is_whole or (heading.unit == "module" and stage.module.checked and not stage.is_cut_off):
             self._bury(stage)
         self._source = source
         if heading.unit == "scc" and not stage.is_whole:

@@ -11,6 +11,8 @@ from irls.history.timeline import Sighting, Step
 
 UNSHOWN = "a pass that the dump leaves out"
 NOT_A_DUMP = "This is not a pass dump of -print-after-all, -print-before-all or -print-changed."
+NO_MACHINE_CODE = "Passes on machine code are left out: irls compares only LLVM IR."
+CUT_OFF = "The dump ends in the middle of a print, so the last pass may have changed more."
 _AMOUNT = re.compile(r"\([^()]*\)$| \d+$|(?<= )(?:readnone|readonly|writeonly)$")
 _VERBS = {"added": "Brought in", "changed": "Changed", "moved": "Moved", "removed": "Removed"}
 

@@ -169,3 +169,25 @@ def test_a_function_without_a_name_has_the_same_history(tool, module, flag):
 
     assert len(named := history("clear")) >= 3
     assert history("0") == [(by, "0") for by, _ in named]
+
+
+@pytest.mark.parametrize(
+    "mark", ["target triple", "\ndefine", "  ret ", "attributes #0", " nounwind", "!llvm.", "!5 ="]
+)
+def test_a_print_that_is_cut_off_deletes_and_changes_nothing(dump, mark):
+    text = dump("no-op-module,no-op-module", "-print-after-all")
+    result = irls("history", "-", "--format", "json", stdin=text[: text.rindex(mark) + 1])
+    assert json.loads(result.stdout) == [] and "ends in the middle" in result.stderr
+
+
+@pytest.mark.parametrize("end", ["", "\n", "\nStack dump:\n0.\tProgram arguments: opt @flags\n #0 0x1 main\n"])
+def test_the_last_print_of_a_whole_dump_can_delete(dump, end):
+    text = dump("no-op-module,internalize,globaldce", "-print-after-all").rstrip() + end
+    result = irls("history", "-", "@sum", stdin=text)
+    assert "GlobalDCEPass: deleted" in result.stdout and not result.stderr
+
+
+def test_a_dump_of_machine_code_says_what_is_left_out(tool, module):
+    command = [tool("llc-22"), "-print-after=machine-cse", "-o", "-"]
+    text = subprocess.run(command, input=module, capture_output=True, text=True, check=True).stderr
+    assert "machine code are left out" in irls("history", "-", stdin=text).stderr
