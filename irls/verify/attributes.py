@@ -204,6 +204,8 @@ def attribute_faults(
             yield fault._replace(slot=position)
         if "sret" in found and position > 1:
             yield _fault("sret", "`sret` belongs on the first or second parameter")
+        if "writable" in found and not _writes_arguments(scope.attributes(function)):
+            yield _fault("writable", "`writable` needs a function whose `memory` lets it write its arguments")
         if "inalloca" in found and position < len(parameters) - 1:
             yield _fault("inalloca", "`inalloca` belongs on the last parameter")
         if "returned" in found and not _can_return(scope, type_, signature.parts[0]):
@@ -211,6 +213,14 @@ def attribute_faults(
     for word in _ONCE if len(parameters) > 1 else ():
         if sum(word in found for found in parameters) > 1:
             yield _fault(word, f"Only one parameter can be `{word}`")
+
+
+def _writes_arguments(found: Attributes) -> bool:
+    if "memory" not in found or "?" in found:
+        return True
+    parts = [part.strip() for part in str(found["memory"]).split(",")]
+    own = [part for part in parts if part.startswith("argmem")] or [part for part in parts if ":" not in part]
+    return any("write" in part for part in own)
 
 
 def _can_return(scope: Lookup, parameter: Type, result: Type) -> bool:

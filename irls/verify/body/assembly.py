@@ -6,7 +6,7 @@ from irls.ir.instructions import Form
 from irls.ir.scope import Lookup
 from irls.ir.types import VOID
 from irls.ir.values import Const, unquote
-from irls.verify.faults import Fault, Faults, counted, quote
+from irls.verify.faults import Fault, Faults, counted, lately, quote
 
 _CONSTRAINT = re.compile(r"(?:~\{[^}]*\}|[=!]?+\*?[&%]*(?:\{[^}]*\}|[^{&%*#]))")
 
@@ -41,6 +41,9 @@ def assembly_faults(scope: Lookup, form: Form, assembly: Const) -> Faults:
                 yield Fault("inline-asm", message, slot=slot)
             elif "elementtype" in attributes and not is_indirect:
                 yield Fault("inline-asm", "`elementtype` is only for an indirect constraint such as `*m`", slot=slot)
+            elif is_indirect and "elementtype" not in attributes and "?" not in attributes:
+                message = f"The constraint {quote(constraint)} needs `elementtype(...)` on its pointer"
+                yield lately(Fault("inline-asm", message, slot=slot), 14)
     # Up to LLVM 14 a label was passed as a `blockaddress`, with no constraint of its own.
     labels, wanted = sum(each[0] == "!" for each in constraints), max(len(form.labels) - 1, 0) * (form.op == "callbr")
     if labels and labels != wanted:

@@ -231,7 +231,20 @@ def _faults(site: _Site) -> Iterator[Fault]:
             yield from (Fault("intrinsic", f"{quote(name)} {message}", name) for message in islice(messages, 1))
 
 
+def _check_markers(view: Lookup, report: Report, body: Body, header: Header) -> None:
+    """A lifetime marker without a size takes only an alloca. Most functions have some, so this is kept apart."""
+    for index, call in enumerate(body.instructions):
+        if len(args := call.args) == 2 and call.op == "call" and str(args[1]).startswith("@llvm.lifetime."):
+            site = _Site(view, body, header, index, call)
+            is_pointer = call.form.types[0].kind == "ptr" and args[0] != "poison"
+            if is_pointer and site.is_not_from(args[0], "alloca", "structured.alloca"):
+                message = f"{quote(args[1])} takes an `alloca` itself, or `poison`"
+                report.add(Fault("intrinsic", message, slot=0), body.span(index), call.form)
+
+
 def check_context(view: Lookup, report: Report, body: Body, header: Header) -> None:
+    if "@llvm.lifetime." in report.text:
+        _check_markers(view, report, body, header)
     if _SIGNS.search(report.text) or any(tag in report.text for tag in _TOKEN_SOURCES):
         for index, instruction in enumerate(body.instructions):
             if instruction.form.call:

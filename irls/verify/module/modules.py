@@ -13,6 +13,7 @@ from irls.verify.entities import check_entity
 from irls.verify.faults import MOST_SUGGESTIONS, first_line, quote, suggest
 from irls.verify.metadata.debug.modules import check_debug_info
 from irls.verify.module.declarations import declare
+from irls.verify.module.order import check_order
 from irls.verify.use_lists import check_use_lists
 
 _UNIQUE = frozenset({"function", "declaration", "variable", "type", "comdat"})
@@ -110,7 +111,7 @@ def _missing_symbol(document: Document, module: Module, uses: list[Problem], gue
 
 def _check_module(document: Document, module: Module, checkpoint: Callable[[], None], metadata: bool) -> list[Problem]:
     found = [*_redefinitions(module), *(_repeated_nodes(module) if metadata else ())]
-    found += [*_mixed_debug_forms(module), *check_use_lists(module)]
+    found += [*_mixed_debug_forms(module), *check_use_lists(module), *check_order(module)]
     serial = module.scope.serial
     for entity in module.entities:
         if entity.sound_in != serial and (metadata or entity.kind != "metadata"):

@@ -24,7 +24,7 @@ def _unread(use: Use, release: int) -> Problem:
     return Problem(*use.span, "llvm-version", f"LLVM {release} does not read {use.subject}, which {when}")
 
 
-def _settled(module: Module, problem: Problem) -> Iterator[Problem]:
+def settled(module: Module, problem: Problem) -> Iterator[Problem]:
     """`problem` has the severity that it keeps where nothing decides."""
     accepted, message = problem.accepted, problem.message
     if accepted is None:
@@ -47,7 +47,7 @@ def settle(module: Module, entity: Entity, problems: Sequence[Problem]) -> Seque
     """`problems` are those of the entity that hold whatever the release, or say which releases accept them."""
     if not (problems or module.release):
         return problems
-    found = [each for problem in problems for each in _settled(module, problem)]
+    found = [each for problem in problems for each in settled(module, problem)]
     if module.release and not any(problem.code == "syntax" for problem in problems):
         uses = entity.cached(module.scope, uses_in)
         found += [_unread(use, module.release) for use in uses if module.release not in use.releases]

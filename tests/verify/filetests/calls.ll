@@ -82,3 +82,13 @@ attributes #0 = { optnone }
 ;--- good-attributes
 declare void @a(ptr sret(i8) inreg, <2 x ptr> align 4) noinline #0
 attributes #0 = { optnone }
+;--- indirect-constraint-without-a-type
+define void @f(ptr %p) {
+  call void asm "", "=*m"(ptr elementtype(i32) %p)
+  call void asm "", "=*m"(ptr %p) ; error inline-asm: needs `elementtype(...)` on its pointer
+  ret void
+}
+;--- writable-against-memory
+declare void @f(ptr writable) memory(readwrite, argmem: read) ; error invalid-attribute: write its arguments
+declare void @g(ptr writable) memory(read, argmem: write)
+declare void @h(ptr writable) memory(write, inaccessiblemem: none)

@@ -459,3 +459,13 @@ define void @f() {
   alloca swifterror i8*, i32 2 ; warning invalid-type: LLVM 15 rejects this
   ret void
 }
+;--- lifetime-of-no-alloca
+define void @f(ptr %p) {
+  %a = alloca [2 x i8]
+  %b = getelementptr i8, ptr %a, i64 1
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @llvm.lifetime.start.p0(ptr poison)
+  call void @llvm.lifetime.start.p0(ptr %p) ; error intrinsic: takes an `alloca` itself
+  call void @llvm.lifetime.end.p0(ptr %b) ; error intrinsic: takes an `alloca` itself
+  ret void
+}
