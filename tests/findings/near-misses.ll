@@ -142,3 +142,61 @@ done:
   %v = load i32, ptr %base
   ret i32 %v
 }
+
+; A value of no bytes is never accessed, and never undefined.
+@unit = constant {} zeroinitializer
+
+define noundef {} @unit_values(ptr readonly %p, ptr %q) {
+  %slot = alloca {}
+  store {} zeroinitializer, ptr %slot
+  %own = load {}, ptr %slot
+  %none = load [0 x i32], ptr null
+  store {} %own, ptr @unit
+  store {} %own, ptr %p
+  call void @free(ptr %q)
+  %gone = load {}, ptr %q
+  ret {} undef
+}
+
+define i32 @rotate_by_nothing(i32 %x, i1 %whole) {
+  %low = lshr i32 %x, 32
+  %both = or i32 %x, %low
+  %result = select i1 %whole, i32 %x, i32 %both
+  ret i32 %result
+}
+
+define i32 @guarded_shift(i32 %x) {
+entry:
+  %shifted = shl i32 %x, 32
+  %wide = icmp uge i32 32, 32
+  br i1 %wide, label %done, label %narrow
+narrow:
+  br label %done
+done:
+  %result = phi i32 [ 0, %entry ], [ %shifted, %narrow ]
+  ret i32 %result
+}
+
+; Null is based on nothing, and a free of it frees nothing.
+define noalias ptr @copy_unless_null(ptr captures(address_is_null) nofree %p) {
+entry:
+  %none = icmp eq ptr %p, null
+  br i1 %none, label %same, label %copy
+same:
+  call void @free(ptr %p)
+  ret ptr %p
+copy:
+  %new = call ptr @malloc(i64 8)
+  ret ptr %new
+}
+
+define ptr @merged_null(ptr captures(address_is_null) %p) {
+entry:
+  %none = icmp eq ptr %p, null
+  br i1 %none, label %done, label %other
+other:
+  br label %done
+done:
+  %result = phi ptr [ %p, %entry ], [ @unit, %other ]
+  ret ptr %result
+}

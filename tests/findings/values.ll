@@ -227,3 +227,11 @@ turn:
 out:
   ret i32 %new ; undefined-value
 }
+
+define i32 @shift_that_is_also_returned(i32 %x, i1 %c, ptr %out) {
+  %low = lshr i32 %x, 32 ; oversized-shift
+  %both = or i32 %x, %low
+  %chosen = select i1 %c, i32 %x, i32 %both
+  store i32 %chosen, ptr %out
+  ret i32 %both
+}

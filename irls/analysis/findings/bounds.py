@@ -117,8 +117,8 @@ def _starts(inspection: Inspection, at: int, pointer: Value) -> tuple[Value, int
 
 def _indexed(inspection: Inspection, at: int, target: Object, size: int) -> Finding | None:
     """By an index that is too large whenever it is used, or on some turn of a counted loop."""
-    [use] = uses(inspection, at)
-    if not use.size or (found := _starts(inspection, at, use.pointer)) is None:
+    use = next(iter(uses(inspection, at)), None)
+    if not use or not use.size or (found := _starts(inspection, at, use.pointer)) is None:
         return None
     base, start, low, high, turns = found
     if low >= 0 and high + use.size <= size:
@@ -172,8 +172,8 @@ def _of_slots(inspection: Inspection) -> Iterator[Finding]:
         alloca = instructions[inspection.body.defs[str(root)]]
         if not start and not alloca.args and alloca.form.type is (form.type or form.types[0]):
             continue
-        found, [use] = inspection.sole(root), uses(inspection, at)
-        if found and (size := inspection.size_of(found[0])) is not None and is_outside(start, use, size):
+        found, use = inspection.sole(root), next(iter(uses(inspection, at)), None)
+        if found and use and (size := inspection.size_of(found[0])) is not None and is_outside(start, use, size):
             for at in [each for each in sorted(stores + loads) if inspection.flow.live[each]][:1]:
                 yield past(inspection, at, found[0], size, start, Deed((), uses(inspection, at)[0]))
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from math import prod
 from typing import Generic, NamedTuple, TypeVar
 
+from irls.analysis.control.constants import FOLDED
 from irls.analysis.control.intervals import Bounds
 from irls.analysis.control.ranges import Ranges
 from irls.analysis.findings.finding import Chain, Link
@@ -25,6 +26,7 @@ from irls.ir.definitions import Variable
 from irls.ir.scope import Question, Scope, View
 from irls.ir.types import Type
 from irls.ir.values import Value, is_global, is_local
+from irls.ir.words import FLOAT_BINARY, INTEGER_BINARY
 from irls.lazy import cached_property
 
 T = TypeVar("T")
@@ -35,6 +37,10 @@ FEWEST_STEPS = 1_200
 OPTIMISED_SHARE = 6
 """Optimised code has many more paths that look wrong and cannot run, and gets only this fraction of the budget."""
 _COPIES = ("memcpy", "memmove", "memcpy.inline", "@memcpy", "@memmove")
+_COMPUTES = (FOLDED | INTEGER_BINARY | FLOAT_BINARY | {"getelementptr", "bitcast", "fcmp"}) - {
+    *("select", "freeze", "udiv", "sdiv", "urem", "srem")
+}
+"""These hand poison on, and do nothing worse with it."""
 _FILLS = ("memset", "memset.inline", "@memset")
 
 
@@ -294,9 +300,26 @@ class Inspection:
         return root == name or bool(is_reloaded and found and found[0] > self.body.defs[name])
 
     def only_speculated(self, at: int) -> bool:
-        """Whether the result is only frozen or chosen between, where poison does no harm."""
-        users = [(self.body.instructions[user].op, slot) for user, slot in self.users(at)]
-        return bool(users) and all(op == "freeze" or (op == "select" and slot) for op, slot in users)
+        """Whether the result, and all that is computed from it, is only frozen, chosen between or merged on an edge
+        that never runs, where poison does no harm."""
+        pending, seen, is_used = [at], {at}, False
+        for source in pending:
+            for user, slot in self.users(source):
+                instruction = self.body.instructions[user]
+                if instruction.op in _COMPUTES:
+                    pending += [user] * (user not in seen)
+                    seen.add(user)
+                elif instruction.op == "freeze" or (instruction.op == "select" and slot) or self._is_dead(user, slot):
+                    is_used = True
+                else:
+                    return False
+        return is_used
+
+    def _is_dead(self, at: int, slot: int) -> bool:
+        """Of a phi's operand."""
+        instruction, block = self.body.instructions[at], self.body.block_of[at]
+        sources = [each.source for each in instruction.entries if each.slot == slot] if instruction.op == "phi" else []
+        return bool(sources) and not self.flow.edge_is_live(sources[0], block)
 
     def users(self, at: int) -> list[tuple[int, int]]:
         return [each for each in self.body.users.get(self.body.names[at] or "", ()) if self.flow.live[each[0]]]

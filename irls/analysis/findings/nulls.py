@@ -49,6 +49,12 @@ def _null_edges(inspection: Inspection) -> dict[Value, list[tuple[int, int]]]:
     return found
 
 
+def is_tested_null(inspection: Inspection, value: Value, at: int) -> bool:
+    """Whether the instruction runs only where a test has found the pointer's root to be null."""
+    body, edges = inspection.body, _null_edges(inspection).get(inspection.places.place(value).root, ())
+    return any(body.cfg.dominators.dominates(block, body.block_of[at]) for block, _ in edges)
+
+
 def _forbids_null(attributes: Attributes, type_: Type, valid: bool) -> str:
     if "nonnull" in attributes and NOUNDEF.written(attributes, valid):
         return "nonnull noundef" if "noundef" in attributes else "nonnull"

@@ -10,6 +10,7 @@ from functools import partial
 from irls.analysis.findings.deeds import Deed, Subject, Wanted, constants_at, possibly, surely, touching
 from irls.analysis.findings.finding import Chain, Finding
 from irls.analysis.findings.inspection import MOST_CALLS, Inspection
+from irls.analysis.findings.nulls import is_tested_null
 from irls.analysis.findings.paths.walk import Walk, can_run
 from irls.analysis.findings.stores import left_behind
 from irls.analysis.findings.uses import FREE, RESIZE, role, uses
@@ -19,6 +20,7 @@ from irls.analysis.solve.facts import ADDRESS, ARGUMENT, OTHER, PROVENANCE, READ
 from irls.analysis.solve.rules import Rule
 from irls.analysis.solve.sites import OLD_MEMORY
 from irls.ir.instructions import Attributes
+from irls.ir.types import PTR
 from irls.ir.values import bare, written_name
 
 _THROWERS = frozenset({"__cxa_throw", "__cxa_rethrow", "_CxxThrowException", "_Unwind_Resume", "__cxa_bad_cast"})
@@ -50,6 +52,7 @@ def _deeds(inspection: Inspection, target: Object, bits: int) -> Iterator[tuple[
         if (
             list(inspection.pointees(instruction.args[slot])) != [target]
             or "!invariant.load" in instruction.form.attachments
+            or (bits & FREE and is_tested_null(inspection, instruction.args[slot], at))
         ):
             continue
         if use := next((use for use in uses(inspection, at) if use.slot == slot and wanted(use, 0)), None):
@@ -119,6 +122,8 @@ def returning(inspection: Inspection, target: Object) -> Iterator[tuple[int, Cha
     for at, value in inspection.evaluation.returns:
         cast = inspection.places.defining(value)
         value = cast[1].args[0] if cast and cast[1].op == "ptrtoint" else value
+        if is_tested_null(inspection, target.name, at):
+            continue
         if inspection.places.place(value).root == target.name:
             yield at, ()
         elif target in inspection.pointees(value):
@@ -128,7 +133,8 @@ def returning(inspection: Inspection, target: Object) -> Iterator[tuple[int, Cha
                 yield at, (inspection.link("merged", merged[0], target.name),)
                 continue
             for step, _ in (walk := Walk(inspection, [at], [at])):
-                if walk.pointer(value, step).base is walk.pointer(target.name, step).base:
+                is_same = walk.pointer(value, step).base is walk.pointer(target.name, step).base
+                if is_same and walk.constant(target.name, PTR, step) != 0:
                     yield at, walk.route(step, None)
                     break
 
@@ -277,6 +283,7 @@ def _fresh_result(inspection: Inspection) -> Iterator[Finding]:
             not stride
             and (shared or root in inspection.summary.statics)
             and "allockind" not in inspection.summary.attributes
+            and not is_tested_null(inspection, value, at)
         ):
             yield _broken(inspection, Finding("noalias-contradicted", at, str(root), (), "returned"), "noalias")
 

@@ -54,6 +54,12 @@ def _samples(type_: Type, near: list[int]) -> tuple[int, ...]:
     return tuple({each % top for each in (0, 1, -1, top // 2, top // 2 - 1, *near)})
 
 
+def _has_bytes(inspection: Inspection, type_: Type) -> bool:
+    """`{} undef` is how front ends write their unit value."""
+    extent = inspection.scope.extent(type_) if type_.kind in ("struct", "array", "named") else None
+    return extent is None or extent.size > 0
+
+
 def _added_to(inspection: Inspection, value: Value) -> tuple[Value, ...]:
     """The operands of a sum, which is as undefined as either."""
     found = inspection.places.defining(value)
@@ -339,7 +345,8 @@ def undefined_values(inspection: Inspection) -> Iterator[Finding]:
         holding = [at for at, each in enumerate(inspection.body.instructions) if word in each[3] and live[at]]
         for at in holding:
             slots = [slot for slot, value in enumerate(inspection.body.instructions[at].args) if value == word]
-            spread.pending += [(at, slot, _Unsure(str(word))) for slot in slots]
+            types = inspection.body.instructions[at].form.types
+            spread.pending += [(at, slot, _Unsure(str(word))) for slot in slots if _has_bytes(inspection, types[slot])]
     if inspection.summary.returns_twice is None:
         _unwritten_slots(spread)
         _restarted_slots(spread)

@@ -35,11 +35,15 @@ class Use(NamedTuple):
 
 
 def uses(inspection: Inspection, at: int, length: int | None = None) -> list[Use]:
-    """What a callee's body does is left to `deeds`. `length` is what a path knows of a call's third argument."""
+    """What a callee's body does is left to `deeds`. `length` is what a path knows of a call's third argument.
+
+    A value of no bytes, such as a front end's unit type `{}`, is loaded and stored anywhere without an access.
+    """
     op, _, form, args, _ = inspection.body.instructions[at]
     if (slot := ADDRESS_SLOT.get(op)) is not None:
         access = READ if op == "load" else WRITE if op == "store" else READ_WRITE
-        return [Use(at, slot, args[slot], access, inspection.summary.shapes[accessed_type(form)].size)]
+        size = inspection.summary.shapes[accessed_type(form)].size
+        return [Use(at, slot, args[slot], access, size)] * (size != 0)
     if (site := inspection.summary.sites.get(at)) is None:
         return []
     if site.allocator and (slot := site.frees) is not None:
@@ -48,7 +52,8 @@ def uses(inspection: Inspection, at: int, length: int | None = None) -> list[Use
         return _of_the_library(inspection, at, site.intrinsic or bare(site.target or "@"), length)
     assert form.call
     copied = [(slot, each["byval"]) for slot, each in enumerate(form.call.parameters) if each.get("byval")]
-    return [Use(at, slot, args[slot], READ, inspection.summary.shapes[type_].size) for slot, type_ in copied]
+    sizes = [(slot, inspection.summary.shapes[type_].size) for slot, type_ in copied]
+    return [Use(at, slot, args[slot], READ, size) for slot, size in sizes if size != 0]
 
 
 def uses_of_live(inspection: Inspection, at: int) -> list[Use]:
