@@ -97,6 +97,7 @@ CASES = {
     "published": Case("published allocations, freed at the end", 2_500, shapes.published),
     "checked": Case("allocations that are tested, used and freed", 2_500, shapes.checked),
     "selects": Case("allocations merged by selects", 2_500, shapes.selects),
+    "mesh": Case("stores and loads among sixty objects", 2_500, shapes.mesh),
     "fields": Case("pointer fields of a struct", 10_000, shapes.fields),
     "targets": Case("targets of an indirect call", 5_000, shapes.targets),
     "integers": Case("differences from one pointer", 10_000, shapes.integers),

@@ -106,6 +106,19 @@ def selects(size: int) -> str:
     return HEAP + _function("void @f(ptr %s0, i1 %c)", [*merged, f"  call void @free(ptr %s{size})", "  ret void"])
 
 
+def mesh(size: int) -> str:
+    """Every field of each of sixty objects comes to hold all of them."""
+    lines = ["  %s0 = alloca [64 x ptr]"]
+    lines += [f"  %o{n} = alloca [64 x ptr]\n  %s{n} = select i1 %c, ptr %s{n - 1}, ptr %o{n}" for n in range(1, 60)]
+    for n in range(size):
+        lines += [
+            f"  %a{n} = getelementptr inbounds ptr, ptr {f'%l{n - 1}' if n else '%s59'}, i64 {n % 7 + 1}",
+            f"  %b{n} = getelementptr inbounds ptr, ptr %s59, i64 {n % 60}",
+            f"  store ptr %a{n}, ptr %b{n}\n  %l{n} = load ptr, ptr %b{n}",
+        ]
+    return _function("void @f(i1 %c)", [*lines, "  ret void"])
+
+
 def fields(size: int) -> str:
     def each(use: str) -> list[str]:
         return [f"  %f{n} = getelementptr %S, ptr %s, i64 0, i32 {n}\n  {use.format(n=n)}" for n in range(size)]

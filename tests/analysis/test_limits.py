@@ -1,5 +1,7 @@
 """Each limit of the memory model ends in "may": a pointer that is published past it is still captured."""
 
+from itertools import product
+
 import pytest
 
 import irls
@@ -55,6 +57,16 @@ def test_a_limit_loses_no_pointer(shape, limit):
     assert captures(shape, 3, "%v = load i8, ptr {}") == "none"
     for n in (3, limit - 2, limit - 1, limit, limit + 1, limit * 2):
         assert captures(shape, n, "store ptr {}, ptr @sink") == "address, provenance", n
+
+
+def test_no_pointer_is_lost_wherever_the_work_runs_out(monkeypatch):
+    monkeypatch.setattr(graph, "STEPS_AN_EVENT", 0)
+    read = set()
+    for steps, shape in product(range(1, 20), (many_targets, many_cells, many_nodes, many_callbacks)):
+        monkeypatch.setattr(graph, "FEWEST_STEPS", steps)
+        assert captures(shape, 3, "store ptr {}, ptr @sink") == "address, provenance", steps
+        read.add(captures(shape, 3, "%v = load i8, ptr {}"))
+    assert read == {"none", "address, provenance"}
 
 
 def merged_after_a_capture_for_reading(n, last):

@@ -21,6 +21,8 @@ MOST_CELLS = 64
 """Past this many cells, or distinct loads, an object's further ones are merged."""
 MOST_DEPTH, MOST_LOADED = 4, 32
 """Past either, all that is loaded from one outside object is one object. Its fields stay apart."""
+FEWEST_STEPS, STEPS_AN_EVENT = 100_000, 100
+"""Past so much work, each object that would join a set escapes instead."""
 MOST_COPIED = 8
 """The words of a longer copy are merged."""
 
@@ -43,7 +45,7 @@ class Graph:
         self._globals: dict[str, Object] = {}
         self._merged: dict[Object, Object] = {}
         self._lost: set[Object] = set()
-        self._loaded = 0
+        self._loaded, self._most_targets = 0, MOST_TARGETS
         self._growing: list[Targets] = [self.returned]
         self._work: deque[tuple[Reader, Object, Offset, Any]] = deque()
 
@@ -94,7 +96,7 @@ class Graph:
         elif old:
             if offset == old or (offset := spans.joined(old, offset)) == old:
                 return
-        elif len(to.places) >= MOST_TARGETS:
+        elif len(to.places) >= self._most_targets:
             self._lose(target)
             self.add(self.world, ZERO, to)
             return
@@ -112,8 +114,12 @@ class Graph:
     def solve(self) -> None:
         work = self._work
         while work:
-            reader, target, offset, detail = work.popleft()
-            reader(target, offset, detail)
+            for _ in range(FEWEST_STEPS + STEPS_AN_EVENT * len(self.events)):
+                reader, target, offset, detail = work.popleft()
+                reader(target, offset, detail)
+                if not work:
+                    return
+            self._most_targets = 0
 
     # Flow
 
