@@ -63,6 +63,10 @@ _WARNINGS: dict[tuple[str, str], tuple[LiteralString, str]] = {
     ),
     ("out-of-bounds", "before"): ("memory is {done} at offset {start} of {it}, before its start", _OVERRUNS),
     ("out-of-bounds", "end"): ("{it} has `{count}` elements, but the one at index `{count}` is {done}", _OVERRUNS),
+    ("out-of-bounds", "promised"): (
+        "argument {argument} is `{word}`, which takes {length} bytes, but {it} has {size}",
+        "The callee may access them all, and LLVM may move its loads ahead of their tests",
+    ),
     ("overlapping-copy", ""): (
         "the source and the destination of this `memcpy` share {shared} of their bytes",
         "LLVM may copy in any order, and read bytes that it has already overwritten",
@@ -85,6 +89,14 @@ _WARNINGS: dict[tuple[str, str], tuple[LiteralString, str]] = {
     ("undefined-value", "poison"): ("{use}, which is {partly}poison", _UNREACHABLE),
     ("undefined-value", "unwritten"): ("{use}, which comes from `{holder}` before it is written", _UNREACHABLE),
     ("undefined-value", "literal"): ("{use}", _UNREACHABLE),
+    ("undefined-value", "passed-below"): (
+        "{callee} needs a defined value in argument {argument}, which is {it}",
+        _UNREACHABLE,
+    ),
+    ("undefined-value", "read-below"): (
+        "{callee} needs a defined value in {it}, which nothing has written",
+        _UNREACHABLE,
+    ),
     ("division-by-zero", ""): ("this divides by zero", _UNREACHABLE),
     ("division-by-zero", "callee"): ("{callee} divides by an argument that is 0 here", _UNREACHABLE),
     ("division-by-zero", "overflow"): ("this divides the least `{type}` by -1, which overflows", _UNREACHABLE),
@@ -206,6 +218,8 @@ _LINKS: dict[str, LiteralString] = {
     "divides": "this divides by {it}",
     "constant": "this is always {subject}",
     "always-passed": "every caller passes {subject}",
+    "needed": "{it} must be well defined here",
+    "only-null": "{callee} returns nothing but null",
     "from": "{it} comes in here",
     "overflows": "this overflows, against its {it}",
     "unwritten": "nothing has written these bytes of {it} when they are loaded here",
@@ -244,6 +258,7 @@ def warning(function: Function, finding: Finding) -> Problem:
     if family := str(words.get("family", "")):
         words["allocator"] = code(ALLOCATORS.get(family, family))
     if need := words.get("need"):
+        words["it"] = it if subject else say("a constant that holds `{}`", variant)
         words |= {"use": say(_NEEDS[str(need)], **words)}
         words["partly"] = "in part " * bool(words.get("partly"))
         variant = variant if is_named else "literal"

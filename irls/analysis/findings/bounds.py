@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from irls.analysis.attributes.captures import captured
 from irls.analysis.control.constants import signed
+from irls.analysis.findings.calls import spell
 from irls.analysis.findings.counts import counted, surely_counted
 from irls.analysis.findings.deeds import Deed, Subject, Wanted, touching
 from irls.analysis.findings.finding import Finding, Link
@@ -14,6 +15,7 @@ from irls.analysis.findings.uses import Use, role, uses
 from irls.analysis.memory.events import Event
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.places import low_bit
+from irls.analysis.memory.spans import is_start
 from irls.analysis.solve import facts
 from irls.analysis.solve.facts import READ_WRITE, WRITE
 from irls.analysis.solve.rules import Rule
@@ -138,6 +140,21 @@ def _indexed(inspection: Inspection, at: int, target: Object, size: int) -> Find
     return None
 
 
+def _too_small(inspection: Inspection, event: Event, target: Object, size: int) -> Finding | None:
+    """A whole object that is passed as a larger one. Programs do cut a heap block short of a type's unused tail."""
+    at, slot, site = event.at, event.slot, inspection.summary.sites[event.at]
+    if slot is None or slot >= len(site.parameters) or not (stated := site.parameters[slot]):
+        return None
+    word = "sret" if stated.get("sret") else "dereferenceable"
+    extent = inspection.scope.extent(stated[word]) if word == "sret" else None
+    length = extent.size if extent else stated.get("dereferenceable", 0)
+    argument = inspection.body.instructions[at].args[slot]
+    if length <= size or not size or not (found := inspection.sole(argument)) or not is_start(found[1]):
+        return None
+    words: dict[str, str | int] = {"word": spell(word, stated), "length": length, "size": size, "argument": slot + 1}
+    return Finding("out-of-bounds", at, inspection.label(target), inspection.made(target), "promised", words)
+
+
 def _of_an_object(inspection: Inspection, target: Object) -> Iterator[Finding]:
     size, constant = inspection.size_of(target), bool(target.static and target.static.constant)
     for event in target.events if size is not None or constant else ():
@@ -160,6 +177,9 @@ def _of_an_object(inspection: Inspection, target: Object) -> Iterator[Finding]:
             is_access = event.at in inspection.summary.accesses and not inspection.survey.optimised
             finding = _indexed(inspection, event.at, target, size) if is_access else None
         if finding:
+            yield finding
+    for event in target.events if target.kind is not Kind.HEAP and not inspection.survey.optimised else ():
+        if size and event.at in inspection.summary.sites and (finding := _too_small(inspection, event, target, size)):
             yield finding
 
 

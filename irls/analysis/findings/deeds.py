@@ -202,9 +202,9 @@ def touching(
 
 
 def unguarded(callee: Inspection, marks: Iterable[int]) -> list[int]:
-    """Those that no call can come before. A check of an argument may end in one that never returns, and not say so."""
+    """Those that no other call can precede. A check of an argument may end in one that never returns, unmarked."""
     calls = [at for at, site in callee.summary.sites.items() if not site.library and not site.intrinsic]
-    return [at for at in marks if not any(callee.flow.order.may_precede(call, at) for call in calls)]
+    return [at for at in marks if not any(call != at and callee.flow.order.may_precede(call, at) for call in calls)]
 
 
 def reaching(caller: Inspection, call: int, slot: int, wanted: Wanted) -> Deed | None:

@@ -77,6 +77,17 @@ class _Nulls:
             return False
         return any(each.kind is Kind.NULL for each in self._inspection.model.pointer(root)[0].places)
 
+    def _is_returned(self, call: int, at: int) -> bool:
+        """By a callee that returns nothing else. A stub does that too, so no test or call may stand before the use."""
+        inspection, sites = self._inspection, self._inspection.summary.sites
+        if call not in sites or self._body.block_of[call] != self._body.block_of[at]:
+            return False
+        if any(each in sites and not sites[each].intrinsic for each in range(call + 1, at)):
+            return False
+        callee = inspection.callee(call)
+        places = [callee.places.place(value) for _, value in callee.evaluation.returns] if callee else []
+        return bool(places) and all(each.root == "null" and each.is_root for each in places)
+
     def why(self, at: int, value: Value, type_: Type) -> Chain | None:
         """The chain that shows its root to be null at an instruction."""
         inspection, body, root = self._inspection, self._body, self._inspection.places.place(value).root
@@ -86,6 +97,8 @@ class _Nulls:
             if body.cfg.dominators.dominates(block, body.block_of[at]):
                 return (inspection.link("null-here", branch, body.blocks[block].name),)
         found = inspection.places.defining(root)
+        if found and self._is_returned(found[0], at):
+            return (inspection.link("only-null", found[0]),)
         held = found and held_constant(inspection, at, root, found[1].form.result or type_, lambda number: not number)
         return held[1] if held else None
 
@@ -131,5 +144,5 @@ def null_findings(inspection: Inspection) -> Iterator[Finding]:
     for finding, slot in (*_promised(inspection, nulls, valid), *(() if valid else _accesses(inspection, nulls))):
         _, _, form, args, _ = inspection.body.instructions[finding.at]
         if (why := nulls.why(finding.at, args[slot], form.types[slot])) is not None and why[:1] not in reported:
-            reported.update([why[:1]] if why and why[0].role == "becomes" else [])
+            reported.update([why[:1]] if why and why[0].role in ("becomes", "only-null") else [])
             yield finding._replace(chain=why + finding.chain)

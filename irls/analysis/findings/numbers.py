@@ -50,6 +50,8 @@ def number(flow: Flow, scope: Lookup, value: Value, type_: Type, depth: int = 0)
         return scope.ask(_initial, args[0], type_) if is_global(args[0]) and not form.flags else None
     if op in ("sub", "xor") and args[0] == args[1] and is_local(args[0]):
         return 0
+    if op in ("and", "mul") and "0" in args:
+        return 0
     if op not in FOLDED or (first := number(flow, scope, args[0], form.types[0], depth + 1)) is None:
         return None
     others = (number(flow, scope, *each, depth + 1) for each in zip(args[1:], form.types[1:], strict=True))

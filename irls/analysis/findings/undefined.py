@@ -5,10 +5,12 @@ bit field that has been set is known to be set. It goes on through arithmetic, p
 """
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from irls.analysis.attributes.noundef import NOUNDEF
 from irls.analysis.control.constants import FOLDED, fold, signed
+from irls.analysis.findings.deeds import only_in, surely, unguarded
 from irls.analysis.findings.finding import Chain, Finding, Link
 from irls.analysis.findings.inspection import Inspection
 from irls.analysis.findings.paths.terms import PARAMETER
@@ -23,11 +25,11 @@ from irls.analysis.solve.rules import Rule
 from irls.ir.cfg import reach
 from irls.ir.instructions import ADDRESS_SLOT, accessed_type
 from irls.ir.types import Type
-from irls.ir.values import Value
+from irls.ir.values import Const, Value
 from irls.ir.words import FLOAT_BINARY, INTEGER_BINARY
 
 _CASTS = frozenset("bitcast ptrtoint inttoptr fptosi fptoui extractvalue extractelement".split())
-_FLOATING = ("fadd", "fsub", "fneg", "sitofp", "uitofp", "fpext", "fptrunc")
+_FLOATING = ("fadd", "fsub", "fmul", "fdiv", "fneg", "sitofp", "uitofp", "fpext", "fptrunc")
 _KEEP_POISON = INTEGER_BINARY | FLOAT_BINARY | FOLDED | _CASTS | {"fcmp", "fneg", "getelementptr", "sitofp", "uitofp"}
 _KEEP_UNDEF = _CASTS | {"add", "sub", "xor", "icmp", "fcmp", "getelementptr", *_FLOATING}
 """Whatever their other operands are."""
@@ -71,8 +73,8 @@ class _Spread:
         self.inspection, self.body = inspection, inspection.body
         self.unsure: dict[str, _Unsure] = {}
         self.pending: list[tuple[int, int, _Unsure]] = []
-        self.loaded: list[Finding] = []
-        """For the loads that say `!noundef` themselves."""
+        self.found: list[Finding] = []
+        """For the loads that say `!noundef` themselves, and the calls whose callee needs a defined value."""
 
     def define(self, at: int, unsure: _Unsure) -> None:
         if (name := self.body.names[at]) and name not in self.unsure:
@@ -82,14 +84,14 @@ class _Spread:
     def findings(self) -> Iterator[Finding]:
         reported = set[Chain]()
         for at, slot, unsure in self.pending:
-            if need := self._need(at, slot):
+            if need := self.need(at, slot):
                 if unsure.chain[:1] not in reported and (finding := self._finding(at, slot, unsure, need)):
                     reported.update([unsure.chain[:1]] if unsure.chain else [])
                     yield finding
             else:
                 self._pass_on(at, slot, unsure)
 
-    def _need(self, at: int, slot: int) -> str:
+    def need(self, at: int, slot: int) -> str:
         """Why the operand must be well defined, or ""."""
         op, _, _, args, _ = self.body.instructions[at]
         summary = self.inspection.summary
@@ -113,7 +115,8 @@ class _Spread:
     def _finding(self, at: int, slot: int, unsure: _Unsure, need: str) -> Finding | None:
         words: dict[str, str | int] = {"need": need, "holder": unsure.subject, "argument": slot + 1}
         words["partly"] = bool(unsure.filled)
-        name = self.inspection.spelled(self.body.instructions[at].args[slot])
+        value = self.body.instructions[at].args[slot]
+        name = "" if isinstance(value, Const) else self.inspection.spelled(value)
         finding = Finding("undefined-value", at, name, unsure.chain, unsure.why, words, slot)
         if unsure.source is None:
             return finding
@@ -141,14 +144,27 @@ class _Spread:
         elif instruction.op == "insertvalue":
             if slot == 0:
                 self._fill(at, unsure)
+        elif instruction.op == "insertelement":
+            # Clang fills a vector variable lane by lane, and passes it whole whichever lanes are used.
+            if slot == 0 and unsure.why != "unwritten":
+                self._fill_lane(at, unsure)
         elif unsure.filled:
-            if instruction.op == "extractvalue" and instruction.form.indices[0] not in unsure.filled:
+            is_lane = instruction.op == "extractelement" and slot == 0
+            member = self.inspection.constant(at, 1) if is_lane else None
+            member = instruction.form.indices[0] if instruction.op == "extractvalue" else member
+            if member is not None and member not in unsure.filled:
                 self.define(at, unsure._replace(filled=frozenset()))
         elif instruction.op == "phi":
             self._merge(at, unsure)
         elif instruction.op == "select":
+            arms = [self._known(each) for each in instruction.args[1:]]
             if slot == 0 and unsure.why == "poison":
                 self.define(at, unsure)
+            elif slot and all(each and each.source is None and not each.filled and not each.samples for each in arms):
+                # Poison in one arm alone says no more of the result than the other arm does.
+                self.define(
+                    at, self._noting(at, next((each for each in arms if each and each.why != "poison"), unsure))
+                )
         elif unsure.why == "poison":
             if instruction.op in _KEEP_POISON:
                 self.define(at, self._noting(at, unsure))
@@ -163,14 +179,22 @@ class _Spread:
         if unsure.source is None and any(each and each.size for each in extents):
             self.define(at, self._noting(at, unsure)._replace(filled=filled))
 
+    def _fill_lane(self, at: int, unsure: _Unsure) -> None:
+        lanes, lane = self.body.instructions[at].form.types[0].size, self.inspection.constant(at, 2)
+        if lane is not None and unsure.source is None and len(filled := unsure.filled | {lane}) < lanes:
+            self.define(at, self._noting(at, unsure)._replace(filled=filled))
+
     def _noting(self, at: int, unsure: _Unsure) -> _Unsure:
         return unsure if unsure.chain else unsure._replace(chain=(self.inspection.link("from", at, unsure.why),))
+
+    def _known(self, value: Value) -> _Unsure | None:
+        return _Unsure(str(value)) if value in ("undef", "poison") else self.unsure.get(str(value))
 
     def _merge(self, at: int, unsure: _Unsure) -> None:
         flow, block = self.inspection.flow, self.body.block_of[at]
         live = [value for value, source, _ in self.body.instructions[at].entries if flow.edge_is_live(source, block)]
         live = [value for value in live if self.body.names[at] not in _added_to(self.inspection, value)]
-        known = [_Unsure(value) if value in ("undef", "poison") else self.unsure.get(str(value)) for value in live]
+        known = [self._known(value) for value in live]
         if all(each and each.source is None and not each.filled for each in known):
             self.define(at, self._noting(at, unsure))
         elif any(known) and not unsure.chain and not self.inspection.survey.optimised:
@@ -246,7 +270,7 @@ def _unwritten(spread: _Spread, at: int, made: Link, always: bool) -> None:
     chain = (made, inspection.link("unwritten" if always else "maybe-unwritten", at, made.subject))
     unsure = _Unsure("unwritten", chain, None, None if always else at, made.subject)
     if "!noundef" in inspection.body.instructions[at].form.attachments and always:
-        spread.loaded.append(
+        spread.found.append(
             Finding(
                 "undefined-value",
                 at,
@@ -301,6 +325,34 @@ def _is_unwritten(
     return True
 
 
+def _needed_below(inspection: Inspection, call: int, inner: _Spread) -> Chain:
+    """The chain to where the callee, whose spread this is, needs a defined value on every path."""
+    callee = inner.inspection
+    needs = [each for each in inner.findings() if "path" not in each.words]
+    own: dict[int, Chain] = {each.at: (callee.link("needed", each.at, each.subject),) for each in needs}
+    own = {at: own[at] for at in unguarded(callee, own)}
+    return surely(inspection, call, partial(only_in, callee, own)) if own else ()
+
+
+def _read_by_the_callee(inspection: Inspection, target: Object, writes: list[Event], event: Event) -> list[Finding]:
+    """Of an object that neither the call nor anything before it may write."""
+    at, slot, order = event.at, event.slot, inspection.flow.order
+    changes = (each.at for each in writes if each.rule not in (Rule.MARKER, Rule.FREE))
+    if slot is None or any(order.may_precede(each, at) for each in changes):
+        return []
+    callee, args = inspection.callee(at), inspection.body.instructions[at].arguments
+    parameter = callee.model.parameters[slot] if callee and slot < len(callee.model.parameters) else None
+    if callee is None or parameter is None or list(inspection.pointees(args[slot])) != [target] or _writes(parameter):
+        return []
+    inner, made = _Spread(callee), inspection.link("allocated", target.at, target.name)
+    for each in parameter.events:
+        load = callee.body.instructions[each.at]
+        if load.op == "load" and each.size and list(callee.pointees(load.args[0])) == [parameter]:
+            inner.define(each.at, _Unsure("unwritten", (callee.link("unwritten", each.at, parameter.name),)))
+    chain, words = _needed_below(inspection, at, inner), {"holder": target.name}
+    return [Finding("undefined-value", at, target.name, (made, *chain), "read-below", words)] * bool(chain)
+
+
 def _unwritten_objects(spread: _Spread) -> None:
     inspection, body = spread.inspection, spread.body
     for target in inspection.model.graph.objects:
@@ -309,6 +361,8 @@ def _unwritten_objects(spread: _Spread) -> None:
         writes = _writes(target)
         for event in target.events:
             instruction = body.instructions[event.at]
+            if event.inside and not inspection.survey.optimised:
+                spread.found += _read_by_the_callee(inspection, target, writes, event)
             if event.rule is not Rule.ACCESS or instruction.op != "load" or not event.size:
                 continue
             span = spans.moved((0, 0, False, event.size), event.offset(target))
@@ -339,6 +393,41 @@ def _overflows(spread: _Spread) -> None:
                 spread.define(at, _Unsure("poison", (inspection.link("overflows", at, flag),)))
 
 
+def _through_calls(spread: _Spread) -> None:
+    """A callee that needs what it is given as `undef` or `poison`."""
+    inspection = spread.inspection
+    for at in inspection.model.calls.outcomes:
+        instruction, callee = inspection.body.instructions[at], None
+        given = [(slot, each) for slot, each in enumerate(instruction.arguments) if each in ("undef", "poison")]
+        if given and inspection.flow.live[at]:
+            callee = inspection.callee(at)
+        for slot, word in given:
+            if callee is None or slot >= len(callee.body.parameters) or spread.need(at, slot):
+                continue
+            inner, (name, type_, *_) = _Spread(callee), callee.body.parameters[slot]
+            users = callee.body.users.get(name, ()) if _has_bytes(callee, type_) else ()
+            inner.pending += [(user, use, _Unsure(str(word))) for user, use in users if callee.flow.live[user]]
+            if chain := _needed_below(inspection, at, inner):
+                words: dict[str, str | int] = {"argument": slot + 1, "holder": ""}
+                spread.found.append(Finding("undefined-value", at, str(word), chain, "passed-below", words, slot))
+
+
+def _in_part(spread: _Spread) -> None:
+    """A constant aggregate or vector with an undefined member, as a result or an argument."""
+    inspection = spread.inspection
+    for at in (*inspection.exits, *inspection.model.calls.outcomes):
+        for slot, value in enumerate(inspection.body.instructions[at].args):
+            if not isinstance(value, Const) or value.op not in ("struct", "packed", "array", "vector"):
+                continue
+            members = enumerate(value.operands)
+            bare = {
+                n: each for n, (type_, each) in members if each in ("undef", "poison") and _has_bytes(inspection, type_)
+            }
+            if bare and inspection.flow.live[at]:
+                filled = frozenset(range(len(value.operands) + 1)) - bare.keys()
+                spread.pending.append((at, slot, _Unsure(str(next(iter(bare.values()))), filled=filled)))
+
+
 def undefined_values(inspection: Inspection) -> Iterator[Finding]:
     spread, live = _Spread(inspection), inspection.flow.live
     for word in sorted(inspection.summary.literals & {"undef", "poison"}, key=str):
@@ -353,5 +442,8 @@ def undefined_values(inspection: Inspection) -> Iterator[Finding]:
         _unwritten_objects(spread)
     if not inspection.survey.optimised:
         _overflows(spread)
-    yield from spread.loaded
+        _in_part(spread)
+        if not inspection.summary.literals.isdisjoint(("undef", "poison")):
+            _through_calls(spread)
+    yield from spread.found
     yield from spread.findings()

@@ -47,6 +47,12 @@ def _is_tested_zero(inspection: Inspection, at: int) -> Link | None:
     return None
 
 
+def _keeps_every_lane(inspection: Inspection, at: int) -> bool:
+    """Passes leave a lane that nothing reads at any amount."""
+    users = [inspection.body.instructions[user].op for user, _ in inspection.users(at)]
+    return not inspection.survey.optimised and bool(users) and all(op in ("ret", "store") for op in users)
+
+
 def _operation(inspection: Inspection, at: int) -> Finding | None:
     op, _, form, args, _ = inspection.body.instructions[at]
     slot, bits = len(args) - 1, form.types[0].scalar.size
@@ -65,6 +71,9 @@ def _operation(inspection: Inspection, at: int) -> Finding | None:
     limit = bits if op in _SHIFTS else form.types[0].size
     if all(each is not None and each >= limit for each in numbers):
         held = numbers[0] or 0, _why(inspection, args[slot], numbers[0] or 0)
+    elif len(numbers) > 1:
+        worst = max(each or 0 for each in numbers)
+        held = (worst, ()) if worst >= limit and _keeps_every_lane(inspection, at) else None
     else:
         held = held_constant(inspection, at, args[slot], form.types[slot], lambda number: number >= limit)
     if held is None or inspection.only_speculated(at):
