@@ -30,7 +30,8 @@ _DECORATION = re.compile(r"__imp__?|\.refptr\.|\.L_?|[_.L]|l_|L_|\.\.")
 """What object formats put before a symbol."""
 _HEADER = re.compile(r"\s*(?:define\b|@[^=]*$|[\w.]+:\s*(?:[#;/@].*)?$)|.*\b[Ff]unction\b(?! Attrs)")
 _NOT_A_COMMENT = re.compile(r"\n(?![ \t]*;)")
-_SUBPROGRAM = re.compile(r"(?m)^[^;\n]*!DISubprogram\(.*")
+_STRING = re.compile(r';.*|[@%$]"[^"\n]*"|"([^"\n]*)"')
+_PRINTS_IR = re.compile(r"-stop-|-print|-debug\b|-run-pass|2>")
 _CALL = re.compile(r"\b(?:call|invoke|declare)\b")
 _KEYWORDS = frozenset({*words.OPCODES, *words.ATTRIBUTES, *words.GLOBAL_WORDS, *PRIMITIVES, *words.SIMPLE_CONSTANTS})
 _KEYWORDS |= frozenset("define declare label ptr to x function for global constant type tail".split())
@@ -117,7 +118,7 @@ class Mentions:
             return Mention(Symbol(stem), start + 1, start + len(stem), token) if stem else None
         if "." in text and "@" + text not in self._globals and "%" + text in self._blocks:
             return None  # The block `f.body` is not made from the function `@f`.
-        if self._is_from_debug_info(token):
+        if self._is_string(token):
             return None
         decoration = _DECORATION.match(text)
         for skipped in (0, decoration.end()) if decoration else (0,):
@@ -130,16 +131,33 @@ class Mentions:
                         return Mention(Symbol(stem), first, first + len(stem) - 1, token, is_sure)
         return None
 
-    def _is_from_debug_info(self, token: Token) -> bool:
-        """Debug info has a function's name as a string of its own, which a rename leaves."""
+    def _is_string(self, token: Token) -> bool:
+        """Whether it comes from a string of the input, as of debug info or an attribute, which a rename leaves."""
         is_quoted = token.before.endswith('"') and token.after.startswith('"')
-        return bool(is_quoted or _FROM_DEBUG_INFO.search(token.before)) and token.text in self._debug_names
+        return bool(is_quoted or _FROM_DEBUG_INFO.search(token.before)) and token.text in self._strings
 
     @cached_property
-    def _debug_names(self) -> set[str]:
-        return {
-            name for node in _SUBPROGRAM.findall(self.test.text) for name in re.findall(r'[nN]ame: "([^"]*)"', node)
-        }
+    def _strings(self) -> set[str]:
+        return set(_STRING.findall(self.test.text))
+
+    @cached_property
+    def _runs_llc(self) -> bool:
+        return any(word.text == "llc" for run in self.test.script.runs for word in run.programs)
+
+    @cached_property
+    def _checks_assembly(self) -> bool:
+        """There a `%` marks a register, or a block in a comment."""
+        commands = [self.test.text[run.start : run.end] for run in self.test.script.runs]
+        return bool(commands) and all(
+            re.match(r".*?RUN:\s*llc\b", each) and not _PRINTS_IR.search(each) for each in commands
+        )
+
+    def _is_in_sentence(self, token: Token, function: Entity) -> bool:
+        """As `exit` is in "exit count for loop:". A list of blocks is no sentence."""
+        if not token.text.isalpha() or token.after[:1] == ":":
+            return False
+        beside = re.findall(r"(?<![^ ])([A-Za-z]+) $", token.before) + re.findall(r"^ ([a-z]+)\b", token.after)
+        return any("%" + word not in function.body.labels for word in beside)
 
     @staticmethod
     def _stands_as_symbol(token: Token, name: str) -> bool:
@@ -261,7 +279,12 @@ class Mentions:
             not token.before.strip() and re.match(r"\[\d*\]:", token.after)
         )
         has_sigil |= bool(is_slot)
-        if (lead := _PUT_BEFORE.match(text)) and not any(self._owners(token, each)[0] for each in _stems(name)):
+        # `%bb.0` is a machine block, whether or not the IR has a block `%bb`.
+        is_machine = self._runs_llc and re.match(r"%bb\.\d+\b", name) and not self._owners(token, name)[0]
+        lead = _PUT_BEFORE.match(text)
+        if is_machine and not lead:
+            return
+        if lead and (is_machine or not any(self._owners(token, each)[0] for each in _stems(name))):
             first, name, has_sigil = token.start + lead.end(), "%" + text[lead.end() :], True
             if name[1:].isdigit():
                 return
@@ -269,6 +292,9 @@ class Mentions:
             owners, is_sure = self._owners(token, stem)
             if not has_sigil:
                 owners = [each for each in owners if stem in each.body.labels and (is_label or not _is_word(stem[1:]))]
+                is_sure &= bool(is_label) or not any(self._is_in_sentence(token, each) for each in owners)
+            elif self._checks_assembly:
+                owners = [each for each in owners if stem in each.body.labels]
             if not owners:
                 continue
             end = token.start + len(text) if '"' in text else first + len(stem) - 1
@@ -292,13 +318,23 @@ class Mentions:
             for owner in owners:
                 yield Mention(Symbol(copied[1], owner), first, first + len(copied[1]) - 1, token, len(owners) == 1)
 
+    def _outlined(self, function: Mention) -> Iterator[Mention]:
+        """What is extracted from `@f` is named after its first block: `@f.loop`, or `@f.1.loop` from a copy."""
+        token = function.token
+        if rest := re.fullmatch(r"(?:\.\d+)?\.(.+)", token.text[function.end - token.start :]):
+            for owner in self._by_name.get(function.symbol.name, ()):
+                if not rest[1].isdigit() and "%" + rest[1] in owner.body.labels:
+                    yield Mention(
+                        Symbol("%" + rest[1], owner), function.end + rest.start(1), function.end + rest.end(), token
+                    )
+
     def _resolve(self, token: Token) -> list[Mention]:
         label = self.labels.get(token.directive)
         if label and label.token == token:
             return [label]
         found = self._global(token)
         if token.text[0] in "@$!" or (found and token.text[0] == "%"):
-            return [found] if found else []
+            return [found, *self._outlined(found)] if found else []
         locals_ = list(self._local(token))
         if found and locals_ and not token.after.startswith((":", "{{")):
             # A bare word that fits both a function and a block.

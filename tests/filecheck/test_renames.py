@@ -188,6 +188,10 @@ declare void @g()
         ("bodysplitter:", "@f %body", "bodysplitter:"),
         ("DEBUG_VALUE: f:p <- $rdi", "@f", "DEBUG_VALUE: f:p <- $rdi"),
         ('DW_AT_name ("f")', "@f", 'DW_AT_name ("f")'),
+        ('attributes #0 = { "f" }', "@f", 'attributes #0 = { "f" }'),
+        ("call void @f.1.body(", "@f %body", "call void @f.1.fresh("),
+        ("call void @g.body(", "@f %body", "call void @g.body("),
+        ("count for body: 1", "@f %body", "count for fresh: 1"),
         ('.section "g"', "@g", '.section "fresh"'),
     ],
 )
@@ -218,3 +222,23 @@ def test_the_place_of_an_expected_error_follows(llvm_bin, place, new):
     )
     edited = document.edit(*rename(document, "@f %p", new).edits)
     assert [outcome(each, llvm_bin).summary for each in (document, edited)] == ["The test passed."] * 2
+
+
+@pytest.mark.parametrize("pattern", ["body count for x:", "not found in body."])
+def test_a_word_of_a_sentence_is_not_taken_for_a_block(pattern):
+    document = Document.parse(f"; CHECK-LABEL: @f(\n; CHECK: {pattern}\n{SLOTS}")
+    change = rename(document, "@f %body", "fresh")
+    assert pattern in document.edit(*change.edits).text and "line 2 " in change.caveat
+
+
+@pytest.mark.parametrize(("command", "follows"), [("llc", False), ("llc -stop-after=codegenprepare", True)])
+def test_a_register_is_not_taken_for_a_value(command, follows):
+    document = Document.parse(f"; RUN: {command} < %s | FileCheck %s\n; CHECK: f: # %body\n; CHECK: ld %p\n{SLOTS}")
+    value, block = (document.edit(*rename(document, each, "fresh").edits).text for each in ("@f %p", "@f %body"))
+    assert ("ld %fresh" in value, "# %fresh" in block) == (follows, True)
+
+
+def test_a_machine_block_is_not_made_from_a_block_called_bb():
+    checks = "; RUN: llc < %s | FileCheck %s\n; CHECK: %bb.0: # %{0}\n; CHECK: bb.0.{0}:\n"
+    document = Document.parse(checks.format("bb") + "define void @f() {\nbb:\n  ret void\n}\n")
+    assert checks.format("fresh") in document.edit(*rename(document, "@f %bb", "fresh").edits).text
