@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 
 from irls import llvm_tools
+from irls.grammar.lexer import NAME
+from irls.ir.values import canonical
 
 SECONDS = 120
 _MOST_FOR_WHOLE_MODULES = 1_000_000
@@ -18,7 +20,8 @@ def is_small(text: str) -> bool:
 
 def line_of(dump: str, function: str) -> int:
     """Of its first print, or 0."""
-    found = re.search(rf"(?m)^define .*? {re.escape(function)}\(", dump) if function else None
+    headers = re.finditer(rf"(?m)^define .*? (@{NAME})\(", dump) if function else ()
+    found = next((each for each in headers if canonical(each[1]) == function), None)
     return dump.count("\n", 0, found.start()) if found else 0
 
 

@@ -104,6 +104,12 @@ async def test_a_dump_is_made_of_the_text_in_the_editor(editor, tool):
     assert "unknown pass name" in (await ask(source, "makeDump", "ret", pipeline="nonsense"))["reason"]
 
 
+async def test_a_dump_opens_at_a_function_whose_name_llvm_escapes(editor, tool):
+    editor.configure({"llvmBin": str(Path(tool("opt-22")).resolve().parent)})
+    made = await ask(editor.open(SOURCE.replace("@overwrite", '@"über"')), "makeDump", "%5 = mul", pipeline="sroa")
+    assert made["text"].splitlines()[made["line"]].startswith(r'define i32 @"\C3\BCber"')
+
+
 async def test_of_a_large_file_only_the_function_at_the_cursor_is_printed(editor, tool):
     editor.configure({"llvmBin": str(Path(tool("opt-22")).resolve().parent)})
     source = editor.open(SOURCE + "".join(OTHER.replace("other", f"more{n}") for n in range(200)))
