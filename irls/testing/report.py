@@ -20,6 +20,7 @@ _RUN_MARK = re.compile(r"""(?m)^(?:# |\+ : '|\$ ":" "|)RUN: at line (\d+)""")
 _MESSAGE = re.compile(r"(?m)^(?:\S+: )?(?P<file>.+?):(?P<line>\d+):(?P<column>\d+): (?P<kind>error|note): (?P<text>.*)")
 _DUMP = re.compile(r"(?ms)^<<<<<<\n(.*?)^>>>>>>")
 _DUMPED_LINE = re.compile(r"(?m)^ *\d+: (.*?) ?$")
+_PART = re.compile(r"(?m)^(?:;|//|#)--- (\S+)")
 _NOT_FOUND = re.compile(r"'?([^\s':]+)'?: command not found")
 _TOOL_FAILED = re.compile(r"(?m)^(?:Stack dump:|LLVM ERROR)")
 _STDERR = re.compile(r"(?m)^(?:# \.---command stderr-*|# command stderr:|Command Output \(stderr\):\n--)\n")
@@ -69,6 +70,15 @@ def _nearest(notes: Sequence[re.Match[str]], output: Sequence[str]) -> tuple[str
     return None
 
 
+def _line_in_test(document: Document, name: str, message: re.Match[str]) -> int | None:
+    """Of a message about the file that is called `name`, or about a part that `split-file` has taken out of it."""
+    file, line = Path(message["file"]).as_posix(), int(message["line"]) - 1
+    for part in _PART.finditer(document.text):
+        if file == part[1] or (".tmp" in file and file.endswith("/" + part[1])):
+            return line if "--leading-lines" in document.text else document.position(part.start())[0] + 1 + line
+    return line if Path(file).name == name else None
+
+
 def _mismatches(
     document: Document, test: TestFile, name: str, run: Run, log: str, output: Sequence[str]
 ) -> Iterator[tuple[Problem, int]]:
@@ -78,8 +88,7 @@ def _mismatches(
     for first, stop in pairwise([*errors, len(messages)]):
         error, notes = messages[first], messages[first + 1 : stop]
         directive = None
-        if Path(error["file"]).name == name:
-            line = int(error["line"]) - 1
+        if (line := _line_in_test(document, name, error)) is not None:
             directive = test.directive_at(document.offset(line, len(document.line(line).rstrip())))
         if error.start("file") > error.start() or not (directive or error["file"] == "command line"):
             continue
@@ -140,7 +149,9 @@ def read_report(document: Document, test: TestFile, subject: Path, code: str, lo
         )
         return outcome._replace(verdict="failed", summary=f"{problem.message}.", problems=[problem])
     if not (marks := list(_RUN_MARK.finditer(plain))):
-        reason = next((line for line in reversed(log.splitlines()) if line.strip("- ")), code)
+        lines = [line for line in log.splitlines() if line.strip("- ")] or [code]
+        # An error in a condition takes four lines: what was expected, what was found, the condition and its place.
+        reason = ", ".join(lines[-4:]) if " directive on test line " in lines[-1] else lines[-1]
         return not_run(test, f"lit could not run the test: {_quote(reason)}")._replace(log=log)
     line, rest = int(marks[-1][1]) - 1, plain[marks[-1].end() :]
     run = test.run_at(document.offset(line, len(document.line(line)))) or test.script.runs[0]

@@ -8,6 +8,16 @@ import pytest
 
 FAILING = (Path(__file__).parents[1] / "editors" / "dead_store.ll").read_text()
 PASSING = FAILING.replace("NEXT:    store i32 41", "NEXT:    store i32 42")
+SPLIT = """\
+; RUN: split-file %s %t
+; RUN: opt -S %t/b.ll | FileCheck %t/b.ll
+;--- a.ll
+; CHECK: @a = global i8 1
+@a = global i8 0
+;--- b.ll
+@b = global i8 0
+; CHECK: @b = global i8 1
+"""
 
 
 @pytest.fixture
@@ -52,6 +62,9 @@ def test_a_failure_is_on_its_check_line_with_the_nearest_output(run, name, saved
         ("; REQUIRES: abacus\n" + PASSING, 0, 1, "test-skipped", "abacus"),
         ("; RUN: llvm-abacus %s\n", 1, 1, "test-not-run", "irls.llvmBin"),
         ("\n; RUN: no-such-abacus %s\n", 1, 2, "test-not-run", "Could not find no-such-abacus"),
+        ("; REQUIRES: a &&\n" + PASSING, 1, 2, "test-not-run", "end of expression"),
+        (SPLIT, 1, 8, "test-failed", "Nearest output"),
+        (SPLIT.replace("split-file", "split-file --leading-lines"), 1, 8, "test-failed", "Nearest output"),
         ("; no test\n", 1, 1, "test-not-run", "no RUN line"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else None,
