@@ -200,3 +200,15 @@ done:
   %result = phi ptr [ %p, %entry ], [ @unit, %other ]
   ret ptr %result
 }
+
+define void @null_by_its_other_name() {
+entry:
+  %p = call ptr @malloc(i64 4)
+  %failed = icmp eq ptr %p, zeroinitializer
+  br i1 %failed, label %done, label %release
+release:
+  call void @free(ptr %p)
+  br label %done
+done:
+  ret void
+}

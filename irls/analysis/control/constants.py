@@ -40,7 +40,8 @@ def compare(predicate: str, left: int, right: int, bits: int) -> bool:
 def literal(value: Value, type_: Type) -> int | None:
     """A null pointer counts as 0."""
     if type_.kind != "int" or type_.size > _WIDEST:
-        return 0 if value == "null" and type_.size == 0 else None
+        is_null = value == "null" or (value == "zeroinitializer" and type_.kind == "ptr")
+        return 0 if is_null and type_.size == 0 else None
     number = integer_value(value)
     return None if number is None else number % (1 << type_.size)
 

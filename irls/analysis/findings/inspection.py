@@ -15,6 +15,7 @@ from irls.analysis.findings.finding import Chain, Link
 from irls.analysis.findings.numbers import number
 from irls.analysis.memory.events import Event
 from irls.analysis.memory.objects import Kind, Object
+from irls.analysis.memory.places import NULLS
 from irls.analysis.memory.spans import Offset, shifted
 from irls.analysis.solve.evaluation import Evaluation
 from irls.analysis.solve.linkage import EXACT_LINKAGES, ODR_LINKAGES
@@ -276,7 +277,7 @@ class Inspection:
     def cut_null_test(self, test: int, edges: list[list[int]], null: bool) -> bool:
         """Takes out of `edges` those on which a comparison with null finds null, or else the others."""
         op, _, form, args, _ = self.body.instructions[test]
-        if op != "icmp" or form.predicate not in ("eq", "ne") or "null" not in args:
+        if op != "icmp" or form.predicate not in ("eq", "ne") or not any(each in NULLS for each in args):
             return False
         branches = [user for user, _ in self.users(test) if self.body.instructions[user].op == "br"]
         for block in (self.body.block_of[user] for user in branches):
