@@ -56,7 +56,7 @@ class Dependences:
         ranges = Ranges(function.flow)
         self._windows = Windows(function.body, function.scope, ranges)
         self._callees = Callees(function)
-        self.is_wall = cache(self._is_wall)
+        self._walls: dict[int, bool] = {}
         self.places, self._frame = Pins(function), Frame(function, self._aliases.may_precede)
         self.speculation = Speculation(function, self._aliases, ranges, self.effects)
 
@@ -82,10 +82,12 @@ class Dependences:
             return found
         return "frame" if self._needs_frame(first, second) or self._needs_frame(second, first) else None
 
-    def _is_wall(self, index: int) -> bool:
+    def is_wall(self, index: int) -> bool:
         """A wrapper such as `_mm_empty` switches between MMX and x87 too. On some targets x87 computes any type."""
-        effects = self.effects(index)
-        return effects.wall or (effects.relaxed and "mmx" in self._callees.promises(index))
+        if index not in self._walls:
+            effects = self.effects(index)
+            self._walls[index] = effects.wall or (effects.relaxed and "mmx" in self._callees.promises(index))
+        return self._walls[index]
 
     def _needs_frame(self, call: int, other: int) -> bool:
         site = self.function.summary.sites.get(call)
