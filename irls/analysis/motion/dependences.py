@@ -105,7 +105,9 @@ class Dependences:
             return "ordering"
         if self._clobbers(first, second) or self._clobbers(second, first):
             return "lifetime" if self._has("lifetime", first, second) else "memory"
-        if self.signals(first) and self._may_wait(second):
+        if self.signals(first) and self.may_poll(second):
+            return "ordering"
+        if self._may_see_one_place(first, second) and self.may_poll(first) and self.may_poll(second):
             return "ordering"
         if self._declares_scope(first, second) or self._declares_scope(second, first):
             return "scope"
@@ -160,11 +162,23 @@ class Dependences:
         shared = effects.elsewhere & WRITE or any(self._is_shared(a) for a in effects.accesses if a.mode & WRITE)
         return bool(effects.writes & HIDDEN or (shared and (effects.atomic or self._may_hold_atomics(index))))
 
-    def _may_wait(self, index: int) -> bool:
-        """A call that is sure to return may still spin, on monotonic loads, until an earlier write is answered."""
+    def may_poll(self, index: int) -> bool:
+        """Whether it is a call that may hold monotonic loads of shared memory, as one that only reads may.
+
+        Each run may then see a later value. One that is sure to return may still spin until a write is answered.
+        """
         effects = self.effects(index)
         shared = effects.elsewhere or any(map(self._is_shared, effects.accesses))
         return bool(shared) and self._may_hold_atomics(index)
+
+    def _may_see_one_place(self, one: int, other: int) -> bool:
+        """Of two calls."""
+        mine, theirs = self.effects(one), self.effects(other)
+        return (
+            mine.relaxed
+            and theirs.relaxed
+            and bool(mine.elsewhere or theirs.elsewhere or self._may_overlap(one, other))
+        )
 
     def _is_shared(self, access: Access) -> bool:
         return self._aliases.is_shared(access.location)

@@ -33,7 +33,7 @@ class Hoisting:
         bound = paths.bound(point)
         if bound is not None and block in paths.bypasses:
             return MoveObstacle("more-paths", bound, paths.bypasses[block], upward=True)
-        counted = self._freeze if paths.effectful is None else paths.effectful
+        counted = self._varying if paths.effectful is None else paths.effectful
         if (index := counted if bound is None else bound) is not None and paths.repeats(block):
             return MoveObstacle("more-often", index, point, upward=True)
         if counted is not None and outside is not None and self._cfg.dominators.dominates(block, outside):
@@ -41,8 +41,10 @@ class Hoisting:
         return None
 
     @cached_property
-    def _freeze(self) -> int | None:
-        return next((index for index in self._run if self._body.instructions[index].op == "freeze"), None)
+    def _varying(self) -> int | None:
+        """An instruction whose result may differ from turn to turn, with the same operands and no write between."""
+        instructions, may_poll = self._body.instructions, self._paths.dependences.may_poll
+        return next((index for index in self._run if instructions[index].op == "freeze" or may_poll(index)), None)
 
     def _passing(self, other: int) -> MoveObstacle | None:
         dependences = self._paths.dependences

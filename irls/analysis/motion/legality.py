@@ -10,6 +10,7 @@ new path. Only values may be dropped, hoisted out of loops, or computed in advan
 """
 
 from collections.abc import Iterator
+from itertools import product
 
 from irls.analysis.meanings import REFUSE
 from irls.analysis.motion.dependences import Dependences
@@ -47,7 +48,7 @@ class Motion:
         if found := self._misplaced(point):
             return found
         if self._body.instruction_dominates(point, self.run.start):
-            return self._operands.missing(point) or self._up.obstacle(point)
+            return self._operands.missing(point) or self._up.obstacle(point) or self._made_on_entry(point)
         if self._body.instruction_dominates(self.run.start, point):
             return self._operands.stranded_user(point) or self._down.obstacle(point)
         if found := self._operands.missing(point) or self._operands.stranded_user(point):
@@ -93,14 +94,25 @@ class Motion:
             return MoveObstacle(gap[0], self.run.start, gap[1])
         if not self._cfg.dominators.reaches(block):
             return MoveObstacle("to-unreachable", self.run.start, point)
-        if block and self._static_alloca is not None:
-            return MoveObstacle("static-alloca", self._static_alloca)
+        if block and not self._home and self._fixed_allocas:
+            return MoveObstacle("static-alloca", self._fixed_allocas[0])
+        return None
+
+    def _made_on_entry(self, point: int) -> MoveObstacle | None:
+        """An alloca that becomes static is made before anything runs, wherever in the entry block it stands."""
+        return self._on_entry if self._home and not self._body.block_of[point] else None
+
+    @cached_property
+    def _on_entry(self) -> MoveObstacle | None:
+        for index, other in product(self._fixed_allocas, reversed(self._paths.instructions(0))):
+            if kind := self.dependences.data(other, index) or self.dependences.control(other, index):
+                return MoveObstacle(kind, index, other, upward=True)
         return None
 
     @cached_property
-    def _static_alloca(self) -> int | None:
+    def _fixed_allocas(self) -> list[int]:
         allocas = (index for index in self.run if self._body.instructions[index].op == "alloca")
-        return next(filter(self.dependences.function.summary.is_static, allocas), None)
+        return list(filter(self._function.summary.is_fixed, allocas))
 
 
 class LastMotion:

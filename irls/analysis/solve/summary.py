@@ -202,9 +202,13 @@ class Summary:
         )
 
     def is_static(self, alloca: int) -> bool:
+        return self.body.block_of[alloca] == 0 and self.is_fixed(alloca)
+
+    def is_fixed(self, alloca: int) -> bool:
+        """Whether it is static when it stands in the entry block."""
         instruction = self.body.instructions[alloca]
         constant = all(integer_value(count) is not None for count in instruction.args)
-        return constant and self.body.block_of[alloca] == 0 and "inalloca" not in instruction.form.flags
+        return constant and "inalloca" not in instruction.form.flags
 
     def is_permanent(self, alloca: int) -> bool:
         """Whether no `stackrestore` can release it."""

@@ -71,3 +71,51 @@ define ptr @restored(i64 %n) {
   %p = call ptr @return_slot() ; <A>
   ret ptr %p
 }
+
+; MOVE @turns_static A B no -- in the entry block the slot would be there before the call
+define i1 @turns_static() {
+  %p = call ptr @frame()
+  br label %later ; <B>
+later:
+  %a = alloca i8, i64 4096 ; <A>
+  %below = icmp ule ptr %p, %a
+  ret i1 %below
+}
+
+; MOVE @stays_dynamic A B yes -- this one is still made where it stands
+define i1 @stays_dynamic(i64 %n) {
+  %p = call ptr @frame()
+  br label %later ; <B>
+later:
+  %a = alloca i8, i64 %n ; <A>
+  %below = icmp ule ptr %p, %a
+  ret i1 %below
+}
+
+define void @give_up_if(i1 %c) {
+  br label %test
+test:
+  br i1 %c, label %test, label %out
+out:
+  ret void
+}
+
+; MOVE @too_large A B no -- the stack would overflow even where the call does not return
+define void @too_large(i1 %c) {
+  call void @give_up_if(i1 %c)
+  br label %later ; <B>
+later:
+  %a = alloca [100000000 x i8] ; <A>
+  store volatile i8 0, ptr %a
+  ret void
+}
+
+; MOVE @unnoticed A B yes -- nothing before it can tell
+define void @unnoticed() {
+  %p = call ptr @thread()
+  br label %later ; <B>
+later:
+  %a = alloca i64 ; <A>
+  store volatile ptr %p, ptr %a
+  ret void
+}
