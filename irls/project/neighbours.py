@@ -30,6 +30,10 @@ class Neighbours:
         symbols = ((path, file.index.symbols.get(name)) for path, file in self._closed.items())
         return {path: symbol.claim for path, symbol in symbols if symbol and symbol.claim is not Claim.LOCAL}
 
+    @property
+    def closed_paths(self) -> list[str]:
+        return list(self._closed)
+
     def document(self, path: str) -> Document | None:
         """None where the file has changed since it was indexed."""
         try:

@@ -131,7 +131,7 @@ def _local(document: Document, module: Module, function: Entity, old: str, new: 
     return editor.edits()
 
 
-def _keyed_comdat(module: Module, name: str) -> str | None:
+def keyed_comdat(module: Module, name: str) -> str | None:
     """The comdat that is named after this global and holds it. A bare `comdat` and COFF both rely on that name."""
     definition, comdat = module.scope.definition(name), "$" + name[1:]
     if isinstance(definition, Variable) and definition.kind == "alias":
@@ -142,6 +142,12 @@ def _keyed_comdat(module: Module, name: str) -> str | None:
 def _is_coff(module: Module) -> bool:
     layout = getattr(module.scope.definition("datalayout"), "value", "")
     return bool(_COFF.search(module.scope.triple) or re.search(r"\bm:[wx]", layout))
+
+
+def _private_key(module: Module, key: str, comdat: str) -> Iterator[Refusal]:
+    """Of a global and a comdat, by their names before the rename, that would come to share one."""
+    if _is_coff(module) and module.find(comdat) and getattr(module.scope.definition(key), "linkage", "") == "private":
+        yield Refusal(f"On COFF, a comdat such as `{comdat}` cannot share its name with the private `{key}`.")
 
 
 def _hidden(document: Document, module: Module, old: str, new: str) -> Iterator[Edit | Refusal]:
@@ -203,12 +209,13 @@ def _global(document: Document, module: Module, old: str, new: str) -> Iterator[
     yield from _hidden(document, module, old, new)
     yield from _unspellable(document, module, old, new)
     yield from _made_symbols(module, old, new)
+    yield from _private_key(module, old, "$" + new[1:])
     if is_numbered(old):
         if _mixes_addresses(module, old, {owner for owner, _ in block_addresses(module)}):
             yield Refusal("Older LLVMs mix up named and numbered functions in `blockaddress`.")
         later = close_global_gaps(document, module, [module.symbols[old]])
         yield from [later] if isinstance(later, Refusal) else later
-    elif comdat := _keyed_comdat(module, old):
+    elif comdat := keyed_comdat(module, old):
         if module.find(renamed := "$" + new[1:]):
             yield Refusal(f"The comdat `{comdat}` would be renamed too, but `{renamed}` exists already.")
         found = occurrences(module, Symbol(comdat))
@@ -216,8 +223,9 @@ def _global(document: Document, module: Module, old: str, new: str) -> Iterator[
 
 
 def _comdat(document: Document, module: Module, old: str, new: str) -> Iterator[Edit | Refusal]:
-    if _is_coff(module) and _keyed_comdat(module, "@" + new[1:]) is None and module.find(key := "@" + old[1:]):
+    if _is_coff(module) and keyed_comdat(module, "@" + new[1:]) is None and module.find(key := "@" + old[1:]):
         yield Refusal(f"On COFF a comdat has the name of a global in it. Rename `{key}`, and the comdat follows.")
+    yield from _private_key(module, "@" + new[1:], old)
     yield from _hidden(document, module, old, new)
 
 
@@ -255,6 +263,18 @@ def _top_level(document: Document, module: Module, old: str, new: str) -> Sequen
             return further
         edits.append(further)
     return edits
+
+
+def linked_refusals(document: Document, module: Module, old: str, new: str, *, keyed: bool) -> Iterator[Refusal]:
+    """What a linked module has against the rename of an external global, even if it has no such global itself.
+
+    `keyed` says that some module's comdat is renamed along with it. The linker keeps one comdat of each name.
+    """
+    for name in (old, new):
+        for found in () if module.find(name) else mentions(module, name, besides=old):
+            yield _at(document, found, f"`{name}` may be named in {found.holder},")
+        if keyed and module.find(comdat := "$" + name[1:]) and comdat != keyed_comdat(module, old):
+            yield Refusal(f"The comdat of `{old}` would be renamed too, and `{comdat}` here holds something else.")
 
 
 def rename_symbol(document: Document, module: Module, symbol: Symbol, typed: str) -> Change | Refusal:

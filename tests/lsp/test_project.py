@@ -73,6 +73,10 @@ def library(tmp_path):
 
 @pytest.fixture
 async def main(editor, tmp_path):
+    return await opened(editor, tmp_path)
+
+
+async def opened(editor, tmp_path):
     buffer = editor.open(MAIN, (tmp_path / "main.ll").as_uri())
     assert MOVES in codes(await buffer.analysed())
     return buffer
@@ -149,6 +153,46 @@ async def test_rename_edits_every_file_or_none(editor, main, library):
     with pytest.raises(Exception, match="is a name in lib é"):
         await main.ask("rename", position=main.at("@own"), new_name="é")
     assert len((await main.ask("rename", position=main.at("@own"), new_name="mine")).document_changes) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ('module asm "jmp look"', "assembly"),
+        ('module asm "peek: ret"', "assembly"),
+        (r'declare void @"\01look"(ptr)', "its name to the linker"),
+        ("$peek = comdat any\n@v = weak global i8 0, comdat($peek)", "comdat"),
+        ("$look = comdat any\n@v = weak global i8 0, comdat($look)", "comdat"),
+        ('module asm "jmp keep"', None),
+        ('module asm "jmp look"\ndefine internal void @look() {\n  ret void\n}', None),
+    ],
+)
+async def test_rename_heeds_a_file_that_names_the_global_without_having_it(editor, library, tmp_path, text, reason):
+    keyed = LIBRARY.replace("@look(ptr %p) {", "@look(ptr %p) comdat {")
+    library.write_text("$look = comdat any\n" + keyed, "utf-8")
+    (tmp_path / "third.ll").write_text(text + "\n", "utf-8")
+    main = await opened(editor, tmp_path)
+    asked = main.ask("rename", position=main.at("@look"), new_name="peek")
+    if reason is None:
+        assert len((await asked).document_changes) == 2
+    else:
+        with pytest.raises(Exception, match=rf"third\.ll.*{reason}"):
+            await asked
+
+
+async def test_a_comdat_is_not_renamed_onto_or_away_from_that_of_another_file(editor, tmp_path):
+    def holding(*names):
+        return "".join(f"${name} = comdat any\n@{name} = internal global i8 0, comdat\n" for name in names)
+
+    (tmp_path / "third.ll").write_text(holding("theirs", "both"), "utf-8")
+    await opened(editor, tmp_path)
+    (tmp_path / "own.ll").write_text(text := holding("mine", "both"), "utf-8")
+    own = editor.open(text, (tmp_path / "own.ll").as_uri())
+    await own.analysed()
+    for old, new in (("$mine", "theirs"), ("@mine", "theirs"), ("$both", "free_name")):
+        with pytest.raises(Exception, match=r"third\.ll has a comdat"):
+            await own.ask("rename", position=own.at(old), new_name=new)
+    assert await own.ask("rename", position=own.at("$mine"), new_name="free_name")
 
 
 async def test_an_edit_that_relies_on_another_file_says_so_and_sees_a_change_at_once(editor, main, library):

@@ -1,7 +1,8 @@
 """The rename requests. `refactor.rename` makes the edit, or says why not."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, product
 from urllib.parse import unquote
 
 from lsprotocol import types as lsp
@@ -13,8 +14,9 @@ from irls.features.navigate.navigation import is_exported
 from irls.features.workspace import Workspace, real_path
 from irls.names import Symbol
 from irls.project.index import is_linkable
+from irls.project.neighbours import Neighbours
 from irls.refactor.check_lines import rename_variable
-from irls.refactor.rename import fixed_name, rename_symbol, respelled
+from irls.refactor.rename import fixed_name, keyed_comdat, linked_refusals, rename_symbol, respelled
 from irls.refactor.result import READ_ONLY, Change, Refusal
 
 
@@ -35,21 +37,19 @@ def prepare(
     return lsp.PrepareRenamePlaceholder(context.range(*named.span), named.symbol.name[1:])
 
 
-def _in_project(name: str, typed: str, workspace: Workspace) -> list[tuple[Context, Change]]:
+def _in_project(context: Context, name: str, typed: str, workspace: Workspace) -> list[tuple[Context, Change]]:
     """The same rename in each other file that has the global. One file that cannot follow stops them all."""
     project, new = workspace.project, respelled(name, typed)
     if project is None or isinstance(new, Refusal) or new == name:
         return []
     if unread := project.unread:
         raise _failure(Refusal(f"{os.path.basename(unread[0])} has not been read, and may use `{name}` too."))
-    members = [each for each in workspace if real_path(each.uri) in project.members and is_linkable(each.document)]
+    members = _open_members(project, workspace)
 
     def having(wanted: str) -> Iterator[Context]:
         modules = ((each, each.document.modules[0]) for each in members)
         yield from (each for each, module in modules if module.find(wanted) and is_exported(module, wanted))
-        yield from (closed := list(workspace.closed_naming(wanted)))
-        if len(closed) < len(project.claims(wanted)):
-            raise _failure(Refusal("A file of the project has just changed. Try again."))
+        yield from _closed(project.claims(wanted), workspace)
 
     changes = []
     for each in having(new):
@@ -63,7 +63,35 @@ def _in_project(name: str, typed: str, workspace: Workspace) -> list[tuple[Conte
         if isinstance(result, Refusal):
             raise _failure(Refusal(f"{_file_name(each)} has `{name}` too: {result.reason}"))
         changes.append((each, result))
+    renamed = [context, *(each for each, _ in changes)]
+    keyed = any(keyed_comdat(module, name) for each in renamed for module in each.document.modules)
+    for each in chain([context], members, _closed(project.closed_paths, workspace)):
+        for module in each.document.modules:
+            for refusal in linked_refusals(each.document, module, name, new, keyed=keyed):
+                raise _failure(Refusal(f"In {_file_name(each)}: {refusal.reason}"))
     return changes
+
+
+def _check_comdat(name: str, typed: str, workspace: Workspace) -> None:
+    """One that is renamed in this file alone. The linker keeps one comdat of each name, whatever it holds."""
+    project, new = workspace.project, respelled(name, typed)
+    if project is None or isinstance(new, Refusal) or new == name:
+        return
+    for each in chain(_open_members(project, workspace), _closed(project.closed_paths, workspace)):
+        for module, comdat in product(each.document.modules, ("$" + name[1:], "$" + new[1:])):
+            if module.find(comdat):
+                raise _failure(Refusal(f"{_file_name(each)} has a comdat `{comdat}` too, and the linker keeps one."))
+
+
+def _open_members(project: Neighbours, workspace: Workspace) -> list[Context]:
+    return [each for each in workspace if real_path(each.uri) in project.members and is_linkable(each.document)]
+
+
+def _closed(paths: Iterable[str], workspace: Workspace) -> Iterator[Context]:
+    for path in paths:
+        if (found := next(workspace.closed([path]), None)) is None:
+            raise _failure(Refusal("A file of the project has just changed. Try again."))
+        yield found
 
 
 def _file_name(context: Context) -> str:
@@ -79,8 +107,12 @@ def rename(context: Context, params: lsp.RenameParams, workspace: Workspace) -> 
     elif named := symbol_at(context, params.position):
         result = rename_symbol(context.document, named.module, named.symbol, params.new_name)
         is_member = workspace.project and real_path(context.uri) in workspace.project.members
-        if is_member and isinstance(result, Change) and is_exported(named.module, named.symbol.name):
-            others = _in_project(named.symbol.name, params.new_name, workspace)
+        if is_member and isinstance(result, Change):
+            name = named.symbol.name
+            if is_exported(named.module, name):
+                others = _in_project(context, name, params.new_name, workspace)
+            elif name[0] == "$" or keyed_comdat(named.module, name):
+                _check_comdat(name, params.new_name, workspace)
     else:
         return None
     if isinstance(result, Refusal):
