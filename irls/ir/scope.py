@@ -16,7 +16,7 @@ from itertools import count, repeat
 from operator import is_
 from typing import Any, NamedTuple, TypeVar
 
-from irls.ir import types, words
+from irls.ir import types
 from irls.ir.body import Body
 from irls.ir.datalayout import DataLayout, Extent, measure, read_layout
 from irls.ir.definitions import Definition, Directive, GlobalValue, Group, Header, MetadataDefinition, TypeDefinition
@@ -25,13 +25,13 @@ from irls.ir.substitution import D, Substitution
 from irls.ir.triples import implied_layout
 from irls.ir.types import Type
 from irls.ir.values import Node, Value, integer_value
+from irls.ir.words import MEMORY_ATTRIBUTES
 
 T = TypeVar("T")
 Question = tuple[Any, ...]
 _AMDGPU = re.compile(r"\Aamdgpu[^-]*")
 LONGEST_ALIAS = 1000
 _MAY_NAME_SPACE = re.compile(r"addrspace(?!\(\d|cast)")
-_MEMORY = frozenset({"memory", *words.OLD_MEMORY_ATTRIBUTES})
 _serials = count()
 _UNASKED: Any = object()
 
@@ -115,9 +115,9 @@ class Lookup:
             if self.is_unknown(name) or (group and not isinstance(group, Group)):
                 merged["?"] = (*unknown, name)
             elif isinstance(group, Group):
-                if not _MEMORY.isdisjoint(group.attributes):
+                if not MEMORY_ATTRIBUTES.isdisjoint(group.attributes):
                     # `readonly` and its kin are spellings of the one attribute `memory`.
-                    merged = {word: argument for word, argument in merged.items() if word not in _MEMORY}
+                    merged = {word: argument for word, argument in merged.items() if word not in MEMORY_ATTRIBUTES}
                 merged.update(group.attributes)
                 if unknown and "?" in group.attributes:
                     merged["?"] += unknown

@@ -114,6 +114,7 @@ OLD_MEMORY_ATTRIBUTES = _words(
     "readnone readonly writeonly argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly"
 )
 """On a function, those of one list together spell its `memory`."""
+MEMORY_ATTRIBUTES = OLD_MEMORY_ATTRIBUTES | {"memory"}
 FUNCTION_ATTRIBUTES = _words("""
     align alignstack allockind allocsize alwaysinline argmemonly builtin cold convergent coro_elide_safe
     coro_only_destroy_when_complete disable_sanitizer_instrumentation fn_ret_thunk_extern hot hybrid_patchable

@@ -19,7 +19,7 @@ from irls.grammar import lexer
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token
 from irls.ir.values import canonical
-from irls.ir.words import OLD_MEMORY_ATTRIBUTES
+from irls.ir.words import MEMORY_ATTRIBUTES, OLD_MEMORY_ATTRIBUTES
 from irls.lazy import cached_property
 from irls.refactor.result import Change, Refusal, checked
 from irls.refactor.statements import arguments_opener, attribute_runs, closer, item_start, line_after, without
@@ -39,9 +39,10 @@ def _planned(deductions: Iterable[Deduction], written: Collection[str]) -> dict[
     added, removed = plan.get("function", ([], set()))
     if not set(added).isdisjoint(OLD_MEMORY_ATTRIBUTES):
         # To later releases `readonly argmemonly` is one attribute, so a half left in a group would override the other.
-        kept = [word for word in sorted(OLD_MEMORY_ATTRIBUTES) if word in written and word not in removed]
-        added += kept
-        removed.update(kept)
+        added += [word for word in sorted(OLD_MEMORY_ATTRIBUTES) if word in written and word not in removed]
+    if any(word.partition("(")[0] in MEMORY_ATTRIBUTES for word in added):
+        # Also those that the text overrides: in `readonly #0`, it would count again once the group lost its `memory`.
+        removed.update(MEMORY_ATTRIBUTES)
     return plan
 
 
