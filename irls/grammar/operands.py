@@ -11,7 +11,7 @@ from irls.grammar.syntax_errors import unknown_word
 from irls.ir import types
 from irls.ir.instructions import split_range
 from irls.ir.types import Type
-from irls.ir.values import Const, Node, Typed, Value, canonical, integer_value, unquote
+from irls.ir.values import Const, Node, Typed, Value, canonical, canonical_string, integer_value, unquote
 from irls.ir.words import OLD_MEMORY_ATTRIBUTES
 from irls.text import Problem
 
@@ -158,7 +158,7 @@ class Builder:
         child = tree.children[0]
         if type(child) is Tree:
             return self.node(child) if child.rule == "node" else self.typed(child)
-        return "".join(self.words(tree))
+        return canonical_string("".join(self.words(tree)))
 
     def node(self, tree: Tree) -> Value:
         words = self.words(tree)

@@ -83,9 +83,16 @@ def unquote(quoted: str) -> str:
 
 def spell_name(sigil: str, name: str) -> str:
     """The canonical spelling of a name that is not a number."""
-    if _PLAIN.fullmatch(name):
-        return sigil + name
-    return f'{sigil}"{_NEEDS_ESCAPE.sub(lambda bad: f"{chr(92)}{ord(bad[0]) & 0xFF:02X}", name)}"'
+    return sigil + (name if _PLAIN.fullmatch(name) else _quoted(name))
+
+
+def _quoted(text: str) -> str:
+    return f'"{_NEEDS_ESCAPE.sub(lambda bad: f"{chr(92)}{ord(bad[0]) & 0xFF:02X}", text)}"'
+
+
+def canonical_string(spelling: str) -> str:
+    """One spelling for each metadata string: `!"\\61"` is `!"a"`."""
+    return "!" + _quoted(unquote(spelling[1:])) if "\\" in spelling and spelling[:2] == '!"' else spelling
 
 
 EMPTY_LOCAL = '%""'
