@@ -109,6 +109,8 @@ def measure(layout: DataLayout, type_: Type, part: Callable[[Type], Extent | Non
         align = layout.pointer(type_.size)[1]
     elif type_.kind in ("int", "byte"):
         align = layout.integers[min((n for n in layout.integers if n >= bits), default=max(layout.integers))]
+    elif type_.kind == "x86_amx":
+        align = 64
     elif type_.kind == "vector" and layout.vectors_follow_elements and (element := measure(layout, scalar, part)):
         align = layout.vectors.get(bits, element.align)
     else:

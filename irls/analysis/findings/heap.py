@@ -314,8 +314,9 @@ class _Candidate:
         """What the code that gets the object, and that was not followed, may take for granted."""
         if (unseen or escapes) and (word := self.function.promises.heap_only):
             return Obstacle(Bar.HEAP_ONLY, self.index, word=word)
-        word = self.function.promises.unchanging
-        if (unseen or escapes) and word and (self.allocator.contents == "zeroed" or self.in_loop):
+        promises = self.function.promises
+        word = promises.constant_tag or promises.unchanging * (unseen or escapes)
+        if word and (self.allocator.contents == "zeroed" or self.in_loop):
             return Obstacle(Bar.PROMISE, self.index, word=word)
         return Obstacle(Bar.ALIGN_HIDDEN, self.index) if escapes and self.hides_alignment else None
 

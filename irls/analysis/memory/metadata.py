@@ -132,6 +132,25 @@ class AliasMetadata:
         return True
 
 
+def may_say_constant(scope: Lookup, kind: str, attached: Value) -> bool:
+    """A query: whether a `!tbaa` tag, or one in a `!tbaa.struct`, may have the flag for memory that never changes."""
+    if (node := scope.node(attached)) is None:
+        return True
+    if kind == "!tbaa.struct":
+        return any(_is_flagged(scope, tag.values) for tag in map(scope.node, node.values[2::3]) if tag)
+    return _is_flagged(scope, node.values)
+
+
+def _is_flagged(scope: Lookup, tag: Sequence[Value]) -> bool:
+    """The flag follows a name and a parent; or two types, an offset and, where types begin with a parent, a size."""
+    if len(tag) < 3 or (type(tag[0]) is str and tag[0][:2] == '!"'):
+        flags = tag[2:]
+    else:
+        base = scope.node(tag[0]) if len(tag) > 3 else None
+        flags = tag[4:] if base and len(base.values) > 2 and scope.node(base.values[0]) else tag[3:]
+    return any(_spelling(flag) != "0" for flag in flags)
+
+
 def _is_plain(operand: Value, numbers: bool) -> bool:
     if isinstance(operand, Typed):
         number = integer_value(operand.value) if numbers and operand.type.kind == "int" else None

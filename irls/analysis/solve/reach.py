@@ -30,6 +30,8 @@ class Promises(NamedTuple):
     """Whether it has a lifetime marker on a pointer whose object the text does not show, as before LLVM 22."""
     jumps: bool = False
     """Whether it calls `longjmp` or its kin, or may get the address of one."""
+    constant_tag: str = ""
+    """As `unchanging`, but no event shows which objects it is said of."""
 
 
 def together(promises: Iterable[Promises]) -> Promises:
@@ -119,6 +121,7 @@ def _promises(summary: Summary) -> Promises:
         any("measures" in meaning.heap for meaning in found),
         any(is_local(root) and not _is_made_here(summary, root) for root in summary.markers),
         not JUMPING.isdisjoint(map(bare, summary.named)),
+        summary.constant_tag,
     )
 
 

@@ -255,6 +255,8 @@ def _words(form: Form, intrinsic: str, attributes: Attributes, positions: Sequen
 def _added(meaning: Meaning, volatile: bool) -> tuple[int, int]:
     """The effects and the memory that a call has whatever its callee says."""
     effects, memory = 0, READS_ALL * ("reading-bundle" in meaning.facts)
+    if "reads-table" in meaning.facts:
+        memory |= READ << facts.ARGUMENT
     if "other-bundle" in meaning.facts:
         effects, memory = facts.FREES | facts.SYNCS | facts.CALLS_BACK | facts.RECURSES, facts.ANY_MEMORY
     if volatile:

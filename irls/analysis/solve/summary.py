@@ -4,7 +4,7 @@ This is the only step that looks anything up in the module, so a summary stands 
 lookups do. Later steps are pure functions of a summary and their inputs, and are remembered on it.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from copy import copy
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,6 +12,7 @@ from irls.analysis import meanings
 from irls.analysis.control.loops import counted_loops
 from irls.analysis.meanings import REFUSE
 from irls.analysis.memory import statics
+from irls.analysis.memory.metadata import may_say_constant
 from irls.analysis.memory.places import Places
 from irls.analysis.memory.statics import Shape, Static
 from irls.analysis.solve import facts, formats, libcalls, sites
@@ -32,6 +33,7 @@ _ON_A_LOAD = ("!align", "!nonnull", "!noundef", "!dereferenceable", "!dereferenc
 _POINTEES = ("byval", "byref", "sret")
 _POISONING, _DEFINED = (meanings.words("facts", rule, "parameter") for rule in ("poisoning", "defined"))
 _TELLING = frozenset({"!captures", "!llvm.loop", *_ON_A_LOAD})
+_TYPE_TAGS = meanings.words("heap", "may-say-constant")
 _FORMAT_SLOT = formats.FORMAT_SLOT | formats.SCAN_SLOT
 _GPUS = ("nvptx", "amdgcn", "r600", "spir")
 
@@ -94,8 +96,11 @@ def _strings(scope: Lookup, reference: Value | None) -> list[str]:
 
 
 def _must_progress(scope: Lookup, loop: Value) -> bool:
+    """A loop's node names itself first. LLVM reads an operand of the option as a switch, so one with any is ignored."""
     node = scope.node(loop)
-    return node is not None and any(_strings(scope, each) == ["llvm.loop.mustprogress"] for each in node.values[1:])
+    options = filter(None, map(scope.node, node.values[1:])) if node and node.values[:1] == (loop,) else ()
+    named = [each for each in options if each.values[:1] == ('!"llvm.loop.mustprogress"',)]
+    return bool(named) and all(len(each.values) == 1 for each in named)
 
 
 class Withdrawal(NamedTuple):
@@ -140,6 +145,8 @@ class Summary:
         """The globals that are used in any way but as the callee of a call of their own type."""
         self.progressing: set[int] = set()
         """The blocks whose branch has `llvm.loop.mustprogress`."""
+        self.constant_tag = ""
+        """`!tbaa` or its kin, where one calls what it accesses constant."""
         self._remembered: dict[Hashable, Any] = {}
         self.literals: set[Value] = set()
         """Which of `null`, `undef` and `poison` it has as operands, and `null` within one too."""
@@ -176,6 +183,15 @@ class Summary:
                 if site.target in _FORMAT_SLOT:
                     self.sites[index] = self._formatted(index, site)
 
+    def _read_type_tags(self, scope: Lookup, forms: Collection[Form]) -> str:
+        """The kind of an attachment that says its access is of constant memory, if one does."""
+        for kind in sorted(_TYPE_TAGS):
+            places = {form: form.attachments.index(kind) for form in forms if kind in form.attachments}
+            tagged = (each.metadata[places[each.form]] for each in self.body.instructions if each.form in places)
+            if places and any(scope.ask(may_say_constant, kind, each) for each in dict.fromkeys(tagged)):
+                return kind
+        return ""
+
     def is_exact(self, whole_program: bool) -> bool:
         """Whether callers may rely on the body."""
         return (whole_program or self.final) and not self.opaque
@@ -193,8 +209,10 @@ class Summary:
 
     def may_poison(self, index: int) -> bool:
         """Whether a flag, an attachment or an attribute of an instruction can make its result poison."""
-        rules, site = meanings.of_form(self.body.instructions[index].form).facts, self.sites.get(index)
-        if "defined" in rules or (site and not _DEFINED.isdisjoint(site.result)):
+        op, _, form, _, _ = self.body.instructions[index]
+        rules, site = meanings.of_form(form).facts, self.sites.get(index)
+        # LLVM accepts `!noundef` on any instruction, but gives it a meaning only on a load.
+        if (op == "load" and "defined" in rules) or (site and not _DEFINED.isdisjoint(site.result)):
             return False
         positions = (site.result, *site.parameters) if site else ()
         return "poisoning" in rules or any(
@@ -276,7 +294,9 @@ class Summary:
             if metadata and not _TELLING.isdisjoint(form.attachments):
                 self._read_metadata(scope, index, instruction)
             operands += args
-        for form in dict.fromkeys([each.form for each in self.body.instructions]):
+        forms = dict.fromkeys([each.form for each in self.body.instructions])
+        self.constant_tag = self._read_type_tags(scope, forms)
+        for form in forms:
             refused, spaces, shapes = scope.ask(_form, form)
             self.opaque = self.opaque or refused
             self.spaces.update(spaces)
@@ -303,7 +323,7 @@ class Summary:
                 if kind == "!align":
                     self.aligned[name] = number = min(number & -number, facts.MAX_ALIGN) or 1
                 self.stated[name] = {**self.stated.get(name, {}), kind[1:]: number}
-            elif kind == "!llvm.loop" and _must_progress(scope, reference):
+            elif kind == "!llvm.loop" and instruction.targets and _must_progress(scope, reference):
                 self.progressing.add(self.body.block_of[index])
 
     @cached_property
