@@ -84,7 +84,8 @@ def test_a_pointer_that_has_escaped_already_is_lost_at_the_limit_too():
 
 
 @pytest.mark.parametrize(("fields", "is_followed"), [(4, True), (24, False)])
-def test_a_summary_with_too_many_stores_is_not_replayed(fields, is_followed):
+def test_a_summary_with_too_many_stores_is_not_replayed(fields, is_followed, monkeypatch):
+    monkeypatch.setattr(transfer, "MOST_STORES", 500)
     parameters = ", ".join(f"ptr %p{n}" for n in range(24))
     lines = [f"define void @spread(ptr %out, i1 %c, {parameters}) {{", "%s0 = freeze ptr %p0"]
     lines += [f"%s{n} = select i1 %c, ptr %s{n - 1}, ptr %p{n}" for n in range(1, 24)]

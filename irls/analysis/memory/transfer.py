@@ -21,7 +21,7 @@ from irls.analysis.solve.rules import Rule
 from irls.ir.types import Type
 from irls.lazy import cached_property
 
-MOST_NODES, MOST_GROUPS, MOST_STORES = 80, 24, 500
+MOST_NODES, MOST_GROUPS, MOST_STORES = 80, 24, 4000
 """A function with more has no transfer, and its callers go by its attributes."""
 MOST_FRESH = 4
 """Further fresh objects of a kind are merged with the last."""
