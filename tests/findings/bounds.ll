@@ -280,3 +280,9 @@ next:
 out:
   ret void
 }
+
+define void @volatile_of_unknown_size() {
+  %slot = alloca [16 x i32]
+  store volatile <vscale x 4 x i32> zeroinitializer, ptr %slot
+  ret void
+}

@@ -67,12 +67,9 @@ def _fixed(inspection: Inspection, event: Event, target: Object, size: int, star
     else:
         spans = event.plain or ()
         suspect = not 0 <= start < size or any(not each[1] and start + each[0] + each[3] > size for each in spans)
-        suspect = (
-            suspect
-            or _reaches_past(inspection, event, size - start)
-            or event.rule is Rule.ACCESS
-            or bool(inspection.summary.sites[event.at].library)
-        )
+        site = inspection.summary.sites.get(event.at)
+        is_direct = site is None or site.library or event.rule is Rule.ACCESS
+        suspect = suspect or is_direct or _reaches_past(inspection, event, size - start)
 
     def wanted(use: Use, offset: int | None) -> bool:
         return offset is not None and is_outside(start + offset, use, size)
