@@ -60,7 +60,7 @@ def _argument(pattern: str, example: str, optional: bool = False, known: str = "
     return ArgumentSyntax(re.compile(pattern), example, optional, frozenset(known.split()))
 
 
-_NUMBER = r"(?:\d{1,20}|u0x[0-9a-fA-F]{1,16})"
+_NUMBER = r"\d{1,20}"
 _BOUND = r"(?:-?\d+|[us]0x\w+)"
 _PAIR = r"\(-?\d+, -?\d+\)"
 _DENORMAL = r"\w+(?: \| \w+)?"

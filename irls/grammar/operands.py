@@ -22,6 +22,14 @@ _OTHER_SPELLING = {"captures": "nocapture", "nocapture": "captures"}
 _NAMES = ("local", "global", "metadata")
 
 
+def _plainly(word: str, spelling: str) -> str:
+    """Of a token in an attribute's argument: without needless escapes, and a count in decimal."""
+    if word == "allockind" and spelling.startswith('"'):
+        return f'"{unquote(spelling)}"'
+    is_count = word != "range" and re.fullmatch(r"u0x[0-9a-fA-F]{1,16}", spelling)
+    return str(integer_value(spelling)) if is_count else spelling
+
+
 class MalformedError(Exception):
     """The statement fits the grammar, but nothing can be built from it."""
 
@@ -228,7 +236,7 @@ class Builder:
         if not rest and (expected is None or expected.optional):
             return None
         inner = [self.tokens[at] for at in rest[1 : -1 if len(rest) > 2 or "(" in self.words(tree) else None]]
-        text = re.sub(r" (?=[,):])|(?<=\() ", "", " ".join(token.text for token in inner))
+        text = re.sub(r" (?=[,):])|(?<=\() ", "", " ".join(_plainly(word, token.text) for token in inner))
         if expected is None or not expected.pattern.fullmatch(text):
             wanted = f"such as `{word}({expected.example})`" if expected else ""
             message = f"Expected an argument {wanted}" if expected else f"`{word}` takes no argument"

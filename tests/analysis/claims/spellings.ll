@@ -174,3 +174,13 @@ attributes #2 = { memory(read) }
 attributes #3 = { align=2 }
 
 !0 = !{%Word 8}
+
+declare ptr @spelled_oddly(i64, i64) allockind("allo\63,zeroed") allocsize(u0x1) "alloc-family"="odd"
+
+; HEAP @odd_allocator %small yes -- escapes and hexadecimal spell the same attributes
+; HEAP @odd_allocator %large no -- the second argument is the size
+define void @odd_allocator() {
+  %small = call ptr @spelled_oddly(i64 100000, i64 8)
+  %large = call ptr @spelled_oddly(i64 8, i64 100000)
+  ret void
+}
