@@ -214,3 +214,9 @@ define i32 @counted() memory(none) {
   %on = load i32, ptr @__asan_option_detect_stack_use_after_return
   ret i32 %on
 }
+
+; The fix also takes out the word that the group overrides.
+define void @overrides_a_promise() readonly #0 {
+  store i32 1, ptr @count ; memory-contradicted fix: `@count` is written
+  ret void
+}

@@ -32,10 +32,13 @@ class Effect(NamedTuple):
 
 
 def memory_of(targets: Iterable[Object]) -> int:
-    """The memory effects of reading and writing these."""
+    """The memory effects of reading and writing these. A block without `noalias` may be carved out of any object."""
     bits = 0
     for each in targets:
-        bits |= WRITE << OTHER if each.static and each.static.constant else _LOCATIONS.get(each.kind, _ANYWHERE)
+        if each.static and each.static.constant:
+            bits |= WRITE << OTHER
+        else:
+            bits |= _ANYWHERE if each.kept else _LOCATIONS.get(each.kind, _ANYWHERE)
     return bits
 
 

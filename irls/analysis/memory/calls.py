@@ -221,6 +221,9 @@ class Calls:
     # Through a pointer
 
     def indirect(self, call: Call, signature: Signature, target: Pointer) -> None:
+        if not call.own:
+            # Whatever the target is here, even null, the callee may be on the stack already, with other arguments.
+            self.outcomes[call.at].effects |= facts.RECURSES | facts.CALLS_BACK
         self._graph.watch(target, self._reach, _Indirect(call, signature, target))
 
     def _reach(self, target: Object, offset: Offset, indirect: _Indirect) -> None:
@@ -264,8 +267,6 @@ class Calls:
         if call.own:
             outcome.targets[name] = callee
         else:
-            # The same function may be on the stack already, with other arguments.
-            outcome.effects |= facts.RECURSES | facts.CALLS_BACK
             call = replace(call, first_slot=None)
         if transfer is None or (transfer.null_is_address and not graph.null_is_address):
             call = replace(call, behaviour=meet(call.behaviour, callee.behaviour))

@@ -141,6 +141,20 @@ def settle(written: Behaviour, deduced: Behaviour | None, traits: Traits) -> Beh
     return Behaviour(effects, memory, tuple(settled))
 
 
+def freeing(written: Behaviour, attributes: Attributes, parameters: Sequence[Attributes]) -> Behaviour:
+    """Less what would deny that an `allockind` function frees its block, however it is called. A free is a write."""
+    allocator = _allocator(attributes, parameters) if "allockind" in attributes else None
+    if allocator is None or allocator.frees is None:
+        return written
+    effects, memory, arguments = written
+    fates = [fate._replace(access=fate.access & memory >> facts.ARGUMENT) for fate in arguments]
+    block = fates[allocator.frees]
+    if effects & facts.FREES and block.freed and block.access & facts.WRITE:
+        return written
+    fates[allocator.frees] = facts.either(block, Fate(0, facts.WRITE, True, facts.DEALLOCATED))
+    return Behaviour(effects | facts.FREES, memory | facts.WRITE << facts.ARGUMENT, tuple(fates))
+
+
 def declared(header: Header, attributes: Attributes) -> tuple[Behaviour, Traits]:
     parameters = [parameter.attributes for parameter in header.parameters]
     traits = Traits(header.type.parts[0].kind, "convergent" in attributes)
@@ -167,7 +181,7 @@ def through_pointer(scope: Scope, header: Header) -> Behaviour | None:
     ):
         return None
     written, traits = declared(header, attributes)
-    settled = settle(written, None, traits)
+    settled = settle(freeing(written, attributes, positions), None, traits)
     if "null-is-address" in meaning.facts:
         settled = settled._replace(memory=facts.beyond_arguments(settled.memory))
     stated = zip(settled.arguments, positions, strict=True)
@@ -307,6 +321,7 @@ def _site(scope: Scope, form: Form, callee: str | None, volatile: bool, no_built
         written = meet(written, known.behaviour._replace(memory=memory))
         if known.allocator and known.allocator.family in libcalls.IRREPLACEABLE and signature.parts[0].kind == "ptr":
             result = {**result, "noalias": None}
+    written = freeing(written, attributes, parameters)
     if "hands-back" in meaning.facts and signature.parts[0].kind in ("ptr", "struct"):
         returned = [fate._replace(captures=fate.captures | facts.EVERYTHING << RET) for fate in written.arguments]
         written = written._replace(arguments=tuple(returned))

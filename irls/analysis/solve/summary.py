@@ -114,9 +114,9 @@ class Summary:
     def __init__(self, scope: Lookup, entity: Entity) -> None:
         self.header, self.body = header, body = entity.built(scope)
         self.attributes = scope.attributes(header.attributes)
-        self.written, self.traits = sites.declared(header, self.attributes)
-        self.promised = self.written
-        """What the header says, even where `without` has taken some of it back."""
+        self.promised, self.traits = sites.declared(header, self.attributes)
+        """What the header says, even where `allockind` or `without` has taken some of it back."""
+        self.written = sites.freeing(self.promised, self.attributes, [each.attributes for each in header.parameters])
         self.on_gpu, self.stack_space = scope.triple.startswith(_GPUS), scope.layout.spaces["A"]
         self.layout_known = scope.layout.known
         self.meaning = meanings.of_function(header, self.attributes)
