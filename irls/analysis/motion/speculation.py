@@ -5,6 +5,7 @@ make the instruction undefined forbid it, and in that `dereferenceable` holds on
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import zip_longest
 
 from irls.analysis import meanings
 from irls.analysis.attributes import noundef
@@ -173,15 +174,24 @@ class Speculation:
                 return False
             if not self._matches(call, site):
                 return False
-        # A callee's promises hold for all operands, but the call's own only for those that reach it.
-        if any(
-            _HOLDING_HERE & own.keys() for own in (self._function.scope.attributes(call.attributes), *call.parameters)
-        ):
+        if self._promises_more(call, site):
             return False
         return all(
             _POISONING.isdisjoint(attributes) and self._is_defined(value, at)
             for attributes, value in zip(site.parameters, instruction.args, strict=False)
             if "noundef" in attributes
+        )
+
+    def _promises_more(self, call: Call, site: Site) -> bool:
+        """A callee's promises hold for all operands, but the call's own only for those that reach it."""
+        scope, stated = self._function.scope, list[Attributes]()
+        if callee := scope.header(site.target):
+            stated = [scope.attributes(callee.attributes), *(each.attributes for each in callee.parameters)]
+        positions, nothing = (scope.attributes(call.attributes), *call.parameters), dict[str, str]()
+        return any(
+            word not in theirs or own[word] != theirs[word]
+            for own, theirs in zip_longest(positions, stated, fillvalue=nothing)
+            for word in _HOLDING_HERE & own.keys()
         )
 
     def _matches(self, call: Call, site: Site) -> bool:
