@@ -24,6 +24,7 @@ _NAMELESS_ATTRIBUTES = re.compile(
     r'"(?:target-.*|tune-cpu|frame-pointer|alloc-family|denormal-fp-math.*|sign-return-address.*|memprof|hlsl\..*)"'
 )
 _DESCRIPTIVE = ("!llvm.dbg.cu", "!llvm.ident", "!llvm.commandline", "!llvm.errno.tbaa")
+_UNNAMED = "__unnamed_"
 _FINDERS = ("@dlsym", "@dlvsym", "@GetProcAddress", "@__cudaRegisterFunction", "@__cudaRegisterVar")
 
 
@@ -66,12 +67,18 @@ def _looked_up_strings(module: Module) -> set[str]:
 class _Search:
     def __init__(self, module: Module, name: str) -> None:
         self.module, self.is_global = module, name[0] == "@"
-        self.name = "__unnamed_" if is_numbered(name) else bare(name)
+        self.name = _UNNAMED if is_numbered(name) else bare(name)
         self.stems, self.word = spellings(name), word_for(name, module.scope.triple)
         # The name of a vector variant ends in that of the scalar function, and LLVM uses it only for that function.
         self.scalar = re.compile(rf"(?:^|,)_ZGV(?:_LLVM_)?[^_]+_{re.escape(self.name)}(?:[(,]|$)")
         self.looked_up = _looked_up_strings(module)
         self.finds_by_name = any(map(module.find, _FINDERS))
+
+    def is_spelled_by(self, symbol: str) -> bool:
+        """A numbered global's symbol has a count of the code generator's own in it."""
+        found = stems(symbol)
+        is_counted = self.name == _UNNAMED and any(stem.startswith(_UNNAMED) for stem in found)
+        return is_counted or not self.stems.isdisjoint(found)
 
     def _holder(self, entity: Entity, tokens: list[Token], at: int) -> tuple[str, bool] | None:
         """What the string at `at` is, where it may name the symbol, and whether it follows a rename."""
@@ -127,5 +134,5 @@ def mentions(module: Module, name: str, besides: str = "") -> Iterator[Mention]:
             found = (token for token in lexer.scan(entity.text) if token.text in hashes)
             yield from (Mention("a GUID, which is a hash of the name", entity, *token[2:]) for token in found)
         is_other = entity.name[:1] == "@" and entity.name not in (name, besides) and not is_numbered(entity.name)
-        if is_other and search.is_global and not search.stems.isdisjoint(stems(bare(entity.name))):
+        if is_other and search.is_global and search.is_spelled_by(bare(entity.name)):
             yield Mention(f"`{entity.name}`, which is its name to the linker", entity, *entity.name_span)

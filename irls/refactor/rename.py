@@ -265,15 +265,25 @@ def _top_level(document: Document, module: Module, old: str, new: str) -> Sequen
     return edits
 
 
-def linked_refusals(document: Document, module: Module, old: str, new: str, *, keyed: bool) -> Iterator[Refusal]:
-    """What a linked module has against the rename of an external global, even if it has no such global itself.
+def _keeps_to_itself(module: Module, name: str) -> bool:
+    """Whether the symbol of that name is the module's own. A private or numbered global has another symbol."""
+    return not is_numbered(name) and getattr(module.scope.definition(name), "linkage", "") == "internal"
+
+
+def linked_refusals(
+    document: Document, module: Module, old: str, new: str, *, keyed: bool, follows: bool
+) -> Iterator[Refusal]:
+    """What a linked module has against the rename of an external global, beyond its own rename if it `follows`.
 
     `keyed` says that some module's comdat is renamed along with it. The linker keeps one comdat of each name.
     """
     for name in (old, new):
-        for found in () if module.find(name) else mentions(module, name, besides=old):
-            yield _at(document, found, f"`{name}` may be named in {found.holder},")
-        if keyed and module.find(comdat := "$" + name[1:]) and comdat != keyed_comdat(module, old):
+        if not follows and not _keeps_to_itself(module, name):
+            for found in mentions(module, name):
+                yield _at(document, found, f"`{name}` may be named in {found.holder},")
+            for use in () if module.find(name) or is_numbered(name) else occurrences(module, Symbol(name)):
+                yield _at(document, use, f"`{name}` is used without a declaration,")
+        if keyed and module.find(comdat := "$" + name[1:]) and not (follows and comdat == keyed_comdat(module, old)):
             yield Refusal(f"The comdat of `{old}` would be renamed too, and `{comdat}` here holds something else.")
 
 

@@ -163,6 +163,11 @@ async def test_rename_edits_every_file_or_none(editor, main, library):
         (r'declare void @"\01look"(ptr)', "its name to the linker"),
         ("$peek = comdat any\n@v = weak global i8 0, comdat($peek)", "comdat"),
         ("$look = comdat any\n@v = weak global i8 0, comdat($look)", "comdat"),
+        ("$look = comdat any\n@look = internal global i8 0, comdat", "comdat"),
+        ('module asm "jmp look"\n@look = private global i8 0', "assembly"),
+        ('module asm "peek: ret"\n@peek = private global i8 0', "assembly"),
+        ("@v = global ptr @look", "without a declaration"),
+        ("@look = private global i8 0", None),
         ('module asm "jmp keep"', None),
         ('module asm "jmp look"\ndefine internal void @look() {\n  ret void\n}', None),
     ],
@@ -178,6 +183,45 @@ async def test_rename_heeds_a_file_that_names_the_global_without_having_it(edito
     else:
         with pytest.raises(Exception, match=rf"third\.ll.*{reason}"):
             await asked
+
+
+@pytest.mark.parametrize(
+    ("own", "third", "reason"),
+    [
+        ("@0 = global i8 0", "@peek = weak global i8 1", "is a name in third"),
+        ("@0 = global i8 0", "@__unnamed_1 = external global i8", "its name to the linker"),
+        ("@0 = internal global i8 0\n@1 = global i8 0", "@__unnamed_2 = external global i8", "its name to the linker"),
+        ("@0 = global i8 0", "@0 = internal global i8 1", None),
+        ("@0 = internal global i8 0", "@peek = weak global i8 1", None),
+    ],
+)
+async def test_the_linker_sees_a_numbered_global_get_a_name(editor, tmp_path, own, third, reason):
+    (tmp_path / "third.ll").write_text(third + "\n", "utf-8")
+    (tmp_path / "own.ll").write_text(own, "utf-8")
+    await opened(editor, tmp_path)
+    buffer = editor.open(own, (tmp_path / "own.ll").as_uri())
+    await buffer.analysed()
+    asked = buffer.ask("rename", position=buffer.at("@0"), new_name="peek")
+    if reason is None:
+        assert len((await asked).document_changes) == 1
+    else:
+        with pytest.raises(Exception, match=reason):
+            await asked
+
+
+@pytest.mark.parametrize("is_dump", [False, True])
+async def test_rename_does_not_pass_over_an_open_file_that_is_no_whole_module(editor, tmp_path, is_dump):
+    text = "declare void @look(ptr)\ndefine void @f() {\n  call void @look(ptr null) #3, !dbg !4\n  ret void\n}\n"
+    text = "; *** IR Dump After InstCombinePass on [module] ***\n" * is_dump + text
+    (tmp_path / "third.ll").write_text(text, "utf-8")
+    main = await opened(editor, tmp_path)
+    await editor.open(text, (tmp_path / "third.ll").as_uri()).analysed()
+    asked = main.ask("rename", position=main.at("@look"), new_name="peek")
+    if is_dump:
+        with pytest.raises(Exception, match=r"third\.ll.*pass dump"):
+            await asked
+    else:
+        assert len((await asked).document_changes) == 3
 
 
 async def test_a_comdat_is_not_renamed_onto_or_away_from_that_of_another_file(editor, tmp_path):

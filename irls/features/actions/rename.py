@@ -8,12 +8,13 @@ from urllib.parse import unquote
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
+from irls.document import Module
 from irls.features.context import Context, Told
 from irls.features.navigate.check_lines import symbol_at, variable_at
 from irls.features.navigate.navigation import is_exported
 from irls.features.workspace import Workspace, real_path
-from irls.names import Symbol
-from irls.project.index import is_linkable
+from irls.ir.values import is_numbered
+from irls.names import Symbol, numbered_globals
 from irls.project.neighbours import Neighbours
 from irls.refactor.check_lines import rename_variable
 from irls.refactor.rename import fixed_name, keyed_comdat, linked_refusals, rename_symbol, respelled
@@ -37,6 +38,20 @@ def prepare(
     return lsp.PrepareRenamePlaceholder(context.range(*named.span), named.symbol.name[1:])
 
 
+def _changes_symbols(module: Module, name: str) -> bool:
+    """Whether the linker may see a rename. To name one numbered global gives the others new symbols too."""
+    if name[0] == "@" and is_numbered(name):
+        return not all(getattr(each.definition, "is_local", False) for each in numbered_globals(module).values())
+    return is_exported(module, name)
+
+
+def _followed(context: Context, name: str, typed: str) -> Change | Refusal:
+    module, *more = context.document.modules
+    if more or module.is_dump:
+        return Refusal("It is a pass dump or a test in several parts, and a rename does not reach into those.")
+    return READ_ONLY if context.is_bitcode else rename_symbol(context.document, module, Symbol(name), typed)
+
+
 def _in_project(context: Context, name: str, typed: str, workspace: Workspace) -> list[tuple[Context, Change]]:
     """The same rename in each other file that has the global. One file that cannot follow stops them all."""
     project, new = workspace.project, respelled(name, typed)
@@ -47,27 +62,25 @@ def _in_project(context: Context, name: str, typed: str, workspace: Workspace) -
     members = _open_members(project, workspace)
 
     def having(wanted: str) -> Iterator[Context]:
-        modules = ((each, each.document.modules[0]) for each in members)
-        yield from (each for each, module in modules if module.find(wanted) and is_exported(module, wanted))
+        for each in members:
+            if any(module.find(wanted) and is_exported(module, wanted) for module in each.document.modules):
+                yield each
         yield from _closed(project.claims(wanted), workspace)
 
     changes = []
     for each in having(new):
         raise _failure(Refusal(f"`{new}` is a name in {_file_name(each)} already."))
     for each in having(name):
-        result = (
-            READ_ONLY
-            if each.is_bitcode
-            else rename_symbol(each.document, each.document.modules[0], Symbol(name), typed)
-        )
+        result = _followed(each, name, typed)
         if isinstance(result, Refusal):
             raise _failure(Refusal(f"{_file_name(each)} has `{name}` too: {result.reason}"))
         changes.append((each, result))
     renamed = [context, *(each for each, _ in changes)]
     keyed = any(keyed_comdat(module, name) for each in renamed for module in each.document.modules)
     for each in chain([context], members, _closed(project.closed_paths, workspace)):
+        follows = any(each.uri == other.uri for other in renamed)
         for module in each.document.modules:
-            for refusal in linked_refusals(each.document, module, name, new, keyed=keyed):
+            for refusal in linked_refusals(each.document, module, name, new, keyed=keyed, follows=follows):
                 raise _failure(Refusal(f"In {_file_name(each)}: {refusal.reason}"))
     return changes
 
@@ -84,7 +97,7 @@ def _check_comdat(name: str, typed: str, workspace: Workspace) -> None:
 
 
 def _open_members(project: Neighbours, workspace: Workspace) -> list[Context]:
-    return [each for each in workspace if real_path(each.uri) in project.members and is_linkable(each.document)]
+    return [each for each in workspace if real_path(each.uri) in project.members]
 
 
 def _closed(paths: Iterable[str], workspace: Workspace) -> Iterator[Context]:
@@ -109,7 +122,7 @@ def rename(context: Context, params: lsp.RenameParams, workspace: Workspace) -> 
         is_member = workspace.project and real_path(context.uri) in workspace.project.members
         if is_member and isinstance(result, Change):
             name = named.symbol.name
-            if is_exported(named.module, name):
+            if _changes_symbols(named.module, name):
                 others = _in_project(context, name, params.new_name, workspace)
             elif name[0] == "$" or keyed_comdat(named.module, name):
                 _check_comdat(name, params.new_name, workspace)
