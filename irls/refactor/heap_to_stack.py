@@ -23,10 +23,10 @@ from irls.ir.dialect import producer_of
 from irls.lazy import cached_property
 from irls.refactor.editor import FunctionEditor, Local, NewStatement, branch, location
 from irls.refactor.result import Change, Refusal, checked
-from irls.refactor.statements import line_after, replaced
+from irls.refactor.statements import line_after, outermost_edits, replaced
 from irls.text import Edit, Note
 
-_FIRST_WITHOUT_SIZE = 22
+_FIRST_WITHOUT_SIZE, _MEMSET_PARAMETERS = 22, 4
 _TELLS_APART = re.compile(r"!(?:tbaa|alias\.scope|[-\w.$]*\\)")
 """A kind that is written with an escape may be either."""
 
@@ -106,6 +106,12 @@ class _Promotion:
             return len(header.parameters) > 1
         return (module.release or producer_of([each.text for each in module.entities]) or 0) < _FIRST_WITHOUT_SIZE
 
+    @property
+    def _memset_has_align(self) -> bool:
+        """LLVM 7 dropped it, and later releases still read it."""
+        header = self.editor.module.scope.header(self.memset)
+        return header is not None and len(header.parameters) > _MEMSET_PARAMETERS
+
     def declarations(self) -> dict[str, str]:
         """The intrinsics that the edit calls, with their parameters."""
         found = {}
@@ -138,7 +144,8 @@ class _Promotion:
         if allocation.zeroed:
             # All of the slot is zeroed, which is right too where its size is only a bound on what the call asks for.
             start = f"call void {self.memset}({self.pointer} align {allocation.align} "
-            yield NewStatement((start, Local(slot), f", i8 0, i64 {allocation.size}, i1 false){strict}{located}"))
+            rest = f", i8 0, i64 {allocation.size}, " + f"i32 {allocation.align}, " * self._memset_has_align
+            yield NewStatement((start, Local(slot), f"{rest}i1 false){strict}{located}"))
 
     def edits(self) -> tuple[Edit, ...]:
         editor, allocations, top = self.editor, self.allocations, _top(self.body, self.allocations)
@@ -153,18 +160,25 @@ class _Promotion:
         return editor.edits()
 
 
+def _is_named(module: Module, intrinsic: str) -> bool:
+    """One that is called without a declaration gets none, since those calls may have another release's operands."""
+    return module.find(intrinsic) is not None or any(intrinsic in each.globals.named for each in module.functions)
+
+
 def _edits(document: Document, promotions: Iterable[_Promotion]) -> list[Edit]:
     edits, declared = list[Edit](), set[tuple[Module, str]]()
     for promotion in promotions:
         edits += promotion.edits()
         module = document.module_of(promotion.entity)
         for name, parameters in promotion.declarations().items():
-            if (module, name) not in declared and module.find(name) is None:
-                declared.add((module, name))
+            is_new = (module, name) not in declared and not _is_named(module, name)
+            declared.add((module, name))
+            if is_new:
                 declarations = [each for each in module.entities if each.kind == "declaration" and each.header]
                 declaration = f"declare void {name}({parameters})"
                 edits.append(line_after(document, [promotion.entity, *declarations][-1], declaration))
-    return edits
+    # One function's edit may renumber a `blockaddress` that another's takes away.
+    return list(outermost_edits(edits))
 
 
 def promotion_edits(analysis: Analysis, entities: Iterable[Entity]) -> list[Edit]:

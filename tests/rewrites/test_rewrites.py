@@ -114,3 +114,34 @@ define i64 @f() {
     result = api.fix(text)
     assert "alloca" in result and "align 1\n" not in result and "memory(none)" in result
     assert api.fix(result) == result
+
+
+ADDRESSED = """declare ptr @malloc(i64)
+declare void @throws()
+declare i32 @__gxx_personality_v0(...)
+define ptr @g() personality ptr @__gxx_personality_v0 {
+entry:
+  %m = invoke ptr @malloc(i64 8) to label %next unwind label %pad
+next:
+  invoke void @throws() to label %done unwind label %pad
+pad:
+  %block = phi ptr [ blockaddress(@f, %1), %entry ], [ blockaddress(@f, %2), %next ]
+  %caught = landingpad { ptr, i32 } cleanup
+  ret ptr %block
+done:
+  ret ptr null
+}
+define void @f() {
+  br label %1
+1:
+  br label %2
+2:
+  %3 = call ptr @malloc(i64 8)
+  ret void
+}
+"""
+
+
+def test_one_function_drops_a_block_address_that_another_renumbers():
+    fixed = api.fix(ADDRESSED, only=["heap-to-stack"])
+    assert "phi ptr [ blockaddress(@f, %3), %next ]\n" in fixed and fixed.count("alloca") == 2
