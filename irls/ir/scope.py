@@ -31,6 +31,8 @@ T = TypeVar("T")
 Question = tuple[Any, ...]
 _AMDGPU = re.compile(r"\Aamdgpu[^-]*")
 LONGEST_ALIAS = 1000
+LINKED_LAYOUTS = "linked layouts"
+"""In a project, a directive with the other files' layouts, one a line, for a file that states no target."""
 _MAY_NAME_SPACE = re.compile(r"addrspace(?!\(\d|cast)")
 _serials = count()
 _UNASKED: Any = object()
@@ -168,6 +170,9 @@ class Scope(Lookup):
         self.find, self.nodes, self.may_lack, self.has_aliases = find, nodes, may_lack, has_aliases
         self.link_name: Callable[[str], str] = str
         """What the analyses call a global. In a project, that tells apart the local ones of different files."""
+        self.is_written_elsewhere: Callable[[str | None], bool] = lambda _: False
+        """Whether a function of a project, or a call of it, has the attributes that another file gave it than the one
+        under analysis. None is a call through a pointer."""
         self.serial = next(_serials)
         self._answers: dict[Question, Any] = {}
 
@@ -224,7 +229,16 @@ def _layout(scope: Scope) -> DataLayout:
         return DataLayout(known=False)
     in_view = scope.triple or not (scope.is_unknown("triple") or scope.is_unknown("datalayout"))
     implied = implied_layout(scope.triple) if in_view else None
-    return DataLayout(known=False) if implied is None else read_layout(implied)
+    own = DataLayout(known=False) if implied is None else read_layout(implied)
+    others = scope.ask(_linked_layouts)
+    agree = all(each.known and (each.pointer(), each.spaces) == (own.pointer(), own.spaces) for each in others)
+    return own if agree else DataLayout(known=False)
+
+
+def _linked_layouts(scope: Scope) -> tuple[DataLayout, ...]:
+    """Linking or compiling may give the file any of these, though `opt` alone takes the default."""
+    found = scope.definition(LINKED_LAYOUTS)
+    return tuple(map(read_layout, found.value.split("\n"))) if isinstance(found, Directive) else ()
 
 
 def _respells_all(scope: Scope) -> bool:
@@ -271,26 +285,37 @@ def _resolve(scope: Scope, type_: Type) -> Type:
     return types.OPAQUE if type_.kind == "named" else type_
 
 
-def _extents(_: Scope) -> dict[Type, Extent | None]:
-    return {}
+def _extents(scope: Scope) -> list[tuple[DataLayout, dict[Type, Extent | None]]]:
+    return [(layout, {}) for layout in (scope.layout, *scope.ask(_linked_layouts))]
 
 
 def _extent(scope: Scope, wanted: Type) -> Extent | None:
     """Named types can nest without bound, so parts are measured first, on a stack. A type inside itself has no size."""
     if not scope.layout.known:
         return None
-    known, entered, stack = scope.ask(_extents), set(), [wanted]
+    [(layout, known), *others], entered, stack = scope.ask(_extents), set(), [wanted]
     while stack:
         type_ = stack[-1]
         body = scope.resolve(type_)
         if type_ in known:
             stack.pop()
         elif type_ in entered or body.kind not in ("array", "struct"):
-            known[type_] = measure(scope.layout, body, known.get)
+            own = measure(layout, body, known.get)
+            for other, theirs in others:
+                theirs[type_] = measure(other, body, theirs.get)
+                own = own if _lie_alike(own, theirs[type_]) else None
+            known[type_] = own
         else:
             entered.add(type_)
             stack += [part for part in body.parts if part not in entered]
     return known[wanted]
+
+
+def _lie_alike(own: Extent | None, other: Extent | None) -> bool:
+    """Whether all that `own` says holds under the other layout, which may align the type more."""
+    if own is None or other is None:
+        return False
+    return own.align <= other.align and (own.size, own.stride, own.offsets) == (other.size, other.stride, other.offsets)
 
 
 def _gep_offset(scope: Scope, source: Type, indices: tuple[int | None, ...], space: int) -> Offset | None:

@@ -19,6 +19,7 @@ from irls.engine import summarise
 from irls.grammar.entity import Entity
 from irls.ir.definitions import Directive, GlobalValue, Header, Variable
 from irls.ir.scope import Lookup
+from irls.ir.triples import implied_layout
 from irls.ir.values import is_global, is_numbered, leaves
 from irls.project.codec import digest, digest_of
 from irls.project.interfaces import Interface, interface
@@ -69,6 +70,8 @@ class Index(NamedTuple):
     """The architecture, where one is stated."""
     fault: str = ""
     """Why it gives no facts, going on from the file's name. Its names still count."""
+    layout: str = ""
+    """As `stated_layout` gives it."""
 
     @property
     def contents(self) -> str:
@@ -81,6 +84,13 @@ UNREAD = Index(fault="has not been read yet")
 def is_linkable(document: Document) -> bool:
     """Not a pass dump, a `split-file` test or a fragment."""
     return len(modules := document.modules) == 1 and modules[0].closed and not modules[0].is_dump
+
+
+def stated_layout(scope: Lookup) -> str:
+    """The file's own or its triple's, `?` for an unknown triple, and "" with neither."""
+    if isinstance(stated := scope.definition("datalayout"), Directive) and stated.value:
+        return stated.value
+    return (implied_layout(scope.triple) or "?") if scope.triple else ""
 
 
 def claim_of(value: GlobalValue) -> Claim:
@@ -182,7 +192,8 @@ def index_of(document: Document, checkpoint: Callable[[], None] = lambda: None) 
     taken = () if fault else tuple(_bodies(module, symbols, checkpoint))
     surroundings = digest([entity.cached(NO_SCOPE, _digests)[0] for entity in module.entities])
     architecture = module.scope.triple.partition("-")[0]
-    return Index(symbols, places, surroundings, taken, _SAME_ARCHITECTURE.get(architecture, architecture), fault)
+    target = _SAME_ARCHITECTURE.get(architecture, architecture)
+    return Index(symbols, places, surroundings, taken, target, fault, stated_layout(module.scope))
 
 
 def from_json(data: list[Any]) -> Index:
@@ -191,7 +202,7 @@ def from_json(data: list[Any]) -> Index:
     def shared(texts: Iterable[str]) -> tuple[Any, ...]:
         return tuple(map(sys.intern, texts))
 
-    listed, places, surroundings, taken, target, fault = data
+    listed, places, surroundings, taken, target, fault, layout = data
     symbols = {}
     for name, (kind, claim, seen, is_odr, comdat, calls, body, size, constants, callers) in listed.items():
         type_, promises, *names = calls
@@ -209,4 +220,4 @@ def from_json(data: list[Any]) -> Index:
             shared(callers),
         )
     places = {sys.intern(name): tuple(place) for name, place in places.items()}
-    return Index(symbols, places, surroundings, shared(taken), target, fault)
+    return Index(symbols, places, surroundings, shared(taken), target, fault, sys.intern(layout))

@@ -122,6 +122,12 @@ class Link:
         for name in self.touched:
             self._bindings.pop(name, None)
 
+    @cached_property
+    def layouts(self) -> str:
+        """Those that the files state, one a line, if some file states none."""
+        found = {index.layout for index in self.files.values() if index.layout or index.symbols}
+        return "\n".join(sorted(found - {""})) if "" in found else ""
+
     def index(self, tag: str) -> Index:
         return self._indexes[tag]
 

@@ -76,7 +76,8 @@ class Program:
                 self.link = new = Link(indexes, is_whole, old)
                 planned = [name for name in new.touched if name in self.plan.units]
                 changed = [name for name in planned if old.fingerprint(name) != new.fingerprint(name)]
-                self.plan.drop(changed if is_whole == old.is_whole else list(self.plan.units))
+                rest_stands = (is_whole, new.layouts) == (old.is_whole, old.layouts)
+                self.plan.drop(changed if rest_stands else list(self.plan.units))
             self.sources = {self.link.tags[path]: file.source for path, file in files.items()}
 
     def key(self, unit: Unit) -> str:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from irls.analysis.solve.linkage import MOST_ALIASES
 from irls.document import Module
 from irls.ir import types
-from irls.ir.definitions import Definition, GlobalValue, Header, Variable
-from irls.ir.scope import Scope
+from irls.ir.definitions import Definition, Directive, GlobalValue, Header, Variable
+from irls.ir.scope import LINKED_LAYOUTS, Scope
 from irls.ir.values import FILE_MARK, Const, Typed, Value, is_global, is_numbered, written_name
 from irls.project.demands import with_demands
+from irls.project.index import stated_layout
 from irls.project.interfaces import Interface, agree, definition_of, is_firm, signature
 from irls.project.link import Link, Verdict
 
@@ -29,8 +30,12 @@ class Target(NamedTuple):
 
 
 def targets_of(link: Link, names: Iterable[str]) -> dict[str, Target]:
+    """Any name may need `LINKED_LAYOUTS` too, so that comes along, with its text for a signature."""
     bindings = ((name, link.binding(name)) for name in names)
-    return {name: Target(found.tag, found.verdict, found.symbol.interface) for name, found in bindings if found}
+    targets = {name: Target(found.tag, found.verdict, found.symbol.interface) for name, found in bindings if found}
+    if link.layouts:
+        targets[LINKED_LAYOUTS] = Target("", Verdict.UNDECIDED, Interface(link.layouts, "", ""))
+    return targets
 
 
 class Naming(NamedTuple):
@@ -65,6 +70,9 @@ class _Definitions:
 
     def find(self, name: str) -> Definition | None:
         """A name with a mark comes from another file's table, and is never one of this file's by chance."""
+        if name == LINKED_LAYOUTS:
+            listed = None if stated_layout(self._own) else self._targets.get(name)
+            return listed and Directive(name=name, text=listed.interface.signature, value=listed.interface.signature)
         if name.endswith(FILE_MARK + self._tag):
             name = written_name(name)
         if FILE_MARK in name:
@@ -148,6 +156,17 @@ class _Definitions:
             return local if (local := value + FILE_MARK + tag) in self._targets else value + FILE_MARK
         return value
 
+    def is_written_elsewhere(self, name: str | None) -> bool:
+        is_home = self._tag == self._naming.home
+        if name is None:
+            return not is_home
+        own = None if FILE_MARK in name else self._own.definition(name)
+        target = self._targets.get(name.removesuffix(FILE_MARK))
+        if isinstance(own, GlobalValue) and (is_home or _defines(own)) and (not target or self._stands(own, target)):
+            return not is_home
+        # Code outside the project is taken at its word. A broken file's may be anything.
+        return target is not None and (not target.interface.definition or _defines(definition_of(target.interface)))
+
     def link_name(self, name: str) -> str:
         if large := self._large(name):
             return self._naming.shown(large)
@@ -172,5 +191,5 @@ def linked_scope(module: Module, tag: str, targets: Mapping[str, Target], naming
     own = module.scope
     definitions = _Definitions(module, tag, targets, naming, is_whole)
     scope = Scope(definitions.find, own.nodes, own.may_lack, own.has_aliases)
-    scope.link_name = definitions.link_name
+    scope.link_name, scope.is_written_elsewhere = definitions.link_name, definitions.is_written_elsewhere
     return scope

@@ -71,9 +71,9 @@ def _may_be_another(scope: Scope, variable: Variable) -> bool:
 
 def static(scope: Scope, name: str, tables: int = _MOST_TABLES) -> Static | None:
     """A query. None for what may be another name for any global, as an alias may, and for what is not defined."""
-    found, name = scope.definition(name), scope.link_name(name)
+    found, written, name = scope.definition(name), name, scope.link_name(name)
     if isinstance(found, Header):
-        behaviour = sites.through_pointer(scope, found)
+        behaviour = sites.through_pointer(scope, written, found)
         convergent = "convergent" in scope.attributes(found.attributes)
         return Static(name, entry=behaviour and Entry(found.type, found.convention, behaviour, convergent))
     if not isinstance(found, Variable) or found.kind not in ("global", "constant"):

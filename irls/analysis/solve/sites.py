@@ -155,13 +155,24 @@ def freeing(written: Behaviour, attributes: Attributes, parameters: Sequence[Att
     return Behaviour(effects | facts.FREES, memory | facts.WRITE << facts.ARGUMENT, tuple(fates))
 
 
+def across_files(scope: Lookup, name: str | None, written: Behaviour) -> Behaviour:
+    """What one file of a project calls `inaccessiblemem` may be another's own globals."""
+    memory = written.memory | (written.memory >> facts.INACCESSIBLE & READ_WRITE) << facts.OTHER
+    widens = memory != written.memory and scope.ask(_is_written_elsewhere, name)
+    return written._replace(memory=memory) if widens else written
+
+
+def _is_written_elsewhere(scope: Scope, name: str | None) -> bool:
+    return scope.is_written_elsewhere(name)
+
+
 def declared(header: Header, attributes: Attributes) -> tuple[Behaviour, Traits]:
     parameters = [parameter.attributes for parameter in header.parameters]
     traits = Traits(header.type.parts[0].kind, "convergent" in attributes)
     return read_behaviour(attributes, parameters, header.type.parts[1:]), traits
 
 
-def through_pointer(scope: Scope, header: Header) -> Behaviour | None:
+def through_pointer(scope: Scope, name: str, header: Header) -> Behaviour | None:
     """What its header says of a function that is called through a pointer. None where it needs more care."""
     attributes, positions = scope.attributes(header.attributes), [each.attributes for each in header.parameters]
     words = (
@@ -181,7 +192,7 @@ def through_pointer(scope: Scope, header: Header) -> Behaviour | None:
     ):
         return None
     written, traits = declared(header, attributes)
-    settled = settle(freeing(written, attributes, positions), None, traits)
+    settled = settle(freeing(across_files(scope, name, written), attributes, positions), None, traits)
     if "null-is-address" in meaning.facts:
         settled = settled._replace(memory=facts.beyond_arguments(settled.memory))
     stated = zip(settled.arguments, positions, strict=True)
@@ -301,7 +312,7 @@ def _site(scope: Scope, form: Form, callee: str | None, volatile: bool, no_built
         unknown = Behaviour(arguments=(Fate(),) * len(parameters))
         return Site(worst, {}, ({},) * len(parameters), unknown, Traits("?"), meaning)
 
-    written = meet(promised, read_behaviour(theirs, formals, form.types))
+    written = across_files(scope, callee, meet(promised, read_behaviour(theirs, formals, form.types)))
     header = scope.header(callee)
     header = header if header and header.type is signature else None
     builtin = "builtin" in attributes or not (

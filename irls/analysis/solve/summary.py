@@ -116,7 +116,8 @@ class Summary:
         self.attributes = scope.attributes(header.attributes)
         self.promised, self.traits = sites.declared(header, self.attributes)
         """What the header says, even where `allockind` or `without` has taken some of it back."""
-        self.written = sites.freeing(self.promised, self.attributes, [each.attributes for each in header.parameters])
+        written = sites.across_files(scope, header.name, self.promised)
+        self.written = sites.freeing(written, self.attributes, [each.attributes for each in header.parameters])
         self.on_gpu, self.stack_space = scope.triple.startswith(_GPUS), scope.layout.spaces["A"]
         self.layout_known = scope.layout.known
         self.meaning = meanings.of_function(header, self.attributes)

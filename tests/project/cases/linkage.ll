@@ -779,3 +779,112 @@ define void @g(ptr captures(none) nofree %p) {
   %n = call i64 @malloc_usable_size(ptr %p)
   ret void
 }
+;;; inaccessible-to-another-file
+; What is inaccessible to b is a's own global, unless code outside the project keeps it.
+;; a
+@state = internal global i32 0
+declare void @stated()
+declare void @by_call()
+declare void @by_declaration()
+declare void @by_pointer(ptr)
+declare void @outside()
+define weak void @bump() {
+  store i32 42, ptr @state
+  ret void
+}
+define weak void @disputed() {
+  store i32 42, ptr @state
+  ret void
+}
+; LACKS @by_header function: inaccessiblemem: write
+define void @by_header() {
+  call void @stated()
+  ret void
+}
+; LACKS @by_their_call function: inaccessiblemem: write
+define void @by_their_call() {
+  call void @by_call()
+  ret void
+}
+; LACKS @by_their_declaration function: inaccessiblemem: write
+define void @by_their_declaration() {
+  call void @by_declaration()
+  ret void
+}
+; LACKS @by_their_pointer function: inaccessiblemem: write
+define void @by_their_pointer() {
+  call void @by_pointer(ptr @bump)
+  ret void
+}
+; LACKS @by_own_pointer function: inaccessiblemem: write
+define void @by_own_pointer(i1 %c) {
+  %f = select i1 %c, ptr @stated, ptr @outside
+  call void %f()
+  ret void
+}
+; HOLDS @kept_outside function: memory(inaccessiblemem: write)
+define void @kept_outside() {
+  call void @outside()
+  ret void
+}
+;; b
+declare void @bump()
+declare void @disputed() memory(inaccessiblemem: write)
+declare void @unlisted() memory(inaccessiblemem: write)
+define void @stated() memory(inaccessiblemem: write) {
+  call void @bump()
+  ret void
+}
+define void @by_call() {
+  call void @bump() memory(inaccessiblemem: write)
+  ret void
+}
+define void @by_declaration() {
+  call void @disputed()
+  ret void
+}
+define void @by_pointer(ptr %f) {
+  call void %f() memory(inaccessiblemem: write)
+  ret void
+}
+define void @outside() {
+  call void @unlisted()
+  ret void
+}
+;; c
+define weak void @disputed() {
+  ret void
+}
+;;; layout-by-linking
+; By the default layout, the last field of b's first struct lies at 16, and by a's at 24. The second is the same in both.
+;; a
+target triple = "x86_64-unknown-linux-gnu"
+declare ptr @differs(ptr)
+declare ptr @agrees(ptr)
+; LACKS @returned %p: captures(none)
+define ptr @returned(ptr %p) {
+  %s = alloca [4 x ptr]
+  %f = getelementptr inbounds i8, ptr %s, i64 24
+  store ptr %p, ptr %f
+  %r = call ptr @differs(ptr %s)
+  ret ptr %r
+}
+; HOLDS @left %p: captures(none)
+define ptr @left(ptr %p) {
+  %s = alloca [4 x ptr]
+  %f = getelementptr inbounds i8, ptr %s, i64 24
+  store ptr %p, ptr %f
+  %r = call ptr @agrees(ptr %s)
+  ret ptr %r
+}
+;; b
+define ptr @differs(ptr %s) {
+  %f = getelementptr inbounds { i32, i64, i32, ptr }, ptr %s, i64 0, i32 3
+  %p = load ptr, ptr %f
+  ret ptr %p
+}
+define ptr @agrees(ptr %s) {
+  %f = getelementptr inbounds { i64, i32, i32, ptr }, ptr %s, i64 0, i32 3
+  %p = load ptr, ptr %f
+  ret ptr %p
+}
