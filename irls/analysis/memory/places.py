@@ -140,7 +140,7 @@ class Places:
         if offset is None:
             scalable = scope.extent(source) if op == "getelementptr" and source and len(args) == 2 else None
             return Place(base.root, base.offset, low_bit(base.stride | (scalable.stride if scalable else 1)), True)
-        if not offset.constant and not offset.variable:
+        if not (offset.constant or offset.variable or offset.wraps):
             return base
         stride, unsigned = base.stride, "nuw" in flags
         signed = base.signed or offset.wraps or "inbounds" not in flags
