@@ -25,7 +25,8 @@ _NAMELESS_ATTRIBUTES = re.compile(
 )
 _DESCRIPTIVE = ("!llvm.dbg.cu", "!llvm.ident", "!llvm.commandline", "!llvm.errno.tbaa")
 _UNNAMED = "__unnamed_"
-_FINDERS = ("@dlsym", "@dlvsym", "@GetProcAddress", "@__cudaRegisterFunction", "@__cudaRegisterVar")
+_FINDER = re.compile(r"dlv?sym|GetProcAddress|__cudaRegister(?:Function|Var)")
+"""Anywhere in a name, since headers and wrappers respell it: `__dlsym_time64`, `lt_dlsym`."""
 
 
 class Mention(NamedTuple):
@@ -64,6 +65,11 @@ def _looked_up_strings(module: Module) -> set[str]:
     return {value[1:] for value in seen if isinstance(value, str) and value.startswith('!"')}
 
 
+def finder(module: Module) -> str | None:
+    """A function with which the program may look up a symbol by its name."""
+    return next((name for name in module.symbols if name[0] == "@" and _FINDER.search(name)), None)
+
+
 class _Search:
     def __init__(self, module: Module, name: str) -> None:
         self.module, self.is_global = module, name[0] == "@"
@@ -72,7 +78,7 @@ class _Search:
         # The name of a vector variant ends in that of the scalar function, and LLVM uses it only for that function.
         self.scalar = re.compile(rf"(?:^|,)_ZGV(?:_LLVM_)?[^_]+_{re.escape(self.name)}(?:[(,]|$)")
         self.looked_up = _looked_up_strings(module)
-        self.finds_by_name = any(map(module.find, _FINDERS))
+        self.finds_by_name = finder(module) is not None
 
     def is_spelled_by(self, symbol: str) -> bool:
         """A numbered global's symbol has a count of the code generator's own in it."""

@@ -7,12 +7,14 @@ owner's prefix. So a plain word is harmless, except in a module whose runtime or
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from irls.analysis.solve.runtime import is_set_aside
 from irls.document import Module
 from irls.ir.definitions import Definition, GlobalValue, Header, Variable
 from irls.ir.symbols import stems
 from irls.ir.values import bare, is_numbered
+from irls.refactor.hidden_names import finder
 from irls.refactor.reserved import gets_a_prefix, is_misread, made_from
 
 _WORD = r"(?!.*__)[^\W_][\w -]*"
@@ -72,6 +74,27 @@ def _neighbour_doubts(module: Module, old: str, new: str) -> Iterator[str]:
                 yield f"`{made}` is only declared, and may be a symbol that a code generator makes from `{base}`."
 
 
+def _is_local(definition: Definition | None) -> bool:
+    return isinstance(definition, GlobalValue) and definition.is_local
+
+
+def _lookup_doubts(module: Module, old: str) -> Iterator[str]:
+    """Of an external global. The name that is looked up may come from another file, or be put together in the run."""
+    if found := finder(module):
+        yield f"`{found}` finds symbols by name, and the program may ask it for `{old}` or for the new name."
+
+
+def linked_doubts(module: Module, old: str, new: str) -> Iterator[str]:
+    """Why a module that does not have the external global `old` may still depend on its name."""
+    yield from _lookup_doubts(module, old)
+    for other, name in product(module.symbols, (old, new)):
+        if other[0] == "@" and not is_numbered(other) and not is_numbered(name):
+            for made, base in ((other, name), (name, other)):
+                stem = bare(base)
+                if stem and _is_spelled_around(module, made, stem) and not _is_local(module.scope.definition(other)):
+                    yield f"`{made}` may be a symbol that a code generator makes from `{base}`."
+
+
 def _symbol_doubts(module: Module, old: str, new: str) -> Iterator[str]:
     definition, triple = module.scope.definition(old), module.scope.triple
     for name in (old, new) if old[0] == "@" else (new,):
@@ -89,6 +112,7 @@ def _symbol_doubts(module: Module, old: str, new: str) -> Iterator[str]:
         yield f"`{new}` needs quotes, which this target's assembler may not read. `llc -filetype=obj` needs none."
     if old[0] == "@":
         yield from _neighbour_doubts(module, old, new)
+        yield from () if _is_local(definition) else _lookup_doubts(module, old)
     headers = (each.definition for each in module.functions if "gc" in each.text)
     if any(isinstance(header, GlobalValue) and "gc" in header.words for header in headers):
         yield "This module has a garbage collector, whose strategy may make or look up symbols of any name."

@@ -265,20 +265,16 @@ def _top_level(document: Document, module: Module, old: str, new: str) -> Sequen
     return edits
 
 
-def _keeps_to_itself(module: Module, name: str) -> bool:
-    """Whether the symbol of that name is the module's own. A private or numbered global has another symbol."""
-    return not is_numbered(name) and getattr(module.scope.definition(name), "linkage", "") == "internal"
-
-
 def linked_refusals(
     document: Document, module: Module, old: str, new: str, *, keyed: bool, follows: bool
 ) -> Iterator[Refusal]:
     """What a linked module has against the rename of an external global, beyond its own rename if it `follows`.
 
     `keyed` says that some module's comdat is renamed along with it. The linker keeps one comdat of each name.
+    An internal global of either name excuses nothing: assembly may export it, and a string does not mean it.
     """
     for name in (old, new):
-        if not follows and not _keeps_to_itself(module, name):
+        if not follows:
             for found in mentions(module, name):
                 yield _at(document, found, f"`{name}` may be named in {found.holder},")
             for use in () if module.find(name) or is_numbered(name) else occurrences(module, Symbol(name)):

@@ -169,7 +169,10 @@ async def test_rename_edits_every_file_or_none(editor, main, library):
         ("@v = global ptr @look", "without a declaration"),
         ("@look = private global i8 0", None),
         ('module asm "jmp keep"', None),
-        ('module asm "jmp look"\ndefine internal void @look() {\n  ret void\n}', None),
+        ("@look = internal global i8 0", None),
+        ('module asm ".globl look"\n@look = internal global i8 0', "assembly"),
+        ('module asm ".globl peek"\n@peek = internal global i8 0', "assembly"),
+        ('@look = internal constant [5 x i8] c"look\\00"\ndeclare ptr @dlsym(ptr, ptr)', "look it up"),
     ],
 )
 async def test_rename_heeds_a_file_that_names_the_global_without_having_it(editor, library, tmp_path, text, reason):
@@ -183,6 +186,25 @@ async def test_rename_heeds_a_file_that_names_the_global_without_having_it(edito
     else:
         with pytest.raises(Exception, match=rf"third\.ll.*{reason}"):
             await asked
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("declare ptr @dlsym(ptr, ptr)", "finds symbols by name"),
+        ("@look.kd = external constant i8", "makes from `@look`"),
+        ("@peek.kd = constant i8 0", "makes from `@peek`"),
+        ("@peek.kd = internal constant i8 0\n@looks = constant i8 0", None),
+    ],
+)
+async def test_rename_warns_of_a_file_that_may_depend_on_the_name(editor, tmp_path, text, warning):
+    (tmp_path / "third.ll").write_text(text + "\n", "utf-8")
+    main = await opened(editor, tmp_path)
+    assert len((await main.ask("rename", position=main.at("@look"), new_name="peek")).document_changes) == 2
+    # The answer to a later request follows any message about the rename.
+    await main.ask("hover", position=main.at("@look"))
+    told = [each.message for each in editor.got(lsp.WINDOW_SHOW_MESSAGE)]
+    assert ["third.ll" in each and warning in each for each in told] == [True] * bool(warning)
 
 
 @pytest.mark.parametrize(

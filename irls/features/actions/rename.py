@@ -17,6 +17,7 @@ from irls.ir.values import is_numbered
 from irls.names import Symbol, numbered_globals
 from irls.project.neighbours import Neighbours
 from irls.refactor.check_lines import rename_variable
+from irls.refactor.ordinary import linked_doubts
 from irls.refactor.rename import fixed_name, keyed_comdat, linked_refusals, rename_symbol, respelled
 from irls.refactor.result import READ_ONLY, Change, Refusal
 
@@ -53,7 +54,10 @@ def _followed(context: Context, name: str, typed: str) -> Change | Refusal:
 
 
 def _in_project(context: Context, name: str, typed: str, workspace: Workspace) -> list[tuple[Context, Change]]:
-    """The same rename in each other file that has the global. One file that cannot follow stops them all."""
+    """The same rename in each other file that has the global. One file that cannot follow stops them all.
+
+    A file that only gives cause for a warning has a change without edits.
+    """
     project, new = workspace.project, respelled(name, typed)
     if project is None or isinstance(new, Refusal) or new == name:
         return []
@@ -82,6 +86,8 @@ def _in_project(context: Context, name: str, typed: str, workspace: Workspace) -
         for module in each.document.modules:
             for refusal in linked_refusals(each.document, module, name, new, keyed=keyed, follows=follows):
                 raise _failure(Refusal(f"In {_file_name(each)}: {refusal.reason}"))
+            if not follows and (doubt := next(linked_doubts(module, name, new), "")):
+                changes.append((each, Change(f"Rename {name}", (), f"In {_file_name(each)}: {doubt}")))
     return changes
 
 
@@ -131,6 +137,5 @@ def rename(context: Context, params: lsp.RenameParams, workspace: Workspace) -> 
     if isinstance(result, Refusal):
         raise _failure(result)
     caveats = dict.fromkeys(filter(None, [result.caveat, *(change.caveat for _, change in others)]))
-    return Told(
-        context.workspace_edit(result.edits, *((each, change.edits) for each, change in others)), " ".join(caveats)
-    )
+    edited = ((each, change.edits) for each, change in others if change.edits)
+    return Told(context.workspace_edit(result.edits, *edited), " ".join(caveats))
