@@ -19,7 +19,7 @@ from irls.ir.definitions import Directive, Variable
 from irls.ir.instructions import ADDRESS_SLOT, Instruction, accessed_type
 from irls.ir.intrinsics import family, is_intrinsic
 from irls.ir.types import Type
-from irls.ir.values import Const, Value, integer_value, is_global, leaves, unquote
+from irls.ir.values import Const, integer_value, is_global, leaves, unquote
 
 # State that has no address. LIVENESS is which objects exist, and THREAD is which thread runs the function.
 HIDDEN, STACK, LIVENESS, THREAD, CONVERGENCE, FUNCLET = (1 << bit for bit in range(6))
@@ -110,7 +110,7 @@ def effects_of(function: Function, aliases: Aliases, index: int) -> Effects:
         found = found._replace(reads=found.reads | HIDDEN, runs="same" if found.runs == "same" else "no more")
     if "parallel" in rules and found.runs == "any":
         found = found._replace(runs="no more")
-    if not found.reads & THREAD and any(_is_thread_local(function, value) for value in instruction.args):
+    if not found.reads & THREAD and any(thread_locals(function, instruction)):
         found = found._replace(reads=found.reads | THREAD)
     if found.accesses or found.elsewhere:
         constant = [a for a in found.accesses if a.mode == READ and aliases.is_constant(a.location)]
@@ -142,11 +142,11 @@ def _mode_varies(function: Function) -> bool:
     return "strict-floats" in rules or any("dynamic" in (attributes.get(name) or "") for name in _DENORMAL_MODE)
 
 
-def _is_thread_local(function: Function, value: Value) -> bool:
-    if isinstance(value, str) and not is_global(value):
-        return False
-    found = (function.scope.definition(leaf) for leaf in leaves(value) if is_global(leaf))
-    return any(isinstance(each, Variable) and "thread_local" in each.words for each in found)
+def thread_locals(function: Function, instruction: Instruction) -> Iterator[Variable]:
+    """Those that its operands name. The address of one is computed where it is used."""
+    values = (value for value in instruction.args if not isinstance(value, str) or is_global(value))
+    found = (function.scope.definition(leaf) for value in values for leaf in leaves(value) if is_global(leaf))
+    return (each for each in found if isinstance(each, Variable) and "thread_local" in each.words)
 
 
 def _ordered(orderings: tuple[str, ...]) -> Effects:

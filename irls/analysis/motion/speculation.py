@@ -18,7 +18,7 @@ from irls.analysis.memory.alias import Aliases
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.offsets import operation
 from irls.analysis.memory.placement import refusing_word
-from irls.analysis.motion.effects import Effects, sees_objects_move, size_of
+from irls.analysis.motion.effects import Effects, sees_objects_move, size_of, thread_locals
 from irls.analysis.solve.facts import READS_ALL, REFUSED
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.sites import Site, read_behaviour
@@ -51,7 +51,9 @@ class Speculation:
         op, args = instruction.op, instruction.args
         if "promise" in rules or any(isinstance(value, Const) and _may_trap(value) for value in args):
             return False
-        if sees_objects_move(self._function, index):
+        # Under emulation, to ask for the address of a thread-local that is not there is to read through null.
+        missing = not all(map(_exists, thread_locals(self._function, instruction)))
+        if missing or sees_objects_move(self._function, index):
             return False
         if "typed-access" in rules and not (op in ADDRESS_SLOT and self._has_its_type(index, at)):
             return False
