@@ -6,7 +6,7 @@ Debug information is no mention. It describes the source, and nothing is looked 
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from irls.assembly import Assembly, is_assembly, spellings, word_for
@@ -14,9 +14,9 @@ from irls.document import Module
 from irls.grammar import lexer
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token
-from irls.ir.definitions import Directive
+from irls.ir.definitions import Directive, Variable
 from irls.ir.symbols import stems
-from irls.ir.values import Node, bare, is_numbered, unquote
+from irls.ir.values import Const, Node, bare, is_numbered, unquote
 
 _X86 = re.compile(r"x86_64|amd64|i[3-9]86")
 _FOLLOWING_ATTRIBUTES = ('"alloc-variant-zeroed"',)
@@ -25,6 +25,7 @@ _NAMELESS_ATTRIBUTES = re.compile(
 )
 _DESCRIPTIVE = ("!llvm.dbg.cu", "!llvm.ident", "!llvm.commandline", "!llvm.errno.tbaa")
 _UNNAMED = "__unnamed_"
+_DECORATED = re.compile(r"\?\w+")
 _FINDER = re.compile(r"dlv?sym|GetProcAddress|__cudaRegister(?:Function|Var)")
 """Anywhere in a name, since headers and wrappers respell it: `__dlsym_time64`, `lt_dlsym`."""
 
@@ -52,9 +53,8 @@ def _hashes(module: Module, name: str) -> set[str]:
     return found
 
 
-def _looked_up_strings(module: Module) -> set[str]:
+def _strings_under(module: Module, roots: Iterable[Entity]) -> set[str]:
     """Those of the tuples under named metadata, which is how linker options, symbol versions and the like are given."""
-    roots = (each for each in module.entities if each.kind == "named_metadata" and each.name not in _DESCRIPTIVE)
     pending = [getattr(each.definition, "node", "") for each in roots]
     seen = set()
     while pending:
@@ -77,7 +77,11 @@ class _Search:
         self.stems, self.word = spellings(name), word_for(name, module.scope.triple)
         # The name of a vector variant ends in that of the scalar function, and LLVM uses it only for that function.
         self.scalar = re.compile(rf"(?:^|,)_ZGV(?:_LLVM_)?[^_]+_{re.escape(self.name)}(?:[(,]|$)")
-        self.looked_up = _looked_up_strings(module)
+        lists = [each for each in module.entities if each.kind == "named_metadata" and each.name not in _DESCRIPTIVE]
+        self.looked_up = _strings_under(module, lists)
+        self.options = _strings_under(module, (each for each in lists if each.name == "!llvm.linker.options"))
+        # For `/entry:f`, COFF's linkers also find `?f@@YAHXZ`.
+        self.undecorated = {stem[1:] for stem in self.stems if _DECORATED.fullmatch(stem)}
         self.finds_by_name = finder(module) is not None
 
     def is_spelled_by(self, symbol: str) -> bool:
@@ -86,11 +90,26 @@ class _Search:
         is_counted = self.name == _UNNAMED and any(stem.startswith(_UNNAMED) for stem in found)
         return is_counted or not self.stems.isdisjoint(found)
 
+    def _is_in_option(self, text: str) -> bool:
+        """A linker reads its options as a shell does, so a quote may stand anywhere."""
+        unquoted = text.replace('"', "")
+        return bool(self.word.search(unquoted)) or not self.undecorated.isdisjoint(re.findall(r"\w+", unquoted))
+
+    def in_directive(self, entity: Entity) -> Iterator[Mention]:
+        """One that is not written as a single string is not read, and so may name anything."""
+        found = entity.definition if entity.kind == "variable" and "section" in entity.text else None
+        if self.is_global and isinstance(found, Variable) and found.words.get("section") == ".drectve":
+            value = found.initializer
+            if not isinstance(value, Const) or value.op != "cstring" or self._is_in_option(unquote(value.words[0])):
+                yield Mention("a linker directive", entity, *entity.name_span)
+
     def _holder(self, entity: Entity, tokens: list[Token], at: int) -> tuple[str, bool] | None:
         """What the string at `at` is, where it may name the symbol, and whether it follows a rename."""
         text, before = unquote(tokens[at].text), tokens[at - 1].text
         if before == "=" and self.is_global and self.scalar.search(text):
             return f"the attribute `{tokens[at - 2].text}`", False
+        if before == "!" and self.is_global and tokens[at].text in self.options and self._is_in_option(text):
+            return "named metadata", False
         if not self.is_global or not self.word.search(text) or is_assembly(tokens, at):
             return None
         if entity.name[:1] == "^" and text == self.name:
@@ -102,14 +121,12 @@ class _Search:
             return "named metadata", False
         if before == "!" and at > 3 and tokens[at - 4].text == "@llvm.reloc.none":
             return "a relocation", False
-        if before == "c" and any(token.text == '".drectve"' for token in tokens):
-            return "a linker directive", False
         if before == "c" and self.finds_by_name and text.rstrip("\0") in self.stems:
             return "a string by which the program may look it up", False
         return None
 
     def in_strings(self, entity: Entity) -> Iterator[Mention]:
-        if '"' not in entity.text or not any(part in entity.text for part in (*self.stems, "\\")):
+        if '"' not in entity.text or not any(part in entity.text for part in (*self.stems, *self.undecorated, "\\")):
             return
         tokens = list(lexer.scan(entity.text, runs=True))
         for at, token in enumerate(tokens):
@@ -136,6 +153,7 @@ def mentions(module: Module, name: str, besides: str = "") -> Iterator[Mention]:
         yield Mention(named.holder, named.entity, named.piece.start, named.piece.end)
     for entity in module.entities:
         yield from search.in_strings(entity)
+        yield from search.in_directive(entity)
         if any(number in entity.text for number in hashes):
             found = (token for token in lexer.scan(entity.text) if token.text in hashes)
             yield from (Mention("a GUID, which is a hash of the name", entity, *token[2:]) for token in found)

@@ -33,6 +33,8 @@ _ON_MIPS = re.compile(r"[0-9].*|[a-z]{2}|[a-z]{1,3}[0-9]+|zero|msa[a-z]+|hwr_\w+
 """There the private prefix is `$`, with which the registers start too."""
 _IN_PTX = re.compile(r".*[0-9]|[A-Z_]+")
 """PTX declares `param0`, `func_retval0` and `WARP_SZ` among the program's names."""
+_INVOKER = re.compile(r"invoke_[vijfdVFX]+")
+"""Emscripten's exceptions and `setjmp` call through these, one for each signature."""
 _OFFLOADING = ("@__kmpc_", "@__tgt_", "@omp_")
 
 
@@ -104,6 +106,8 @@ def _symbol_doubts(module: Module, old: str, new: str) -> Iterator[str]:
         yield f"`{new}` is not a plain word, and a code generator may make or look up a symbol that is spelled so."
     if triple.startswith("nvptx") and _IN_PTX.fullmatch(bare(new)):
         yield f"PTX has names of its own that look like `{new}`, and one may hide it."
+    if triple.startswith("wasm") and _INVOKER.fullmatch(bare(new)):
+        yield f"Emscripten's exceptions call a helper with a name like `{new}`, and would call this instead."
     if not _MARKS_REGISTERS.match(triple) and is_misread(bare(new), definition, bare_on=triple):
         yield f"This target's assembler may read `{new}` as a register or an operator. `llc -filetype=obj` does not."
     if triple.startswith("mips") and gets_a_prefix(bare(new), definition) and _ON_MIPS.fullmatch(bare(new)):

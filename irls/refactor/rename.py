@@ -283,6 +283,15 @@ def linked_refusals(
             yield Refusal(f"The comdat of `{old}` would be renamed too, and `{comdat}` here holds something else.")
 
 
+def linked_comdat_refusals(document: Document, module: Module, old: str, new: str) -> Iterator[Refusal]:
+    """What a linked module has against a comdat's rename in one other. Assembly can make a comdat too."""
+    for comdat in ("$" + old[1:], "$" + new[1:]):
+        if module.find(comdat):
+            yield Refusal(f"has a comdat `{comdat}` too, and the linker keeps one.")
+        for found in mentions(module, comdat):
+            yield _at(document, found, f"may have a comdat `{comdat}` too, in {found.holder},")
+
+
 def rename_symbol(document: Document, module: Module, symbol: Symbol, typed: str) -> Change | Refusal:
     old, function = symbol
     new = old if typed.strip() in (old, old[1:]) else fixed_name(document, module, symbol) or respelled(old, typed)
@@ -303,6 +312,8 @@ def rename_symbol(document: Document, module: Module, symbol: Symbol, typed: str
             caveat="A few passes treat `@main` apart. Run the test to see whether it still passes."
         )
     warning = "" if function else doubt(module, old, new)
-    if new[0] == "@" and is_misread(bare(new), module.scope.definition(old)):
+    # A comdat's name is printed as it is, even where the private global that it follows gets a prefix.
+    is_comdat = new[0] == "$" or (new[0] == "@" and keyed_comdat(module, old))
+    if new[0] in "@$" and is_misread(bare(new), None if is_comdat else module.scope.definition(old)):
         warning = f"An ELF assembler cannot read the name `{new}`, so `llc` needs `-filetype=obj`."
     return checked(document, change._replace(caveat=f"{change.caveat} {warning}".strip()))

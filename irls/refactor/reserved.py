@@ -26,6 +26,8 @@ _LABELS = re.compile(
 )
 """What an assembler keeps to itself, the labels that a code generator makes, less the private prefix, and its sections,
 each of which is a symbol on ELF. A variable `rel.ro` with a section of its own is in `.data.rel.ro`, and read-only."""
+_POOL = re.compile(r"cst[0-9]+|str[0-9]+\.[0-9]+")
+"""A constant with a section of its own would be in `.rodata.cst8` or `.rodata.str1.1`, which linkers merge."""
 _MADE = re.compile(
     r"(.+?)(?:\.(?:kd|(?:num|numbered|uses|has)_\w+|private_seg_size|lazy_pointer|stub_helper)|_param_[0-9]+)"
 )
@@ -75,7 +77,7 @@ def _symbol_meaning(name: str, definition: Definition | None, arriving: bool, pr
         return "the libraries of vector mathematics"
     if arriving and name.startswith(_OPENCL_MATH):
         return "OpenCL's library"
-    if arriving and _is_the_assemblers(name, definition, prefixed):
+    if arriving and (_is_the_assemblers(name, definition, prefixed) or (_POOL.fullmatch(name) and not prefixed)):
         return "the assembler"
     if name in (*_STREAMS, *_ENTRIES) and not is_local:
         return "the C runtime"

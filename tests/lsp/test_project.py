@@ -250,7 +250,8 @@ async def test_a_comdat_is_not_renamed_onto_or_away_from_that_of_another_file(ed
     def holding(*names):
         return "".join(f"${name} = comdat any\n@{name} = internal global i8 0, comdat\n" for name in names)
 
-    (tmp_path / "third.ll").write_text(holding("theirs", "both"), "utf-8")
+    assembly = r'module asm ".section .data.v,\22awG\22,@progbits,grouped,comdat"'
+    (tmp_path / "third.ll").write_text(holding("theirs", "both") + assembly, "utf-8")
     await opened(editor, tmp_path)
     (tmp_path / "own.ll").write_text(text := holding("mine", "both"), "utf-8")
     own = editor.open(text, (tmp_path / "own.ll").as_uri())
@@ -258,6 +259,9 @@ async def test_a_comdat_is_not_renamed_onto_or_away_from_that_of_another_file(ed
     for old, new in (("$mine", "theirs"), ("@mine", "theirs"), ("$both", "free_name")):
         with pytest.raises(Exception, match=r"third\.ll has a comdat"):
             await own.ask("rename", position=own.at(old), new_name=new)
+    for old in ("$mine", "@mine"):
+        with pytest.raises(Exception, match=r"third\.ll may have a comdat.*assembly"):
+            await own.ask("rename", position=own.at(old), new_name="grouped")
     assert await own.ask("rename", position=own.at("$mine"), new_name="free_name")
 
 

@@ -35,6 +35,9 @@
 ; RENAME @__stack_chk_guard canary REFUSED has a meaning to the compiler and the linker
 ; RENAME @__bswap_32 swap GIVES void @swap()
 ; RENAME @times rel.ro REFUSED belong to the assembler
+; RENAME @times cst8 REFUSED belong to the assembler
+; RENAME @times str1.1 REFUSED belong to the assembler
+; RENAME @times str1 GIVES @str1 = internal
 ; RENAME @times rel.root GIVES @rel.root = internal
 ; RENAME @main start REFUSED the C runtime
 ; RENAME @__start_items first REFUSED the linker

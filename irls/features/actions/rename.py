@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, product
+from itertools import chain
 from urllib.parse import unquote
 
 from lsprotocol import types as lsp
@@ -18,7 +18,14 @@ from irls.names import Symbol, numbered_globals
 from irls.project.neighbours import Neighbours
 from irls.refactor.check_lines import rename_variable
 from irls.refactor.ordinary import linked_doubts
-from irls.refactor.rename import fixed_name, keyed_comdat, linked_refusals, rename_symbol, respelled
+from irls.refactor.rename import (
+    fixed_name,
+    keyed_comdat,
+    linked_comdat_refusals,
+    linked_refusals,
+    rename_symbol,
+    respelled,
+)
 from irls.refactor.result import READ_ONLY, Change, Refusal
 
 
@@ -97,9 +104,9 @@ def _check_comdat(name: str, typed: str, workspace: Workspace) -> None:
     if project is None or isinstance(new, Refusal) or new == name:
         return
     for each in chain(_open_members(project, workspace), _closed(project.closed_paths, workspace)):
-        for module, comdat in product(each.document.modules, ("$" + name[1:], "$" + new[1:])):
-            if module.find(comdat):
-                raise _failure(Refusal(f"{_file_name(each)} has a comdat `{comdat}` too, and the linker keeps one."))
+        for module in each.document.modules:
+            for refusal in linked_comdat_refusals(each.document, module, name, new):
+                raise _failure(Refusal(f"{_file_name(each)} {refusal.reason}"))
 
 
 def _open_members(project: Neighbours, workspace: Workspace) -> list[Context]:
