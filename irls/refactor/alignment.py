@@ -16,13 +16,10 @@ from irls.text import Edit
 
 def _raised(function: Function, index: int, align: int) -> Edit:
     tokens = lexer.tokens(function.entity.text, function.body.span(index))
-    end = len(tokens)
-    for at in outermost(tokens):
-        if tokens[at].text == "align":
-            return Edit(tokens[at + 1].start, tokens[at + 1].end, str(align))
-        if tokens[at].kind == "metadata_name":
-            end = at - 1
-            break
+    end = next((at - 1 for at in outermost(tokens) if tokens[at].kind == "metadata_name"), len(tokens))
+    # Of several, the last counts.
+    if stated := [tokens[at + 1] for at in outermost(tokens) if at < end and tokens[at].text == "align"]:
+        return Edit(stated[-1].start, stated[-1].end, str(align))
     return Edit(tokens[end - 1].end, tokens[end - 1].end, f", align {align}")
 
 
