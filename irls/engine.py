@@ -22,6 +22,7 @@ from irls.analysis.solve.summary import Summary
 from irls.analysis.solve.vertex import Origin, StepError, Vertex
 from irls.document import Document, Module
 from irls.grammar.entity import Entity
+from irls.ir.definitions import Header
 from irls.ir.dialect import Dialect, dialect_of
 from irls.ir.scope import Scope
 from irls.lazy import cached_property
@@ -133,6 +134,9 @@ class Analysis:
                 if site.target:
                     found.setdefault(site.target, []).append((function.summary, index))
         return found
+
+    def calls_through_pointers(self, header: Header) -> list[tuple[Summary, int]]:
+        return [call for each in self._modules.values() for call in each.solution.calls_through_pointers(header)]
 
     @cached_property
     def alone(self) -> "Analysis":

@@ -36,7 +36,7 @@ def proved(analysis: Analysis, entity: Entity) -> list[Deduction]:
     if "?" in declared.attributes:
         return []
     result = through(definition.result, header.result, declared.null_is_address_in(header.type.parts[0]))
-    poisoned = is_poisoned(result, analysis.calls.get(definition.name, ()))
+    poisoned = is_poisoned(result, [*analysis.calls.get(definition.name, ()), *analysis.calls_through_pointers(header)])
     facts = definition.as_written, definition.node.values, result, definition.returns_noalias, poisoned
     found = deduce(declared, *facts, exact=True, leaves_file=True, dialect=definition.dialect)
     # Beside `writable`, a number of bytes would also say that they can be written.

@@ -11,10 +11,14 @@ LOADS = "define i32 @g(ptr %p) ATTRIBUTE {\n  %v = load i32, ptr %p\n  ret i32 %
 COPIES = "define void @g(ptr %p) {\n  %v = load i32, ptr %p\n  store i32 %v, ptr %p\n  ret void\n}\n"
 REVEALS = "define i64 @g(ptr %p) {\n  %i = ptrtoint ptr %p to i64\n  ret i64 %i\n}\n"
 CALLS = "\ndefine void @f() {\n  %r = call ATTRIBUTE i32 @g()\n  ret void\n}"
+THROUGH = "\ndefine void @f(ptr %h) {\n  %r = call range(i32 0, 9) i32 %h()\n  ret void\n}"
+TABLE = "\n@table = global ptr @g"
 NULL_IS_VALID = LOADS.replace("ATTRIBUTE", "null_pointer_is_valid")
 CASES = {
     "plain call": ("declare i32 @g()" + CALLS.replace("ATTRIBUTE", ""), NUMBER, "noundef", True),
     "range of a call": ("declare i32 @g()" + CALLS.replace("ATTRIBUTE", "range(i32 0, 9)"), NUMBER, "noundef", False),
+    "range through a pointer": ("declare i32 @g()" + THROUGH + TABLE, NUMBER, "noundef", False),
+    "address not taken": ("declare i32 @g()" + THROUGH, NUMBER, "noundef", True),
     "range of its own": ("declare range(i32 0, 9) i32 @g()", NUMBER, "noundef", False),
     "null is no address": ("declare i32 @g(ptr)", LOADS.replace("ATTRIBUTE", ""), "dereferenceable(4)", True),
     "null is one there": ("declare i32 @g(ptr)", NULL_IS_VALID, "dereferenceable", False),

@@ -31,7 +31,7 @@ class Align(Fact):
             if site.allocator and (slot := site.allocator.align) is not None:
                 asked = flow.constants.of(args[slot], form.types[slot]) or 1
                 return low_bit(asked) if asked & (asked - 1) == 0 else 1
-        return MAX_ALIGN if value in NULLS else flow.summary.aligned.get(value, 1)
+        return MAX_ALIGN if value in NULLS else flow.summary.surely_aligned(value)
 
     def forward(self, base: "Known", shift: Shift) -> int:
         return min(base.align, shift.step)

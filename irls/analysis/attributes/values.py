@@ -92,7 +92,7 @@ class Values:
         if (step := MAX_ALIGN if shift is SAME else shift.step) <= above:
             return 1
         if root in self.summary.sizes:
-            align = self.summary.aligned[root]
+            align = self.summary.surely_aligned(root)
         else:
             if root not in self._roots:
                 self._solve(root)

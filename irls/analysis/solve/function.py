@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from irls.analysis.attributes.captures import capturing
 from irls.analysis.attributes.deductions import Deduction, deduce, deduce_at_calls, raisable
-from irls.analysis.attributes.known import Known
+from irls.analysis.attributes.known import Known, facts_of
 from irls.analysis.attributes.values import is_poisoned, written_parameters, written_result
 from irls.analysis.findings import heap
 from irls.analysis.findings.finding import Finding
@@ -92,8 +92,13 @@ class Function:
     @cached_property
     def is_poisoned(self) -> bool:
         """Whether a call of it may make poison of its well-defined result."""
-        calls = ((caller.summary, index) for caller, index in self.node.callers)
-        return self.exact and is_poisoned(self.node.result, calls)
+        if not self.exact or not self.node.result.noundef:
+            return False
+        calls = [(caller.summary, index) for caller, index in self.node.callers]
+        # These take a look at every function, which is of no use where the text has decided already.
+        if self.file is None and facts_of(self.header.type.parts[0]) and not written_result(self.summary).noundef:
+            calls += self.solution.calls_through_pointers(self.header)
+        return is_poisoned(self.node.result, calls)
 
     def site(self, index: int) -> Site:
         return self.summary.sites[index]

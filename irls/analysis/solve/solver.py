@@ -24,6 +24,8 @@ from irls.analysis.solve.reach import Outgoing, Promises, Reach, outgoing, toget
 from irls.analysis.solve.sites import settle
 from irls.analysis.solve.summary import Summary
 from irls.analysis.solve.vertex import Origin, Vertex
+from irls.ir.definitions import Header
+from irls.ir.types import Type
 from irls.lazy import cached_property
 from irls.text import Spot
 
@@ -180,6 +182,23 @@ class Solution:
             return node.callers
         users = filter(None, [self.node(entity.name) for entity in parts.users.get(node.name, ())])
         return [(user, at) for user in users for at, site in user.summary.sites.items() if site.target == node.name]
+
+    def calls_through_pointers(self, header: Header) -> list[tuple[Summary, int]]:
+        """Those in the file that may take the result of the function with this header."""
+        if self._own is None or header.name not in parts_of(self._own.module).taken:
+            return []
+        return self._untargeted.get(header.type.parts[0], [])
+
+    @cached_property
+    def _untargeted(self) -> dict[Type | None, list[tuple[Summary, int]]]:
+        """By the type of the result, one call of each form."""
+        names = [entity.name for entity in self._own.module.functions] if self._own else []
+        summaries = filter(None, map(self._nodes.summary, names))
+        calls = {each.body.instructions[at].form: (each, at) for each in summaries for at in each.untargeted}
+        found: dict[Type | None, list[tuple[Summary, int]]] = {}
+        for form, call in calls.items():
+            found.setdefault(form.result, []).append(call)
+        return found
 
     def version_of(self, name: str) -> object:
         """Of a function in another file: it stays equal for as long as the body and all below it do."""

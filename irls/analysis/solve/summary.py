@@ -220,6 +220,11 @@ class Summary:
             _DEFINED.isdisjoint(each) and not _POISONING.isdisjoint(each) for each in positions
         )
 
+    def surely_aligned(self, root: Value) -> int:
+        """As `aligned`, but a frame that is not realigned may give an alloca less than it asks for."""
+        falls_short = "unaligned-frame" in self.meaning.facts and self.places.is_alloca(root)
+        return 1 if falls_short else self.aligned.get(root, 1)
+
     def is_static(self, alloca: int) -> bool:
         return self.body.block_of[alloca] == 0 and self.is_fixed(alloca)
 
@@ -246,6 +251,11 @@ class Summary:
                 for value in self.body.instructions[index].arguments[-1:]:
                     found.setdefault(self.places.place(value).root, []).append(index)
         return found
+
+    @cached_property
+    def untargeted(self) -> list[int]:
+        """The calls that may reach any function whose address is taken."""
+        return [index for index, site in self.sites.items() if not site.target and not site.intrinsic]
 
     def known_as(self, written: Value) -> str:
         """The name by which other functions know a global. In a project, two files may spell different ones alike."""
