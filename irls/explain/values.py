@@ -28,7 +28,7 @@ _WITHHELD = {
 def _unwritten(function: Function, position: Position | None, fact: Fact, found: Known) -> str:
     if position is None or all(each[:2] != (position, fact.name) for each in function.deductions()):
         return ""
-    reason = withheld(function.node.values, position, fact, found, function.is_poisoned)
+    reason = withheld(function.node.values, position, fact, found, function.said_at_calls)
     return say(" It is not written, since {}.", say(_WITHHELD[reason])) if reason else ""
 
 

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from copy import copy
 
 from irls.analysis import meanings
-from irls.analysis.attributes.deductions import Deduction, deduce
+from irls.analysis.attributes.deductions import AtCalls, Deduction, deduce
 from irls.analysis.attributes.known import through
-from irls.analysis.attributes.values import is_poisoned
+from irls.analysis.attributes.values import is_poisoned, passed_writable
 from irls.analysis.solve import sites
 from irls.engine import Analysis
 from irls.grammar.entity import Entity
@@ -36,12 +36,14 @@ def proved(analysis: Analysis, entity: Entity) -> list[Deduction]:
     if "?" in declared.attributes:
         return []
     result = through(definition.result, header.result, declared.null_is_address_in(header.type.parts[0]))
-    poisoned = is_poisoned(result, [*analysis.calls.get(definition.name, ()), *analysis.calls_through_pointers(header)])
-    facts = definition.as_written, definition.node.values, result, definition.returns_noalias, poisoned
+    direct = analysis.calls.get(definition.name, [])
+    writable = passed_writable(direct) | {
+        at for at, own in enumerate(header.parameters) if "writable" in own.attributes
+    }
+    calls = AtCalls(is_poisoned(result, [*direct, *analysis.calls_through_pointers(header)]), writable)
+    facts = definition.as_written, definition.node.values, result, definition.returns_noalias, calls
     found = deduce(declared, *facts, exact=True, leaves_file=True, dialect=definition.dialect)
-    # Beside `writable`, a number of bytes would also say that they can be written.
-    barred = {(at, "dereferenceable") for at, each in enumerate(header.parameters) if "writable" in each.attributes}
-    return [each for each in found if each.writable and each[:2] not in barred]
+    return [each for each in found if each.writable]
 
 
 def declarations(analysis: Analysis) -> list[Entity]:

@@ -63,6 +63,14 @@ class Withheld(Enum):
     """A call's unmet `range` or `nonnull` gives poison, and with the callee's `noundef` would be undefined."""
 
 
+class AtCalls(NamedTuple):
+    """What the calls of a function say, which comes to stand beside whatever is written on it."""
+
+    poisoned: bool
+    """Whether one may make poison of the result."""
+    writable: frozenset[int]
+
+
 def _present(attributes: Attributes, *names: str) -> tuple[str, ...]:
     return tuple(name for name in names if name in attributes)
 
@@ -123,15 +131,14 @@ def _parameter(summary: Summary, behaviour: Behaviour, position: int, dialect: D
         yield Deduction(position, "memory", _ACCESS_NAMES[access], _present(attributes, *_ACCESS_NAMES))
 
 
-def withheld(values: Values, position: Position, fact: Fact, found: Known, poisoned: bool) -> Withheld | None:
-    """`poisoned` says that a call may make poison of the result."""
+def withheld(values: Values, position: Position, fact: Fact, found: Known, calls: AtCalls) -> Withheld | None:
     summary, says_noundef = values.summary, known.written({fact.name: 1}, True).noundef
     if says_noundef and "sanitize_memory" in summary.attributes:
         return Withheld.SANITIZED
-    if says_noundef and poisoned and position == "return":
+    if says_noundef and calls.poisoned and position == "return":
         return Withheld.POISONED
     parameter = summary.header.parameters[position] if isinstance(position, int) else None
-    if fact is DEREFERENCEABLE and parameter and "writable" in parameter.attributes:
+    if fact is DEREFERENCEABLE and parameter and ("writable" in parameter.attributes or position in calls.writable):
         return Withheld.WRITABLE
     if fact.claim(known.after_free(found), True) == fact.claim(found, True):
         return None
@@ -208,7 +215,7 @@ def deduce(
     values: Values,
     result: Known,
     fresh: bool,
-    poisoned: bool,
+    calls: AtCalls,
     exact: bool,
     leaves_file: bool,
     dialect: Dialect,
@@ -216,7 +223,7 @@ def deduce(
     """For the header. `leaves_file` says that some of the behaviour may be that of another file of the project."""
     if summary.opaque:
         return []
-    header, found, bar = summary.header, [], partial(withheld, values, poisoned=poisoned)
+    header, found, bar = summary.header, [], partial(withheld, values, calls=calls)
     if fresh and "noalias" not in header.result:
         found.append(Deduction("return", "noalias", "noalias"))
     if values.evaluation.returns:

@@ -330,6 +330,12 @@ def is_poisoned(result: Known, calls: Iterable[tuple[Summary, int]]) -> bool:
     return result.noundef and not all(received(result, form, False).noundef for form in forms)
 
 
+def passed_writable(calls: Iterable[tuple[Summary, int]]) -> frozenset[int]:
+    """The slots that one of these calls says `writable` of."""
+    passed = (enumerate(caller.sites[index].parameters) for caller, index in calls)
+    return frozenset([slot for each in passed for slot, attributes in each if "writable" in attributes])
+
+
 def written_parameters(summary: Summary) -> tuple[Known, ...]:
     return tuple(
         known.written(summary.stated.get(each.name, each.attributes), summary.null_is_address_in(each.type))

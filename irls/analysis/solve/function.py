@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from irls.analysis.attributes.captures import capturing
-from irls.analysis.attributes.deductions import Deduction, deduce, deduce_at_calls, raisable
-from irls.analysis.attributes.known import Known, facts_of
-from irls.analysis.attributes.values import is_poisoned, written_parameters, written_result
+from irls.analysis.attributes.deductions import AtCalls, Deduction, deduce, deduce_at_calls, raisable
+from irls.analysis.attributes.known import Known
+from irls.analysis.attributes.values import is_poisoned, passed_writable, written_parameters, written_result
 from irls.analysis.findings import heap
 from irls.analysis.findings.finding import Finding
 from irls.analysis.findings.heap import Allocation
@@ -90,15 +90,12 @@ class Function:
         return "noalias" in self.header.result or (self.exact and self.node.returns_fresh)
 
     @cached_property
-    def is_poisoned(self) -> bool:
-        """Whether a call of it may make poison of its well-defined result."""
-        if not self.exact or not self.node.result.noundef:
-            return False
-        calls = [(caller.summary, index) for caller, index in self.node.callers]
-        # These take a look at every function, which is of no use where the text has decided already.
-        if self.file is None and facts_of(self.header.type.parts[0]) and not written_result(self.summary).noundef:
-            calls += self.solution.calls_through_pointers(self.header)
-        return is_poisoned(self.node.result, calls)
+    def said_at_calls(self) -> AtCalls:
+        direct = [(caller.summary, index) for caller, index in self.node.callers] if self.exact else []
+        # To find the other calls takes a look at every function, which is of use only before `noundef` is written.
+        is_new = self.result.noundef and not written_result(self.summary).noundef
+        others = self.solution.calls_through_pointers(self.header) if is_new and self.file is None else []
+        return AtCalls(is_poisoned(self.result, [*direct, *others]), passed_writable(direct))
 
     def site(self, index: int) -> Site:
         return self.summary.sites[index]
@@ -204,7 +201,7 @@ class Function:
 
     def _in_the_header(self, dialect: Dialect) -> list[Deduction]:
         node, leaves_file = self.node, self.name in self.solution.leaving
-        inputs = self.as_written, node.values, node.result, node.returns_fresh, self.is_poisoned, self.exact
+        inputs = self.as_written, node.values, node.result, node.returns_fresh, self.said_at_calls, self.exact
         return self.summary.remember(deduce, *inputs, leaves_file, dialect)
 
     def _at_calls(self) -> list[Deduction]:

@@ -184,10 +184,14 @@ class Solution:
         return [(user, at) for user in users for at, site in user.summary.sites.items() if site.target == node.name]
 
     def calls_through_pointers(self, header: Header) -> list[tuple[Summary, int]]:
-        """Those in the file that may take the result of the function with this header."""
-        if self._own is None or header.name not in parts_of(self._own.module).taken:
-            return []
-        return self._untargeted.get(header.type.parts[0], [])
+        """Those in the file that may take the result of the function with this header, as may one of another type."""
+        return self._untargeted.get(header.type.parts[0], []) if header.name in self._mentioned else []
+
+    @cached_property
+    def _mentioned(self) -> frozenset[str]:
+        """A loose function, which may not be solved yet, names no function that is exact."""
+        own = [node.summary.mentions for node in list(self.nodes.values()) if not node.origin.file]
+        return parts_of(self._own.module).taken.union(*own) if self._own else frozenset()
 
     @cached_property
     def _untargeted(self) -> dict[Type | None, list[tuple[Summary, int]]]:

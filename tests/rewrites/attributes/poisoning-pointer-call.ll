@@ -14,6 +14,15 @@ define i32 @not_taken() nofree nosync nounwind willreturn norecurse memory(none)
   ret i32 100
 }
 
+define i32 @other_signature() nofree nosync nounwind willreturn norecurse memory(none) {
+  ret i32 100
+}
+
+define weak void @by_name() {
+  %a = call range(i32 0, 10) i32 (...) @other_signature()
+  ret void
+}
+
 define linkonce_odr void @caller(ptr %f) {
   %a = call range(i32 0, 10) i32 %f()
   %b = call i64 %f()
@@ -32,6 +41,15 @@ define noundef i64 @other_type() nofree nosync nounwind willreturn norecurse mem
 
 define noundef i32 @not_taken() nofree nosync nounwind willreturn norecurse memory(none) {
   ret i32 100
+}
+
+define i32 @other_signature() nofree nosync nounwind willreturn norecurse memory(none) {
+  ret i32 100
+}
+
+define weak void @by_name() {
+  %a = call range(i32 0, 10) i32 (...) @other_signature()
+  ret void
 }
 
 define linkonce_odr void @caller(ptr %f) {
