@@ -1,7 +1,7 @@
 """The files of a project, for finding a name in those that are not open. It needs their indexes, and no analysis."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from irls.document import Document
@@ -20,10 +20,12 @@ class Defined(NamedTuple):
 
 
 class Neighbours:
-    """A snapshot. `members` are the real paths of all files, open or not."""
+    """A snapshot. `members` are the real paths of all files, open or not. `find` lists those that there are now."""
 
-    def __init__(self, closed: Mapping[str, File], members: frozenset[str], loaded: Loaded) -> None:
-        self._closed, self.members, self._loaded = closed, members, loaded
+    def __init__(
+        self, closed: Mapping[str, File], members: frozenset[str], loaded: Loaded, find: Callable[[], Mapping[str, str]]
+    ) -> None:
+        self._closed, self.members, self._loaded, self._find = closed, members, loaded, find
 
     def claims(self, name: str) -> dict[str, Claim]:
         """The files in which the name is one that the linker can see."""
@@ -46,8 +48,9 @@ class Neighbours:
 
     @property
     def unread(self) -> list[str]:
-        """The files whose names are not known."""
-        return [path for path, file in self._closed.items() if file.index.fault and not file.index.symbols]
+        """The files whose names are not known, with those that have come since the last look."""
+        known = [path for path, file in self._closed.items() if file.index.fault and not file.index.symbols]
+        return known + [path for real, path in self._find().items() if real not in self.members]
 
     def definitions(self) -> Iterator[Defined]:
         """Of the copies of one inline function, only the first."""

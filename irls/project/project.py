@@ -86,9 +86,12 @@ class Project:
 
     # The disk
 
+    def _find(self) -> Mapping[str, str]:
+        return sources.find(self._settings.project_files, self._folder)
+
     def is_outdated(self) -> bool:
         """Whether a file has been changed, added or removed since it was read."""
-        return self._listed != sources.find(self._settings.project_files, self._folder) or bool(self._unread())
+        return self._listed != self._find() or bool(self._unread())
 
     def _unread(self) -> dict[str, Stamp | None]:
         closed = (path for real, path in self._listed.items() if real not in self._buffers)
@@ -101,7 +104,7 @@ class Project:
             self._refresh(checkpoint, progress)
 
     def _refresh(self, checkpoint: Checkpoint, progress: Progress) -> None:
-        self._listed = sources.find(self._settings.project_files, self._folder)
+        self._listed = self._find()
         for path in self._disk.keys() - set(self._listed.values()):
             del self._disk[path]
         unread, missing, llvm_bin = self._unread(), [], self._settings.llvm_bin
@@ -221,7 +224,7 @@ class Project:
     def neighbours(self) -> Neighbours:
         listed = self._listed
         files = self._on_disk(path for real, path in listed.items() if real not in self._buffers)
-        return Neighbours(files, frozenset(listed), self.loaded)
+        return Neighbours(files, frozenset(listed), self.loaded, self._find)
 
     def link(self, path: str | None, document: Document, progress: Progress = lambda *_: None) -> Outlook | None:
         """A complete view, for a command: no other file is open. A text with no path may be a listed file's."""

@@ -61,7 +61,6 @@ async def server(launcher, tmp_path_factory):
 async def editor(server, tmp_path):
     (tmp_path / "main.ll").write_text(MAIN, "utf-8")
     (tmp_path / "lib é.ll").write_text(LIBRARY, "utf-8")
-    server.configure({"project": {"files": [f"{tmp_path}/*.ll", f"{tmp_path}/*.bc"]}})
     yield server
     assert not [log.message for log in await server.reset() if log.type == lsp.MessageType.Error]
 
@@ -77,6 +76,8 @@ async def main(editor, tmp_path):
 
 
 async def opened(editor, tmp_path):
+    """The project starts only now, so that its first pass finds all that the test has written."""
+    editor.configure({"project": {"files": [f"{tmp_path}/*.ll", f"{tmp_path}/*.bc"]}})
     buffer = editor.open(MAIN, (tmp_path / "main.ll").as_uri())
     assert MOVES in codes(await buffer.analysed())
     return buffer
@@ -246,14 +247,20 @@ async def test_rename_does_not_pass_over_an_open_file_that_is_no_whole_module(ed
         assert len((await asked).document_changes) == 3
 
 
+async def test_rename_does_not_pass_over_a_file_that_has_just_come(main, tmp_path):
+    (tmp_path / "third.ll").write_text('module asm "jmp look"\n', "utf-8")
+    with pytest.raises(Exception, match=r"third\.ll"):
+        await main.ask("rename", position=main.at("@look"), new_name="peek")
+
+
 async def test_a_comdat_is_not_renamed_onto_or_away_from_that_of_another_file(editor, tmp_path):
     def holding(*names):
         return "".join(f"${name} = comdat any\n@{name} = internal global i8 0, comdat\n" for name in names)
 
     assembly = r'module asm ".section .data.v,\22awG\22,@progbits,grouped,comdat"'
     (tmp_path / "third.ll").write_text(holding("theirs", "both") + assembly, "utf-8")
-    await opened(editor, tmp_path)
     (tmp_path / "own.ll").write_text(text := holding("mine", "both"), "utf-8")
+    await opened(editor, tmp_path)
     own = editor.open(text, (tmp_path / "own.ll").as_uri())
     await own.analysed()
     for old, new in (("$mine", "theirs"), ("@mine", "theirs"), ("$both", "free_name")):
