@@ -274,6 +274,19 @@ class Inspection:
         lows, highs = zip(*(self.ranges.of(value, type_, at) for at, value in returns), strict=True)
         return min(lows), max(highs)
 
+    @cached_property
+    def null_edges(self) -> dict[Value, list[tuple[int, int]]]:
+        """For each root that is tested, the blocks that are entered only where it is null, and the branch."""
+        body, found = self.body, dict[Value, list[tuple[int, int]]]()
+        for block, targets in enumerate(self.flow.successors):
+            last = body.blocks[block].stop - 1
+            test = self.places.defining(body.instructions[last].args[0]) if len(targets) == 2 else None
+            if test and body.instructions[last].op == "br" and test[1].op == "icmp" and test[1].args[1] == "null":
+                place, target = self.places.place(test[1].args[0]), targets[test[1].form.predicate != "eq"]
+                if test[1].form.predicate in ("eq", "ne") and place.is_root and len(body.cfg.predecessors[target]) == 1:
+                    found.setdefault(place.root, []).append((target, last))
+        return found
+
     def cut_null_test(self, test: int, edges: list[list[int]], null: bool) -> bool:
         """Takes out of `edges` those on which a comparison with null finds null, or else the others."""
         op, _, form, args, _ = self.body.instructions[test]

@@ -36,22 +36,9 @@ def _through_null(inspection: Inspection, at: int, slot: int) -> Finding | None:
     return None
 
 
-def _null_edges(inspection: Inspection) -> dict[Value, list[tuple[int, int]]]:
-    """For each root that is tested, the blocks that are entered only where it is null, and the branch."""
-    body, found = inspection.body, dict[Value, list[tuple[int, int]]]()
-    for block, targets in enumerate(inspection.flow.successors):
-        last = body.blocks[block].stop - 1
-        test = inspection.places.defining(body.instructions[last].args[0]) if len(targets) == 2 else None
-        if test and body.instructions[last].op == "br" and test[1].op == "icmp" and test[1].args[1] == "null":
-            place, target = inspection.places.place(test[1].args[0]), targets[test[1].form.predicate != "eq"]
-            if test[1].form.predicate in ("eq", "ne") and place.is_root and len(body.cfg.predecessors[target]) == 1:
-                found.setdefault(place.root, []).append((target, last))
-    return found
-
-
 def is_tested_null(inspection: Inspection, value: Value, at: int) -> bool:
     """Whether the instruction runs only where a test has found the pointer's root to be null."""
-    body, edges = inspection.body, _null_edges(inspection).get(inspection.places.place(value).root, ())
+    body, edges = inspection.body, inspection.null_edges.get(inspection.places.place(value).root, ())
     return any(body.cfg.dominators.dominates(block, body.block_of[at]) for block, _ in edges)
 
 
@@ -64,7 +51,7 @@ def _forbids_null(attributes: Attributes, type_: Type, valid: bool) -> str:
 class _Nulls:
     def __init__(self, inspection: Inspection) -> None:
         self._inspection, self._body = inspection, inspection.body
-        self._tested = {} if inspection.survey.optimised else _null_edges(inspection)
+        self._tested = {} if inspection.survey.optimised else inspection.null_edges
 
     def may_be(self, value: Value, within: int = 1) -> bool:
         """Whether it is worth asking `why`, for a pointer that is less than `within` bytes on from its root."""
