@@ -36,7 +36,7 @@ _OBJECT_PREFIXES = ("", "_", ".L", "L_", "l_")
 _MADE_PREFIX = r"(?:\.[lst]?(?:text|data|bss|rodata)(?:\.\w+){0,3}\.|__cfi_|\.refptr\.|DW\.ref\.)?"
 _MADE_SUFFIX = r"(?:_param_[0-9]+)?"
 """A code generator names a global's own section, its stubs and PTX's parameters after it."""
-_UNNAMED = "__unnamed_"
+UNNAMED = "__unnamed_"
 
 _ANY, _NUMBER, _CHOICE = "\0", "\1", "\2"
 """They stand in the text for what is filled in, while it is split into words."""
@@ -132,12 +132,12 @@ def _pieces(_: Lookup, entity: Entity) -> tuple[Piece, ...]:
 
 def spellings(name: str) -> set[str]:
     """Of a global or a comdat. One of them stands in each text that `word_for` matches."""
-    return {_UNNAMED} if is_numbered(name) else stems(bare(name))
+    return {UNNAMED} if is_numbered(name) else stems(bare(name))
 
 
 def word_for(name: str, triple: str) -> re.Pattern[str]:
     """Finds the symbol of a global or a comdat in a text, however an object format may spell it."""
-    words = rf"{_UNNAMED}\d+" if is_numbered(name) else "|".join(map(re.escape, sorted(spellings(name))))
+    words = rf"{UNNAMED}\d+" if is_numbered(name) else "|".join(map(re.escape, sorted(spellings(name))))
     # On AIX a function's code is `.name`. Elsewhere that is a directive.
     entry = r"\.?" * ("aix" in triple)
     return re.compile(rf"(?<![\w.]){entry}{_MADE_PREFIX}{PREFIX}(?:{words}){_MADE_SUFFIX}(?!\w)")

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from irls.assembly import Assembly, is_assembly, spellings, word_for
+from irls.assembly import UNNAMED, Assembly, is_assembly, spellings, word_for
 from irls.document import Module
 from irls.grammar import lexer
 from irls.grammar.entity import Entity
@@ -24,7 +24,6 @@ _NAMELESS_ATTRIBUTES = re.compile(
     r'"(?:target-.*|tune-cpu|frame-pointer|alloc-family|denormal-fp-math.*|sign-return-address.*|memprof|hlsl\..*)"'
 )
 _DESCRIPTIVE = ("!llvm.dbg.cu", "!llvm.ident", "!llvm.commandline", "!llvm.errno.tbaa")
-_UNNAMED = "__unnamed_"
 _DECORATED = re.compile(r"\?\w+")
 _FINDER = re.compile(r"dlv?sym|GetProcAddress|__cudaRegister(?:Function|Var)")
 """Anywhere in a name, since headers and wrappers respell it: `__dlsym_time64`, `lt_dlsym`."""
@@ -73,7 +72,7 @@ def finder(module: Module) -> str | None:
 class _Search:
     def __init__(self, module: Module, name: str) -> None:
         self.module, self.is_global = module, name[0] == "@"
-        self.name = _UNNAMED if is_numbered(name) else bare(name)
+        self.name = UNNAMED if is_numbered(name) else bare(name)
         self.stems, self.word = spellings(name), word_for(name, module.scope.triple)
         # The name of a vector variant ends in that of the scalar function, and LLVM uses it only for that function.
         self.scalar = re.compile(rf"(?:^|,)_ZGV(?:_LLVM_)?[^_]+_{re.escape(self.name)}(?:[(,]|$)")
@@ -87,7 +86,7 @@ class _Search:
     def is_spelled_by(self, symbol: str) -> bool:
         """A numbered global's symbol has a count of the code generator's own in it."""
         found = stems(symbol)
-        is_counted = self.name == _UNNAMED and any(stem.startswith(_UNNAMED) for stem in found)
+        is_counted = self.name == UNNAMED and any(stem.startswith(UNNAMED) for stem in found)
         return is_counted or not self.stems.isdisjoint(found)
 
     def _is_in_option(self, text: str) -> bool:

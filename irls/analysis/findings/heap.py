@@ -16,7 +16,7 @@ from irls.analysis.memory.events import RELATIONS, Event, fate_of
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.ownership import Survival, Until
 from irls.analysis.memory.placement import meaning_at, refusing_word
-from irls.analysis.memory.places import NULLS
+from irls.analysis.memory.places import NO_OBJECT
 from irls.analysis.memory.pointers import may_hold_pointers
 from irls.analysis.memory.spans import is_start
 from irls.analysis.solve import facts, libcalls
@@ -31,7 +31,6 @@ FUNDAMENTAL_ALIGN = 16
 """What malloc gives on 64-bit targets, and more than it gives elsewhere."""
 LARGEST = 2**31 - 1
 SHARED = "__kmpc_alloc_shared"
-_NO_OBJECT = (*NULLS, "undef", "poison")
 
 
 class Bar(Enum):
@@ -196,7 +195,7 @@ class _Candidate:
             type_, root = form.types[slot], summary.places.place(args[slot]).root
             # No attribute speaks of a pointer inside an aggregate or a vector.
             writes = fate.access & facts.WRITE if type_.kind == "ptr" else may_hold_pointers(type_)
-            is_fixed = root in _NO_OBJECT or ((own := summary.statics.get(root)) and own.constant)
+            is_fixed = root in NO_OBJECT or ((own := summary.statics.get(root)) and own.constant)
             if writes and not is_fixed and slot != summary.sites[call].frees:
                 return True
         return False

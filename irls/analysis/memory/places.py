@@ -18,6 +18,7 @@ from irls.ir.values import Const, Value, integer_value
 
 _MOST_INSERTIONS, _MOST_CHOICES = 16, 6
 NULLS = ("null", "zeroinitializer")
+NO_OBJECT = (*NULLS, "undef", "poison")
 _FLAT = ("amdgcn", "nvptx")
 _PROMISES = frozenset({"align", "nonnull", "dereferenceable"})
 _SHIFTS = ("getelementptr", "bitcast", "addrspacecast")

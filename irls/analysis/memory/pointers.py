@@ -5,7 +5,7 @@ from irls.analysis.memory import placement
 from irls.analysis.memory.events import Event
 from irls.analysis.memory.graph import Graph
 from irls.analysis.memory.objects import Kind, Object, Pointer
-from irls.analysis.memory.places import NULLS, Place
+from irls.analysis.memory.places import NO_OBJECT, NULLS, Place
 from irls.analysis.memory.spans import ANYWHERE, shifted
 from irls.analysis.solve.facts import Fate
 from irls.analysis.solve.rules import Rule
@@ -59,7 +59,7 @@ class Pointers:
         return self.body.instructions[self.body.defs[str(value)]].address if value in self.carried else None
 
     def _constant(self, value: Value) -> Pointer:
-        if value in NULLS or value in ("undef", "poison"):
+        if value in NO_OBJECT:
             return self.graph.nothing
         if (static := self.summary.statics.get(value)) is None:
             return self.graph.anything
