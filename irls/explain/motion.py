@@ -47,6 +47,8 @@ _REASONS: dict[Kind, str] = {
     "thread": "{moved} may depend on its thread, or on its funclet, and that can change at {other}",
     "funclet": "{moved} cannot enter or leave a funclet, as it would at {other}",
     "frame": "{first} and {second} must stay in order, since a coroutine may lose its frame or its stack",
+    "second-return": "{moved} is used after {other} returns again, and could be overwritten before the jump there",
+    "jump": "{first} and {second} must stay in order: one may jump to a `setjmp` after which the other's value is used",
     "wall": "nothing may pass {other}, where control, the frame or the registers change in ways that the IR hides",
 }
 _UNSEEN_GROUP = "the attributes of `{word}` are not in this text, and may forbid the move"

@@ -27,6 +27,7 @@ from irls.analysis.motion.effects import (
     effects_of,
 )
 from irls.analysis.motion.frames import Frame
+from irls.analysis.motion.jumps import Jumps
 from irls.analysis.motion.places import Pins
 from irls.analysis.motion.speculation import Speculation
 from irls.analysis.solve.facts import WRITE
@@ -35,7 +36,7 @@ from irls.ir.words import ACCESSES
 
 Dependence = Literal[
     "wall", "funclet", "thread", "convergence", "stack", "lifetime", "hidden", "scope", "ordering", "memory",
-    "guards", "skipped", "frame",
+    "guards", "skipped", "frame", "jump",
 ]  # fmt: skip
 
 _STATES: dict[int, Dependence] = {
@@ -55,7 +56,7 @@ class Dependences:
         self.effects: Callable[[int], Effects] = cache(partial(effects_of, function, self._aliases))
         ranges = Ranges(function.flow)
         self._windows = Windows(function.body, function.scope, ranges)
-        self._callees = Callees(function)
+        self._callees, self.jumps = Callees(function), Jumps(function)
         self._walls: dict[int, bool] = {}
         self.places, self._frame = Pins(function), Frame(function, self._aliases.may_precede)
         self.speculation = Speculation(function, self._aliases, ranges, self.effects)
@@ -80,6 +81,8 @@ class Dependences:
             return "wall"
         if found := self._by_effects(first, second):
             return found
+        if self._jumps_past(first, second) or self._jumps_past(second, first):
+            return "jump"
         return "frame" if self._needs_frame(first, second) or self._needs_frame(second, first) else None
 
     def is_wall(self, index: int) -> bool:
@@ -88,6 +91,9 @@ class Dependences:
             effects = self.effects(index)
             self._walls[index] = effects.wall or (effects.relaxed and "mmx" in self._callees.promises(index))
         return self._walls[index]
+
+    def _jumps_past(self, call: int, other: int) -> bool:
+        return self.effects(call).stops and self.jumps.outlived_by(other) is not None
 
     def _needs_frame(self, call: int, other: int) -> bool:
         site = self.function.summary.sites.get(call)

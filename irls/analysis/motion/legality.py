@@ -86,7 +86,10 @@ class Motion:
             return MoveObstacle(pin[0], index, pin[1] if pin[0] == "wall" else None)
         if REFUSE in self._function.meaning(index).move:
             return MoveObstacle("wall", index, index)
-        return MoveObstacle("pinned", index) if self.dependences.is_wall(index) else None
+        if self.dependences.is_wall(index):
+            return MoveObstacle("pinned", index)
+        setjmp = self.dependences.jumps.outlived_by(index)
+        return None if setjmp is None else MoveObstacle("second-return", index, setjmp)
 
     def _misplaced(self, point: int) -> MoveObstacle | None:
         block = self._body.block_of[point]

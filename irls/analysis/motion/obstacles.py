@@ -12,6 +12,7 @@ Kind = (
     | Literal[
         "word", "function-word", "unreachable", "two-blocks", "inside", "to-unreachable", "static-alloca",
         "operand", "user", "other-path", "more-paths", "fewer-paths", "more-often", "less-often", "endless",
+        "second-return",
     ]
 )  # fmt: skip
 
