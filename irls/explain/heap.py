@@ -91,6 +91,8 @@ def _survives(function: Function, index: int, survival: Survival) -> Note:
         return note_at(function, function, index, "There are too many paths from here to see a free on each.")
     if at == index and function.body.cfg.cycle[function.body.block_of[at]] >= 0:
         message = "The call may run again before this object is freed."
+    elif at in function.summary.sites and "reading-bundle" in function.site(at).meaning.facts:
+        message = "This may deoptimise, and then the frame is gone before the free runs."
     elif function.flow.successors[function.body.block_of[at]] and function.passes_control(at):
         message = "Nothing shows that this loop ends, and the free comes after it."
     elif function.passes_control(at):

@@ -198,7 +198,7 @@ class Link:
     @property
     def reach(self) -> Reach:
         if self._reach is None:
-            self._reach = Reach(self._outgoing, lambda type_: self._taken.get(type_, ()))
+            self._reach = Reach(self._outgoing, lambda type_: self._taken.get(type_, ()), self._addressed)
         return self._reach
 
     def _outgoing(self, name: str) -> Outgoing | None:
@@ -218,11 +218,13 @@ class Link:
                 bodies.append(calls._replace(targets=targets, mentions=mentions, sealed=sealed))
         return either(bodies) if bodies else None
 
+    def _addressed(self) -> list[str]:
+        return [name for tag, index in self._indexes.items() for name in self.qualified(tag, index.taken)]
+
     @cached_property
     def _taken(self) -> dict[str, list[str]]:
         by_type: dict[str, list[str]] = {}
-        names = (name for tag, index in self._indexes.items() for name in self.qualified(tag, index.taken))
-        for name in dict.fromkeys(names):
+        for name in dict.fromkeys(self._addressed()):
             for type_ in dict.fromkeys(symbol.outgoing.type for _, symbol in self._symbols(name) if symbol.body):
                 by_type.setdefault(type_, []).append(name)
         return by_type

@@ -313,6 +313,9 @@ class _Candidate:
         """What the code that gets the object, and that was not followed, may take for granted."""
         if (unseen or escapes) and (word := self.function.promises.heap_only):
             return Obstacle(Bar.HEAP_ONLY, self.index, word=word)
+        # A copy that has got out comes back as a pointer to anything, so its `realloc` is no event on this object.
+        if (self.object.escaped or self.object.shared) and (word := self.function.promises.resizer):
+            return Obstacle(Bar.HEAP_ONLY, self.index, word=word)
         promises = self.function.promises
         word = promises.constant_tag or promises.unchanging * (unseen or escapes)
         if word and (self.allocator.contents == "zeroed" or self.in_loop):

@@ -45,6 +45,12 @@ class Lifetime(NamedTuple):
         return self.event is not None and self.event.fate.is_remade and not lets_out(self.object, self.event)
 
     @property
+    def takes_a_word(self) -> bool:
+        """Whether it is local only if a callee that was not followed, and may free it, does not resize it instead."""
+        fates = (event.fate for event in self.object.events)
+        return self.local and not self.event and any(fate.freed and fate.hazards & facts.UNSEEN for fate in fates)
+
+    @property
     def is_settled(self) -> bool:
         """Whether more callees' bodies are not worth reading, since it is local or the function itself gives it away.
 

@@ -155,7 +155,9 @@ class Ownership:
             return until is Until.ANY_END and not flow.passes_control(index)
         lands = instruction.op == "invoke" and flow.sees_every_exception(index)
         if until is Until.ANY_END:
-            return bool(call.effects & (UNWINDS * (not lands) | HANGS))
+            # Deoptimisation ends the frame, and a continuation does the rest.
+            deoptimises = "reading-bundle" in self.memory.summary.sites[index].meaning.facts
+            return deoptimises or bool(call.effects & (UNWINDS * (not lands) | HANGS))
         return bool(call.effects & self.memory.summary.written.effects & UNWINDS) and not lands
 
     # What holds the object

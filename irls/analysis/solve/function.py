@@ -178,6 +178,8 @@ class Function:
         settled = strict and strict.is_settled and self.site(index).allocator
         found = strict if settled else self._lifetimes(True).get(index) or strict
         assert found
+        if found.takes_a_word and (trusted := self._lifetimes(True).get(index)) and not trusted.local:
+            found = trusted
         if not found.is_settled:
             found = self.summary.remember(on_their_own_runs, found.evaluation).get(index, found)
         if found.local and found.event and self.solution.reach_of(self.name)[1].jumps:

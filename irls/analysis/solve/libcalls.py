@@ -210,6 +210,7 @@ _allocators(_REPLACEABLE, "readwrite", "p:ii __rust_alloc_zeroed", _RUST._replac
 _allocators(_REPLACEABLE, "readwrite", "p:piii __rust_realloc", Allocator("realloc", _RUST.family, (3,), 2, 0))
 _allocators(_REPLACEABLE, "readwrite", "v:pii __rust_dealloc", Allocator("free", _RUST.family, frees=0))
 FAMILIES = frozenset(known.allocator.family for known in LIBRARY.values() if known.allocator)
+RESIZING = frozenset(name for name, known in LIBRARY.items() if known.allocator and known.allocator.kind == "realloc")
 IRREPLACEABLE = ("malloc", "__kmpc_alloc_shared")
 """The families whose results are `noalias` without saying so. A program's own `new` may keep a copy."""
 HEAP_ONLY = frozenset(

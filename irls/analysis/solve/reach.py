@@ -1,7 +1,8 @@
 """What a call may lead to, for the questions that any body in view bears on, even one that can be replaced.
 
-An indirect call may lead to each function of its type whose address is taken. Code out of view is taken to call back
-only the functions that its caller names: with more, nearly every function would count as recursive.
+An indirect call may lead to each function of its type whose address is taken, and to such a library function of any
+type. Code out of view is taken to call back only the functions that its caller names: with more, nearly every function
+would count as recursive.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -11,10 +12,10 @@ from typing import NamedTuple
 from irls.analysis import meanings
 from irls.analysis.memory.placement import stated_align
 from irls.analysis.solve.facts import CALLS_BACK
-from irls.analysis.solve.libcalls import HEAP_ONLY, JUMPING
+from irls.analysis.solve.libcalls import HEAP_ONLY, JUMPING, RESIZING
 from irls.analysis.solve.summary import Summary
 from irls.ir.cfg import components_from
-from irls.ir.values import Value, bare, is_global, is_local
+from irls.ir.values import Const, Value, bare, is_global, is_local
 
 
 class Promises(NamedTuple):
@@ -32,6 +33,10 @@ class Promises(NamedTuple):
     """Whether it calls `longjmp` or its kin, or may get the address of one."""
     constant_tag: str = ""
     """As `unchanging`, but no event shows which objects it is said of."""
+    resizer: str = ""
+    """`realloc` or its kin, where it calls one or may get the address of one."""
+    calls_any: bool = False
+    """Whether it calls through a pointer that is not plainly one of the functions that it names."""
 
 
 def together(promises: Iterable[Promises]) -> Promises:
@@ -82,10 +87,19 @@ def outgoing(summary: Summary) -> Outgoing:
 
 
 class Reach:
-    """`calls` is None for a function out of view. `taken` gives those of a type whose address is taken."""
+    """`calls` is None for a function out of view. `taken` gives those of a type whose address is taken.
 
-    def __init__(self, calls: Callable[[str], Outgoing | None], taken: Callable[[str], Sequence[str]]) -> None:
+    `addressed` gives every global whose address is taken, declared ones too.
+    """
+
+    def __init__(
+        self,
+        calls: Callable[[str], Outgoing | None],
+        taken: Callable[[str], Sequence[str]],
+        addressed: Callable[[], Iterable[str]],
+    ) -> None:
         self._calls, self._taken = cache(calls), taken
+        self._through_pointers = cache(lambda: _by_name(addressed()))
         self._found: dict[str, tuple[bool, Promises]] = {}
 
     def _callees(self, name: str) -> Sequence[str]:
@@ -99,7 +113,8 @@ class Reach:
     def of(self, name: str) -> tuple[bool, Promises]:
         """Whether it may recurse, and the promises of it and all below it. Only what it leads to is visited."""
         for members, edges in components_from([name], self._callees, self._found):
-            own = (each.promises for each in map(self._calls, members) if each)
+            own = [each.promises for each in map(self._calls, members) if each]
+            own += [self._through_pointers()] if any(each.calls_any for each in own) else []
             below = together([*own, *(self._found[each][1] for each in edges)])
             recurses = len(members) > 1 or members[0] in self._callees(members[0])
             self._found.update(dict.fromkeys(members, (recurses, below)))
@@ -114,15 +129,38 @@ def _promises(summary: Summary) -> Promises:
     for at, site in summary.sites.items():
         if "stated-align" in site.meaning.heap:
             aligns += [stated_align(summary, at, slot) for slot in range(len(summary.body.instructions[at].args))]
-    return Promises(
-        max((meaning.heap.get("unchanging", "") for meaning in found), default=""),
-        max(aligns),
-        max(HEAP_ONLY.intersection(map(bare, summary.named)), default=""),
-        any("measures" in meaning.heap for meaning in found),
-        any(is_local(root) and not _is_made_here(summary, root) for root in summary.markers),
-        not JUMPING.isdisjoint(map(bare, summary.named)),
-        summary.constant_tag,
+    own = (site for site in summary.sites.values() if "realloc" in site.attributes.get("allockind", ""))
+    stated = Promises(
+        unchanging=max((meaning.heap.get("unchanging", "") for meaning in found), default=""),
+        align=max(aligns),
+        measures=any("measures" in meaning.heap for meaning in found),
+        marks=any(is_local(root) and not _is_made_here(summary, root) for root in summary.markers),
+        constant_tag=summary.constant_tag,
+        resizer=max((bare(site.target or "@realloc") for site in own), default=""),
+        calls_any=not all(_names_its_callees(summary, at) for at in summary.untargeted),
     )
+    # `named` lacks a function that is not followed through a pointer, or that is called with another type.
+    return together([stated, _by_name([*summary.named, *summary.mentions])])
+
+
+def _names_its_callees(summary: Summary, call: int) -> bool:
+    callee = summary.body.instructions[call].args[len(summary.sites[call].parameters)]
+    found = summary.places.defining(callee)
+    choices = found[1].args[1:] if found and found[1].op == "select" else [callee]
+    return all(each == "null" or each in summary.statics or _is_assembly(each) for each in choices)
+
+
+def _is_assembly(value: Value) -> bool:
+    return isinstance(value, Const) and value.op == "asm"
+
+
+def _by_name(names: Iterable[str]) -> Promises:
+    """What the C library's functions among these do. An assembler name may have Mach-O's underscore, or a version."""
+    symbols = set(map(bare, filter(is_global, names)))
+    spelled = [symbol.removeprefix("\1").partition("@")[0] for symbol in symbols if "\1" in symbol or "@" in symbol]
+    symbols.update(spelled, [symbol.removeprefix("_") for symbol in spelled])
+    heap_only, resizer = (max(each & symbols, default="") for each in (HEAP_ONLY, RESIZING))
+    return Promises(heap_only=heap_only, jumps=not JUMPING.isdisjoint(symbols), resizer=resizer)
 
 
 def _is_made_here(summary: Summary, root: Value) -> bool:

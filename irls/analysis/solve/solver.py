@@ -244,4 +244,4 @@ class Solution:
                     found.setdefault(header.type.text, []).append(name)
             return found
 
-        return Reach(calls, lambda type_: by_type().get(type_, ()))
+        return Reach(calls, lambda type_: by_type().get(type_, ()), taken)
