@@ -53,8 +53,9 @@ class Accesses:
         tears = any(width != graph.word or (align | start) % width for start, _, _, width in pointers)
         if volatile or tears or op not in ("load", "store") or index in self.summary.store_captures:
             plain, pointers = plain.union(pointers), ()
-        is_a_word = op == "store" and type_.kind == "int" and size == graph.word
-        disguised = is_a_word and args[0] in self._pointers.roots
+        is_as_wide = op == "store" and type_.kind == "int" and type_.size == 8 * graph.word
+        # Without a layout the store has no size and no cell, but it still carries the pointer.
+        is_a_word, disguised = is_as_wide and size == graph.word, is_as_wide and args[0] in self._pointers.roots
         if op == "load":
             if not volatile and size and integers.is_only_moved(self.summary, index, type_, size):
                 self._pointers.carried[self.body.names[index] or ""], plain = (address, size), frozenset()
@@ -71,7 +72,7 @@ class Accesses:
             plain = frozenset()
         elif pointers:
             self._store(index, self._pointers.pointer(args[0]), pointers)
-        elif disguised and align >= graph.word:
+        elif disguised and is_a_word and align >= graph.word:
             self._store(index, self._pointers.roots[args[0]], tuple(plain))
             graph.fill(address, plain, graph.world)
             plain = frozenset()
