@@ -65,6 +65,14 @@ class Survey:
         self.inspections: dict[tuple[str, bool], Inspection | None] = {}
         self.asked: set[str] = set()
         """The functions of other files that `ask` has answered for."""
+        self.unread: set[str] = set()
+        """Those that `may_free` has said no of."""
+
+    def may_free(self, name: str) -> bool:
+        """Whether it takes the body to tell what a call of the function frees."""
+        if self._solution.never_deallocates(name):
+            self.unread.add(name)
+        return name not in self.unread
 
     def body(self, name: str, trusting: bool = False) -> "Inspection | None":
         key = name, trusting
@@ -358,12 +366,16 @@ def _stands(read: object, solution: Solution, name: str, trusting: bool) -> bool
 class _Memo(Generic[T]):
     def __init__(self, _: Summary, evaluation: Evaluation, find: Callable[[Inspection], T], __: bool) -> None:
         self._evaluation, self._find = evaluation, find
-        self._last: tuple[T, _Read, dict[tuple[str, bool], object]] | None = None
+        self._last: tuple[T, _Read, dict[tuple[str, bool], object], set[str]] | None = None
 
     def get(self, name: str, scope: Scope, solution: Solution) -> T:
         if self._last:
-            found, own, others = self._last
-            if scope.agrees_with(own.asked) and all(_stands(read, solution, *key) for key, read in others.items()):
+            found, own, others, unread = self._last
+            if (
+                scope.agrees_with(own.asked)
+                and all(map(solution.never_deallocates, unread))
+                and all(_stands(read, solution, *key) for key, read in others.items())
+            ):
                 return found
         budget = FEWEST_STEPS + len(self._evaluation.summary.body.instructions)
         survey = Survey(solution, budget // OPTIMISED_SHARE if solution.optimised else budget)
@@ -376,7 +388,7 @@ class _Memo(Generic[T]):
         for key, each in consulted.items():
             read = _Read(each.evaluation, each.scope.asked) if each else None
             others[key] = read if key[0] in solution.nodes else solution.version_of(key[0])
-        self._last = found, _Read(self._evaluation, inspection.scope.asked), others
+        self._last = found, _Read(self._evaluation, inspection.scope.asked), others, survey.unread
         return found
 
 

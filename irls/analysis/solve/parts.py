@@ -9,9 +9,11 @@ import re
 from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
+from irls.analysis.solve.libcalls import LIBRARY
 from irls.document import Module
 from irls.grammar.entity import Entity
 from irls.ir.cfg import components_from
+from irls.ir.values import bare
 from irls.lazy import cached_property
 
 _REPLACEABLE = re.compile(r"\s*+define\s++(?:(?:linkonce|weak)(?:_odr)?|available_externally)\s")
@@ -20,7 +22,8 @@ _known: WeakKeyDictionary[Module, "Parts"] = WeakKeyDictionary()
 
 class Parts:
     def __init__(self, module: Module) -> None:
-        self._entities, self._functions = module.entities, module.functions
+        self._entities, self._functions, self._symbols = module.entities, module.functions, module.symbols
+        self._deallocators: dict[str, bool] = {}
 
     @cached_property
     def users(self) -> dict[str, list[Entity]]:
@@ -61,6 +64,24 @@ class Parts:
         fixed = [entity.name for entity in self._functions if not _REPLACEABLE.match(entity.text)]
         core = self.above(fixed) if len(fixed) < len(self._functions) else set(fixed)
         return {entity.name: place for place, entity in enumerate(self._functions) if entity.name not in core}
+
+    def may_call_a_deallocator(self, name: str) -> bool:
+        """A call through a pointer can say `allockind` too, so the function's own text counts."""
+        return any(map(self._may_deallocate, (name, *self._symbols[name].globals.named)))
+
+    def _may_deallocate(self, name: str) -> bool:
+        if name not in self._deallocators:
+            known, text = LIBRARY.get(bare(name)), entity.text if (entity := self._symbols.get(name)) else ""
+            is_marked = "allockind" in text or any(group.search(text) for group in self._allocator_groups)
+            self._deallocators[name] = is_marked or bool(
+                known and known.allocator and known.allocator.frees is not None
+            )
+        return self._deallocators[name]
+
+    @cached_property
+    def _allocator_groups(self) -> list[re.Pattern[str]]:
+        groups = [each.name[1:] for each in self._entities if each.kind == "group" and "allockind" in each.text]
+        return [re.compile(rf"#0*+(?:{'|'.join(groups)})\b")] if groups else []
 
 
 def parts_of(module: Module) -> Parts:

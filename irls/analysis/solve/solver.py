@@ -114,7 +114,7 @@ class Solution:
         rest: Rest | None = None,
     ) -> None:
         """`taken` gives the functions whose address is taken. `stubs` are the callees in other files."""
-        self._taken, self._stubs, self._outside = taken, stubs, outside
+        self._taken, self._stubs, self._outside, self._rest = taken, stubs, outside, rest
         self.nodes = nodes
         """Those that are solved by now."""
         self.answers = outside.answers if outside else {}
@@ -174,6 +174,11 @@ class Solution:
     def holding(self, name: str) -> "Solution | None":
         """The solution that has a function's body: this one, or one of another file's."""
         return self if self.node(name) else self._outside.solution_of(name) if self._outside else None
+
+    def never_deallocates(self, name: str) -> bool:
+        """Whether the text of a loose function shows that it calls no deallocator. It is not solved for that."""
+        parts = parts_of(self._rest.origin.module) if self._rest else None
+        return parts is not None and name in parts.loose and not parts.may_call_a_deallocator(name)
 
     def calls_of(self, node: Vertex) -> list[tuple[Vertex, int]]:
         """A loose function does not know its callers, so they are looked for."""

@@ -69,7 +69,7 @@ def frees(inspection: Inspection) -> list[Free]:
         args = inspection.body.instructions[at].args
         if site.frees is not None:
             found.append(Free(at, args[site.frees]))
-        elif flow.calls[at].effects & RETURNS and (name := inspection.called(at)):
+        elif flow.calls[at].effects & RETURNS and (name := inspection.called(at)) and inspection.survey.may_free(name):
             sure, flagged = inspection.survey.ask(_freed_in, name) or ([], [])
             has_flag = flagged and any(each is not None for each in constants_at(inspection, at))
             for root, cell in sure + flagged if has_flag else sure:
