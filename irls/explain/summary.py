@@ -77,7 +77,7 @@ def _entry(document: Document, function: Function) -> dict[str, Any]:
     if not function.exact:
         entry["replaceable_body"] = body = _behaviour(function, function.as_written)
         fresh = function.returns_noalias or function.node.returns_fresh
-        _add_values(body, function, function.node.parameters, function.node.result, fresh)
+        _add_values(body, function, function.node.parameters, function.body_result, fresh)
     if title := document.module_of(entity).title:
         entry["section"] = title
     return entry

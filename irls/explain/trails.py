@@ -233,7 +233,7 @@ def origin(function: Function, facts: Sequence[Fact], value: Value, at: int | No
 
 def of_result(function: Function, facts: Sequence[Fact]) -> tuple[Note, ...]:
     fact, values, written = facts[0], function.node.values, written_result(function.summary)
-    if fact.level(function.node.result) == fact.level(written) != fact.nothing:
+    if fact.level(function.body_result) == fact.level(written) != fact.nothing:
         return (function.note(function, function.entity.name_span, "The header says so."),)
     at, value = weakest_return(function, fact)
     if fact.level(values.returned(at, value)) < fact.level(values.of(value, at)):

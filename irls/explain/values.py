@@ -74,5 +74,5 @@ def of_result(function: Function) -> Iterator[Paragraph]:
     type_ = function.header.type.parts[0]
     if function.evaluation.returns and (type_.kind == "ptr" or "noundef" not in function.header.result):
         yield from _paragraphs(
-            function, "the result", "", type_, function.node.result, partial(trails.of_result, function), "return"
+            function, "the result", "", type_, function.body_result, partial(trails.of_result, function), "return"
         )

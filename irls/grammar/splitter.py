@@ -13,6 +13,7 @@ from itertools import pairwise
 
 from irls.grammar.entity import Entity, Kind
 from irls.grammar.lexer import COMMENT, METADATA_NAME, NODE_NUMBER, SKIP, scan
+from irls.grammar.toplevel import PLAIN_COMDAT
 from irls.ir.values import canonical
 from irls.lazy import cached_property
 from irls.text import end_of_line, line_starts
@@ -54,7 +55,6 @@ _ENTITY = re.compile(
 )
 _AFTER_BRACE = re.compile(rf"\}}(?:[ \t]*+(?:/\*|{_ANY_START})|{SKIP}{_NODE})")
 _FUNCTION = re.compile(rf"[ \t]*+{_STARTS['function']}")
-_COMDAT = re.compile(rf"(\${_NAME}) = comdat any\s*+")
 _FUNCTION_NAME = re.compile(rf'(?:[^@";/]++|"[^"\r\n]*+"|{COMMENT})*+(@{_NAME})')
 _LINE_NODE = re.compile(r"\n!\d++ = ")
 _STRING = re.compile(r'"[^"\r\n]*+"')
@@ -147,8 +147,8 @@ def _is_only_metadata(text: str) -> bool:
 
 
 def _entities(text: str) -> tuple[Entity, ...]:
-    if comdat := _COMDAT.fullmatch(text):
-        return (Entity("comdat", canonical(comdat[1]), comdat.span(1), text),)
+    if comdat := PLAIN_COMDAT.fullmatch(text):
+        return (Entity("comdat", canonical(comdat[2]), comdat.span(2), text),)
     if _FUNCTION.match(text) and not _AFTER_BRACE.search(text):
         return (_entity("function", text),)
     if _is_only_metadata(text):

@@ -11,10 +11,12 @@ from irls.grammar.operands import MalformedError
 from irls.grammar.parser import Tree, parse_tokens
 from irls.grammar.stream import Reading, first_token, opens_statement, read_statement
 from irls.ir.body import Body
-from irls.ir.definitions import Definition, Header
+from irls.ir.definitions import Definition, Directive, Header
 from irls.ir.values import canonical
 from irls.text import Problem, Span, end_of_line
 
+PLAIN_COMDAT = re.compile(r'((\$(?:[-a-zA-Z$._][-a-zA-Z$._0-9]*+|"[^"\r\n]*+")) = comdat any)[ \t\r\n]*+')
+"""C++ has one for each inline function."""
 _LONGEST_GUESS = 4000
 _MOST_HEADERS = 20_000
 _headers: dict[tuple[str, str], tuple[Header, int, int, int]] = {}
@@ -91,6 +93,8 @@ def _parse_statements(text: str, name: str, at: int, parsed: Parsed) -> Parsed:
 
 def parse_head(text: str, name: str) -> Parsed:
     """All but a function's body and what follows it, which callers do not need."""
+    if name[:1] == "$" and (plain := PLAIN_COMDAT.fullmatch(text)):
+        return Parsed([Statement(Directive(name=name, text=plain[1], value="any"), *plain.span(1))], Body(), [])
     return _parse_statements(text, name, 0, Parsed([], Body(), []))
 
 

@@ -3,7 +3,9 @@
 Spans are relative to the function's entity. Debug records stand apart from the instructions, so no analysis sees them.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 
 from irls.ir.cfg import Graph
@@ -88,6 +90,20 @@ class Body:
                         found[value] = [(index, slot)]
         return found
 
+    @cached_property
+    def _by_opcode(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = defaultdict(list)
+        for index, op in enumerate(map(itemgetter(0), self.instructions)):
+            found[op].append(index)
+        return found
+
+    def where(self, *opcodes: str) -> list[int]:
+        """The instructions with one of these, in order."""
+        found: list[int] = []
+        for opcode in self._by_opcode.keys() & opcodes:
+            found += self._by_opcode[opcode]
+        return sorted(found)
+
     def terminator(self, block: int) -> Instruction | None:
         _, first, stop, _ = self.blocks[block]
         return self.instructions[stop - 1] if stop > first and self.instructions[stop - 1].op in TERMINATORS else None
@@ -95,11 +111,13 @@ class Body:
     @cached_property
     def cfg(self) -> Graph:
         """A successor is listed once for each edge. A label that is not defined gives no edge."""
-        labels, successors = self.labels, []
-        for block in range(len(self.blocks)):
-            last = self.terminator(block)
-            targets = [last.args[slot] for slot in last.form.labels] if last else []
-            successors.append([labels[name] for name in targets if type(name) is str and name in labels])
+        labels, successors = self.labels, list[list[int]]()
+        for _, first, stop, _ in self.blocks:
+            successors.append(targets := [])
+            if stop > first and (last := self.instructions[stop - 1]).op in TERMINATORS:
+                for slot in last.form.labels:
+                    if type(name := last.args[slot]) is str and name in labels:
+                        targets.append(labels[name])
         return Graph(successors)
 
     def span(self, index: int) -> Span:

@@ -19,14 +19,14 @@ _log = logging.getLogger(__name__)
 
 def _check(view: Lookup, entity: Entity) -> list[Problem]:
     if entity.kind == "metadata":
-        return check_run(view, entity)
+        return check_run(view, entity) + disputed_floats(entity)
     problems, report = entity.problems, Report(entity.text)
     for definition, start, end in entity.statements:
         report.add_all(definition_faults(view, view.built(definition)), (start, end))
     if entity.kind == "function" and entity.header:
         header, body = entity.built(view)
         check_body(view, report, body, header)
-    return problems + report.problems
+    return problems + report.problems + disputed_floats(entity)
 
 
 def internal_error(entity: Entity, fault: Exception) -> Problem:
@@ -40,13 +40,12 @@ def check_entity(module: Module, entity: Entity) -> Sequence[Problem]:
     if not module.checked or (entity.sound_in is not None and entity.sound_in == module.scope.serial):
         return ()
     try:
-        own, disputed = entity.cached(module.scope, _check), entity.cached(module.scope, disputed_floats)
-        problems = settle(module, entity, [*own, *disputed] if disputed else own)
+        problems = settle(module, entity, own := entity.cached(module.scope, _check))
         has_references = "!" in entity.text and not module.partial
         missing = entity.cached(module.scope, check_references) if has_references else None
     except Exception as fault:
         return [internal_error(entity, fault)]
-    if not (own or disputed or problems or missing):
+    if not (own or problems or missing):
         entity.sound_in = module.scope.serial
     if module.partial:
         return [problem for problem in problems if problem.code != "undefined-symbol"]

@@ -95,7 +95,7 @@ def _of_the_rest(flow: Flow) -> Iterator[Effect]:
             yield Effect(index, Rule.VOLATILE, SYNCS | HANGS, READ_WRITE << facts.INACCESSIBLE)
         if form.orderings and live[index] and synchronises(form):
             yield Effect(index, Rule.ORDERING, SYNCS, facts.ANY_MEMORY)
-    for index in [index for index, each in enumerate(body.instructions) if each[0] in _RARE and live[index]]:
+    for index in filter(live.__getitem__, body.where(*_RARE)):
         instruction = body.instructions[index]
         if instruction.op == "ret":
             yield Effect(index, Rule.RETURN, facts.RETURNS)

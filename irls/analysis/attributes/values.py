@@ -167,8 +167,8 @@ class Values:
     def _compared(self) -> dict[Value, list[Value]]:
         """For a root, its names that are compared with null."""
         found: dict[Value, list[Value]] = {}
-        for op, _, _, args, _ in self.summary.body.instructions:
-            if op == "icmp" and (args[0] in NULLS or args[1] in NULLS):
+        for at in self.summary.body.where("icmp"):
+            if (args := self.summary.body.instructions[at].args)[0] in NULLS or args[1] in NULLS:
                 root, shift, _ = self.shifts.of(value := args[args[0] in NULLS])
                 if shift.is_zero:
                     found.setdefault(root, []).append(value)

@@ -7,10 +7,10 @@ known to be well defined, as an address or a `noundef` argument is, and `freeze`
 A question looks at a fixed number of values, which bounds its recursion too. Past that, an integer may be any.
 """
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable
 
 from irls.analysis.control import intervals
+from irls.analysis.control.branches import Branches, Test
 from irls.analysis.control.constants import literal
 from irls.analysis.control.flow import Flow
 from irls.analysis.control.intervals import Bounds, anything, hull
@@ -20,7 +20,6 @@ from irls.ir.values import Value
 from irls.lazy import cached_property
 
 MOST_STEPS = 96
-MOST_TESTS = 32
 _WIDEST = 128
 
 
@@ -33,20 +32,10 @@ def stated(attributes: Attributes, type_: Type) -> Bounds | None:
     return (low, high) if low <= high and ends[0] != ends[1] else None
 
 
-class _Test(NamedTuple):
-    """On the edge between two blocks, `value predicate other` holds; for a switch, `value` is one of `cases`."""
-
-    source: int
-    target: int
-    value: Value
-    predicate: str = ""
-    other: Value = ""
-    cases: tuple[Value, ...] = ()
-
-
-class Ranges:
+class Ranges(Branches):
     def __init__(self, flow: Flow) -> None:
-        self._flow, self._body, self._places = flow, flow.body, flow.summary.places
+        super().__init__(flow.summary)
+        self._flow = flow
 
     def of(self, value: Value, type_: Type, at: int) -> Bounds:
         """Inclusive and unsigned, just before instruction `at`. `type_` is an integer type."""
@@ -59,77 +48,6 @@ class Ranges:
         """
         tests = list(self.tests_before(value, at))
         return _Question(self, self._flow).narrowed(anything(type_.size), tests, type_, at) if tests else None
-
-    def source(self, value: Value) -> Value:
-        """What a load from a private slot is a copy of."""
-        for _ in range(MOST_STEPS):
-            if type(value) is not str or value not in self._places.copies:
-                break
-            value = self._places.copies[value]
-        return value
-
-    def tests_before(self, value: Value, at: int) -> Iterator[_Test]:
-        block = self._body.block_of[at]
-        return (test for test in self.tests(value) if self._edge_dominates(test.source, test.target, block))
-
-    def tests(self, value: Value) -> list[_Test]:
-        return self._tests.get(self.source(value), [])[:MOST_TESTS]
-
-    def _edge_dominates(self, source: int, target: int, block: int) -> bool:
-        cfg = self._body.cfg
-        dominates = cfg.dominators.dominates
-        if not cfg.dominators.reaches(block) or not dominates(target, block):
-            return False
-        return all(each == source or dominates(target, each) for each in cfg.predecessors[target])
-
-    @cached_property
-    def _tests(self) -> dict[Value, list[_Test]]:
-        found: dict[Value, list[_Test]] = {}
-        for block in self._body.cfg.order:
-            for test in self.leaving(block):
-                found.setdefault(self.source(test.value), []).append(test)
-        return found
-
-    def leaving(self, block: int) -> Iterator[_Test]:
-        """What the edges out of a block tell."""
-        last, labels = self._body.terminator(block), self._body.labels
-        if last is None or last.condition is None:
-            return
-        if last.op == "switch":
-            cases: dict[str, list[Value]] = {}
-            for case in last.cases:
-                cases.setdefault(case.target, []).append(case.value)
-            default = last.targets[0]
-            for target, values in cases.items():
-                if target != default:
-                    yield _Test(block, labels[target], last.condition, cases=tuple(values))
-            excluded = [case.value for case in last.cases if case.target != default]
-            yield from (_Test(block, labels[default], last.condition, "ne", value) for value in excluded[:MOST_TESTS])
-        elif len(set(last.targets)) == 2:
-            for target, holds in zip(last.targets, (True, False), strict=True):
-                yield from (_Test(block, labels[target], *each) for each in self.implied(last.condition, holds))
-
-    def implied(self, condition: Value, holds: bool) -> Iterator[tuple[Value, str, Value]]:
-        """The comparisons of integers or pointers that follow from a condition, each both ways round."""
-        pending = [(condition, holds)]
-        for _ in range(MOST_TESTS):
-            if not pending:
-                break
-            value, holds = pending.pop()
-            found = self._places.defining(self.source(value))
-            if found is None or (found[1].form.types[:1] and found[1].form.types[0].kind not in ("int", "ptr")):
-                continue
-            op, _name, form, args, _metadata = found[1]
-            if op == "icmp":
-                predicate = form.predicate if holds else intervals.NEGATED[form.predicate]
-                yield args[0], predicate, args[1]
-                yield args[1], intervals.swapped(predicate), args[0]
-            elif op == ("and" if holds else "or"):
-                pending += [(each, holds) for each in args]
-            elif op == "xor" and args[1] == "true":
-                pending.append((args[0], not holds))
-            elif op == "select" and args[1 + holds] == ("false" if holds else "true"):
-                pending += [(args[0], holds), (args[2 - holds], holds)]
 
 
 class _Question:
@@ -160,7 +78,7 @@ class _Question:
         tests = list(self._ranges.tests_before(value, at))
         return self.narrowed(made, tests, type_, at)
 
-    def narrowed(self, bounds: Bounds, tests: list[_Test], type_: Type, at: int | None = None) -> Bounds:
+    def narrowed(self, bounds: Bounds, tests: list[Test], type_: Type, at: int | None = None) -> Bounds:
         """What a value was compared with is taken at `at`, or else at the branch."""
         comparisons = []
         for test in tests:
@@ -203,7 +121,7 @@ class _Question:
     def _chosen(self, condition: Value, holds: bool, value: Value, type_: Type, at: int) -> Bounds:
         source = self._ranges.source
         tests = [
-            _Test(0, 0, *each) for each in self._ranges.implied(condition, holds) if source(each[0]) == source(value)
+            Test(0, 0, *each) for each in self._ranges.implied(condition, holds) if source(each[0]) == source(value)
         ]
         return self.narrowed(self.bounds(value, type_, at), tests, type_, at)
 
@@ -261,4 +179,4 @@ class _Question:
     @cached_property
     def _has_funclets(self) -> bool:
         """Under SEH a pad can be reached from the middle of a block."""
-        return any(each.op in ("catchswitch", "cleanuppad") for each in self._body.instructions)
+        return bool(self._body.where("catchswitch", "cleanuppad"))

@@ -377,13 +377,9 @@ def _unwritten_objects(spread: _Spread) -> None:
 def _overflows(spread: _Spread) -> None:
     """Of constants, against `nsw` or `nuw`."""
     inspection, copies = spread.inspection, spread.inspection.places.copies
-    for at, (op, _, form, args, _) in enumerate(spread.body.instructions):
-        if (
-            op in _WRAPPING
-            and form.flags
-            and (args[0] in copies or str(args[0])[0] != "%")
-            and inspection.flow.live[at]
-        ):
+    for at in spread.body.where(*_WRAPPING):
+        op, _, form, args, _ = spread.body.instructions[at]
+        if form.flags and (args[0] in copies or str(args[0])[0] != "%") and inspection.flow.live[at]:
             left, right, bits = inspection.constant(at, 0), inspection.constant(at, 1), form.types[0].size
             if left is None or right is None:
                 continue

@@ -86,7 +86,7 @@ def _operation(inspection: Inspection, at: int) -> Finding | None:
 
 def _divisions(summary: Summary) -> dict[int, Value]:
     """Each with its divisor."""
-    return {at: each.args[1] for at, each in enumerate(summary.body.instructions) if each.op in _DIVISIONS}
+    return {at: summary.body.instructions[at].args[1] for at in summary.body.where(*_DIVISIONS)}
 
 
 def _in_the_callee(inspection: Inspection, call: int) -> Finding | None:
@@ -107,7 +107,7 @@ def _in_the_callee(inspection: Inspection, call: int) -> Finding | None:
 
 def value_findings(inspection: Inspection) -> Iterator[Finding]:
     live = inspection.flow.live
-    for at in [at for at, each in enumerate(inspection.body.instructions) if each[0] in _CHECKED and live[at]]:
+    for at in filter(live.__getitem__, inspection.body.where(*_CHECKED)):
         if finding := _operation(inspection, at):
             yield finding
     for at in () if inspection.survey.optimised else inspection.summary.sites:

@@ -100,8 +100,8 @@ def _differences(summary: Summary, cast: int, user: int, slot: int) -> list[tupl
 
 def merges(summary: Summary) -> list[int]:
     """The integer phis and selects that a disguised pointer may reach."""
-    casts = [at for at, each in enumerate(summary.body.instructions) if each[0] == "ptrtoint"]
-    return sorted({at for cast in casts if (found := disguise(summary, cast)) for at in found.merges})
+    casts = summary.body.where("ptrtoint")
+    return sorted({at for cast in casts if (found := disguise(summary, cast)) for at in found.merges}) if casts else []
 
 
 def is_only_a_size(summary: Summary, name: Value) -> bool:

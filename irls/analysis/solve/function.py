@@ -18,7 +18,7 @@ from irls.analysis.meanings import Meaning
 from irls.analysis.memory.lowering import Memory
 from irls.analysis.memory.objects import Object
 from irls.analysis.memory.placement import meaning_at
-from irls.analysis.solve import facts
+from irls.analysis.solve import facts, positions
 from irls.analysis.solve.facts import Behaviour
 from irls.analysis.solve.reach import Promises
 from irls.analysis.solve.sites import Site, settle
@@ -83,7 +83,12 @@ class Function:
 
     @property
     def result(self) -> Known:
-        return self.node.result if self.exact else written_result(self.summary)
+        return self.node.result
+
+    @property
+    def body_result(self) -> Known:
+        """What holds for this body, even where the linker may pick another."""
+        return positions.body_result(self.node)
 
     @property
     def returns_noalias(self) -> bool:
@@ -203,7 +208,7 @@ class Function:
 
     def _in_the_header(self, dialect: Dialect) -> list[Deduction]:
         node, leaves_file = self.node, self.name in self.solution.leaving
-        inputs = self.as_written, node.values, node.result, node.returns_fresh, self.said_at_calls, self.exact
+        inputs = self.as_written, node.values, self.body_result, node.returns_fresh, self.said_at_calls, self.exact
         return self.summary.remember(deduce, *inputs, leaves_file, dialect)
 
     def _at_calls(self) -> list[Deduction]:

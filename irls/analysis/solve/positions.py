@@ -37,6 +37,19 @@ def _result(_: Summary, values: Values) -> Known:
     return reduce(meet, (values.returned(at, value) for at, value in values.evaluation.returns), EVERYTHING)
 
 
+def _most(summary: Summary) -> Known:
+    """All that can be known of the result."""
+    type_ = summary.header.type.parts[0]
+    return (EVERYTHING if type_.kind == "ptr" else DEFINED) if facts_of(type_) else written_result(summary)
+
+
+def body_result(node: Vertex) -> Known:
+    """Of a solved function's own body. No caller reads that where it can be replaced, so it is left until now."""
+    if node.exact or node.summary.opaque:
+        return node.result
+    return join(node.result, meet(_most(node.summary), node.summary.remember(_result, node.values)))
+
+
 def _passed(summary: Summary, values: Values, closed: tuple[str, ...]) -> dict[str, tuple[Known, ...]]:
     """For each of these callees, the least that the calls which can run pass."""
     found: dict[str, tuple[Known, ...]] = {}
@@ -57,7 +70,7 @@ class _Solver:
         self._changes = Counter[tuple[Vertex, int]]()
 
     def start(self, node: Vertex) -> None:
-        summary, result = node.summary, node.summary.header.type.parts[0]
+        summary = node.summary
         floors, node.result = node.step(_written, node.needs)
         node.parameters, self._results[node] = floors, node.result
         if node.closed:
@@ -66,8 +79,8 @@ class _Solver:
                 floor if by_copy(each.attributes) else EVERYTHING if each.type.kind == "ptr" else DEFINED
                 for each, floor in zip(summary.header.parameters, floors, strict=True)
             )
-        if facts_of(result) and not summary.opaque:
-            node.result = EVERYTHING if result.kind == "ptr" else DEFINED
+        if node.exact:
+            node.result = _most(summary)
 
     def _lowered(self, key: tuple[Vertex, int], floor: Known, before: Known, found: Known) -> Known:
         if before in (floor, found) or (after := join(floor, meet(before, found))) == before:

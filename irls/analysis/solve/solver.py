@@ -243,7 +243,8 @@ class Solution:
         @cache
         def by_type() -> dict[str, list[str]]:
             found: dict[str, list[str]] = {}
-            for name in sorted(taken()):
+            variables = {each.name for each in own.module.entities if each.kind == "variable"} if own else set()
+            for name in sorted(set(taken()) - variables):
                 header = node.summary.header if (node := nodes.solved.get(name)) else own and own.scope.header(name)
                 if header and header.is_definition:
                     found.setdefault(header.type.text, []).append(name)

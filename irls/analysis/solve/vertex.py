@@ -66,7 +66,7 @@ class Vertex:
     values: Values = field(init=False)
     parameters: tuple[Known, ...] = ()
     result: Known = field(init=False)
-    """Like `parameters` and `freshness`, of the body, replaceable or not."""
+    """What callers may rely on. `parameters` and `freshness` are of the body, replaceable or not."""
     freshness: Freshness | None = None
     """None unless it returns a pointer."""
     called_once: bool = False

@@ -57,7 +57,7 @@ def _edge_faults(body: Body, pads: dict[int, int]) -> _Found:
 def _faults(body: Body, header: Header, pads: dict[int, int], has_graph: bool) -> _Found:
     """Fills `pads` with the pad of each block."""
     instructions = body.instructions
-    involved = [index for index, instruction in enumerate(instructions) if instruction.op in OPCODES]
+    involved = body.where(*OPCODES)
     needy = [index for index in involved if instructions[index].op in PADS or instructions[index].op == "resume"]
     if needy and "personality" not in header.data:
         yield needy[0], f"`{instructions[needy[0]].op}` needs a function with a `personality`", None, None

@@ -112,7 +112,7 @@ def check_edges(report: Report, body: Body) -> None:
         fault = Fault("entry-block", f"Nothing may branch to the entry block {quote(blocks[0].name)}", blocks[0].name)
         report.add(fault, body.span(blocks[source].stop - 1))
     by_block: dict[int, list[int]] = {}
-    for index in [index for index, instruction in enumerate(instructions) if instruction.op == "phi"]:
+    for index in body.where("phi"):
         by_block.setdefault(body.block_of[index], []).append(index)
     for block, phis in by_block.items():
         edges = sorted([blocks[source].name for source in predecessors[block]])
@@ -162,7 +162,7 @@ def check_dominance(report: Report, body: Body, repeated: set[str]) -> None:
         for index in range(first, stop):
             op, _, _, args, _ = instructions[index]
             if op == "phi":
-                for value, label, _ in instructions[index].entries:
+                for value, label in zip(args[::2], args[1::2], strict=True):
                     made = find(value) if type(value) is str else None
                     if made is not None and not _reaches_phi(body, made, index, label):
                         late.setdefault(made, []).append((index, value))

@@ -164,7 +164,7 @@ def _is_disputed(literal: str, type_name: str) -> bool:
     return bool(releases := judge(literal, PRIMITIVES[type_name]).releases) and releases != EVERY_RELEASE
 
 
-def disputed_floats(_: Lookup, entity: Entity) -> list[Problem]:
+def disputed_floats(entity: Entity) -> list[Problem]:
     """Unlike a new word, `float 0.1` says nothing about the release: it is as likely a slip in a file for an older one.
 
     A constant has the last floating-point type that its statement has named.

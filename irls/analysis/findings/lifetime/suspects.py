@@ -70,7 +70,7 @@ class Suspects:
                 if form.types[slot].kind == "ptr":
                     users.setdefault(root := place(args[slot]).root, []).append(at)
                     self._calls.setdefault(self._base(root), []).append(at)
-        for at in (at for at, each in enumerate(body.instructions) if each[0] in ("phi", "select") and live[at]):
+        for at in filter(live.__getitem__, body.where("phi", "select")):
             _, _, form, args, _ = body.instructions[at]
             for value in args if form.result and form.result.kind == "ptr" else ():
                 users.setdefault(place(value).root, []).append(at)
