@@ -73,10 +73,14 @@ class _Writer:
 
     def _sound(self, module: Module, batch: _Batch) -> _Sound:
         wanted = batch.entities or [at for at, each in enumerate(module.entities) if each.kind == "metadata"]
-        sound = {at: entity for at in wanted if verify.is_sound(module, entity := module.entities[at])}
+        entities = {at: module.entities[at] for at in wanted}
+        if batch.wants_reports:
+            self._reports.add(list(entities.values()), lambda: None)
+        else:
+            verify.check_entities(module, list(entities.values()), lambda: None)
+        sound = {at: entity for at, entity in entities.items() if verify.is_sound(module, entity)}
         if not batch.wants_reports:
             return [(at, entity.lone_body, None) for at, entity in sound.items()]
-        self._reports.add(list(sound.values()), lambda: None)
         return [(at, None, self._reports.kept.get(entity)) for at, entity in sound.items()]
 
     def read(self, batch: _Batch) -> _Reply:
@@ -196,12 +200,11 @@ class ReadAhead:
     ) -> None:
         module = self._document.modules[batch.module]
         entities = [module.entities[at] for at in batch.entities]
-        for entity in entities:
-            checkpoint()
-            verify.check_entity(module, entity)
         if reports and batch.wants_reports:
             reports.add(entities, checkpoint)
-        elif meanwhile:
+            return
+        verify.check_entities(module, entities, checkpoint)
+        if meanwhile:
             meanwhile(module, entities, checkpoint)
 
     def _receive(self, checkpoint: Checkpoint, reports: "Reports | None") -> list[_Batch]:

@@ -4,7 +4,7 @@ Those of a loose function rest only on the functions that it leads to by names. 
 edited, and another process can make them: the function itself is then solved here only once it is looked at.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from irls.document import Document, Module
 from irls.engine import Analysis, Share
 from irls.explain import remarks
 from irls.explain.demangling import short_name
+from irls.explain.twins import Twins
 from irls.grammar.entity import Entity
 from irls.ir.dialect import Dialect
 from irls.lazy import cached_property
@@ -73,6 +74,8 @@ class Reports:
     def __init__(self, document: Document, settings: Settings) -> None:
         self.document, self.settings = document, settings
         self.kept: dict[Entity, Report] = {}
+        self._models: dict[Hashable, Report | None] = {}
+        """By likeness, the report that serves all twins, or None where each needs its own."""
 
     @property
     def loose(self) -> Collection[str]:
@@ -147,9 +150,33 @@ class Reports:
         return Share(self.document, self.settings)
 
     def add(self, loose: Sequence[Entity], checkpoint: Checkpoint) -> None:
-        """Makes the reports of these loose functions, with no solve of the whole."""
+        """Verifies these loose functions and makes their reports, with no solve of the whole."""
+        likeness = {entity: self._twins.likeness(entity) for entity in loose}
+        firsts = {likeness[entity]: entity for entity in reversed(loose) if likeness[entity] not in self._models}
+        self._add(list(reversed(firsts.values())), checkpoint)
+        self._models.update((key, self._blank_report(entity)) for key, entity in firsts.items())
+        others = [entity for entity in loose if firsts.get(likeness[entity]) is not entity]
+        for entity in others:
+            if report := self._models[likeness[entity]]:
+                entity.vouch(self.document.modules[0].scope, None)
+                self.kept[entity] = report
+        self._add([entity for entity in others if entity not in self.kept], checkpoint)
+
+    def _add(self, loose: Sequence[Entity], checkpoint: Checkpoint) -> None:
+        verify.check_entities(self.document.modules[0], loose, checkpoint)
         if self._share.vouches(loose, checkpoint):
             self.of(self._share, loose, checkpoint)
+
+    def _blank_report(self, entity: Entity) -> Report | None:
+        """Its report, if that names nothing and would be the same for a twin."""
+        if (report := self.kept.get(entity)) is None or report.by_kind != dict.fromkeys(range(len(_KINDS)), ()):
+            return None
+        function = self._share.function(entity)
+        return report if function and function.stands_alone else None
+
+    @cached_property
+    def _twins(self) -> Twins:
+        return Twins(self.document.modules[0])
 
     def prepare_core(self, checkpoint: Checkpoint) -> None:
         """Does for the other functions the steps that the whole analysis will find remembered."""

@@ -1,7 +1,9 @@
 """Verifies one entity. The result is cached on it, and stands until something that it looked at changes."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from operator import attrgetter
 
 from irls.document import Module
 from irls.grammar.entity import Entity
@@ -50,6 +52,15 @@ def check_entity(module: Module, entity: Entity) -> Sequence[Problem]:
     if module.partial:
         return [problem for problem in problems if problem.code != "undefined-symbol"]
     return [*problems, *missing] if missing else problems
+
+
+def check_entities(module: Module, entities: Sequence[Entity], checkpoint: Callable[[], None]) -> None:
+    """Fills their caches. One step for all of them, and then the next, is a little faster than one after another."""
+    for step in (attrgetter("statements"), attrgetter("body"), partial(check_entity, module)):
+        for entity in entities:
+            checkpoint()
+            if entity.sound_in is None and entity.kind != "metadata":
+                step(entity)
 
 
 def is_sound(module: Module, entity: Entity) -> bool:

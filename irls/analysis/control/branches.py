@@ -69,9 +69,9 @@ class Branches:
             excluded = [case.value for case in last.cases if case.target != default]
             yield from (Test(block, labels[default], last.condition, "ne", value) for value in excluded[:MOST_TESTS])
         elif len(set(targets := self._body.cfg.successors[block])) == 2:
-            for target, holds in zip(targets, (True, False), strict=True):
+            for following, holds in zip(targets, (True, False), strict=True):
                 for each in self.implied(last.condition, holds):
-                    yield Test(block, target, *each)
+                    yield Test(block, following, *each)
 
     def implied(self, condition: Value, holds: bool) -> Iterator[tuple[Value, str, Value]]:
         """The comparisons of integers or pointers that follow from a condition, each both ways round."""

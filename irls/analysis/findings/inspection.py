@@ -368,6 +368,12 @@ class _Memo(Generic[T]):
         self._evaluation, self._find = evaluation, find
         self._last: tuple[T, _Read, dict[tuple[str, bool], object], set[str]] | None = None
 
+    def consulted(self, name: str, scope: Scope, solution: Solution) -> list[str]:
+        if self._last is None:
+            self.get(name, scope, solution)
+        assert self._last
+        return [other for other, _ in self._last[2]]
+
     def get(self, name: str, scope: Scope, solution: Solution) -> T:
         if self._last:
             found, own, others, unread = self._last
@@ -392,7 +398,15 @@ class _Memo(Generic[T]):
         return found
 
 
+def _memo(node: Vertex, solution: Solution, find: Callable[[Inspection], T]) -> _Memo[T]:
+    return node.summary.remember(_Memo, node.evaluation, find, solution.optimised)
+
+
+def consulted(node: Vertex, solution: Solution, find: Callable[[Inspection], object]) -> list[str]:
+    """The functions whose bodies `inspect` has looked for."""
+    return _memo(node, solution, find).consulted(node.name, node.origin.scope, solution)
+
+
 def inspect(node: Vertex, solution: Solution, find: Callable[[Inspection], T]) -> T:
     """`find` of the function, computed again only once something that it read has changed."""
-    memo: _Memo[T] = node.summary.remember(_Memo, node.evaluation, find, solution.optimised)
-    return memo.get(node.name, node.origin.scope, solution)
+    return _memo(node, solution, find).get(node.name, node.origin.scope, solution)

@@ -9,14 +9,14 @@ from irls.analysis.attributes.values import is_poisoned, passed_writable, writte
 from irls.analysis.findings import heap
 from irls.analysis.findings.finding import Finding
 from irls.analysis.findings.heap import Allocation
-from irls.analysis.findings.inspection import inspect
+from irls.analysis.findings.inspection import consulted, inspect
 from irls.analysis.findings.locality import Lifetime, despite_jumps, lifetimes, on_their_own_runs
 from irls.analysis.findings.mistakes import mistakes
 from irls.analysis.findings.overpromises import broken_promises
 from irls.analysis.findings.promises import is_instrumentation
 from irls.analysis.meanings import Meaning
 from irls.analysis.memory.lowering import Memory
-from irls.analysis.memory.objects import Object
+from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.placement import meaning_at
 from irls.analysis.solve import facts, positions
 from irls.analysis.solve.facts import Behaviour
@@ -201,6 +201,14 @@ class Function:
         broken = [each for each in self.broken_promises if not is_instrumentation(each)]
         found = [*broken, *inspect(self.node, self.solution, mistakes)]
         return sorted(found, key=lambda finding: finding.at)
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it gets no heap object, and its warnings look for no body that the module has."""
+        if any(each.kind is Kind.HEAP for each in self.evaluation.model.graph.objects):
+            return False
+        names = [name for find in (broken_promises, mistakes) for name in consulted(self.node, self.solution, find)]
+        return not any(header and header.is_definition for header in map(self.scope.header, names))
 
     @property
     def raisable(self) -> list[tuple[int, int]]:
