@@ -5,7 +5,7 @@ Offsets count code points. Only CR, LF and CRLF end a line, as in LSP; a form fe
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -128,6 +128,21 @@ def width(text: str, encoding: Encoding) -> int:
     if encoding == "utf-8":
         return len(text.encode("utf-8", "surrogatepass")) - 2 * len(_STRAY_BYTE.findall(text))
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def sweep(text: str, encoding: Encoding) -> Callable[[int], dict[str, int]]:
+    """Gives the positions of offsets that never fall, as LSP has them. It needs no table of lines."""
+    text = with_line_feeds(text)
+    last = line = character = 0
+
+    def position(offset: int) -> dict[str, int]:
+        nonlocal last, line, character
+        if ends := text.count("\n", last, offset):
+            last, line, character = text.rindex("\n", last, offset) + 1, line + ends, 0
+        last, character = offset, character + width(text[last:offset], encoding)
+        return {"line": line, "character": character}
+
+    return position
 
 
 def index_at(line: str, column: int, encoding: Encoding) -> int:

@@ -55,6 +55,11 @@ def quick_name(name: str) -> str:
     return (name[0] == "@" and sketch(bare(name))) or short_name(name)
 
 
+def listed_name(name: str) -> str:
+    """For the head of a message, which a name with all its parameters would push out of sight."""
+    return quick_name(name) if len(name) > _LONGEST else short_name(name)
+
+
 @lru_cache(maxsize=1 << 15)
 def plain_name(name: str) -> str:
     """As a programmer would say it: demangled, without result, template arguments, parameters or ABI namespaces."""

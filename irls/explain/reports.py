@@ -16,7 +16,7 @@ from irls.analysis.solve.reach import Outgoing, outgoing
 from irls.document import Document, Module
 from irls.engine import Analysis, Share
 from irls.explain import remarks
-from irls.explain.demangling import short_name
+from irls.explain.demangling import listed_name
 from irls.explain.twins import Twins
 from irls.grammar.entity import Entity
 from irls.ir.dialect import Dialect
@@ -42,7 +42,7 @@ class Report(NamedTuple):
 @lru_cache(maxsize=1 << 10)
 def in_function(name: str, problem: Problem) -> Problem:
     """A list of problems shows no IR around them, and every function has a `%call`."""
-    return replace(problem, message=say("In `{}`: {}", short_name(name), problem.message))
+    return replace(problem, message=say("In `{}`: {}", listed_name(name), problem.message))
 
 
 def _outgoing(module: Module, entity: Entity) -> Outgoing | None:

@@ -15,7 +15,7 @@ from irls.features.cursor import code_span
 from irls.features.workspace import Workspace, uri_of
 from irls.grammar.entity import Entity
 from irls.project.neighbours import Defined
-from irls.text import width
+from irls.text import sweep, width
 
 KINDS = {
     "function": lsp.SymbolKind.Function,
@@ -27,6 +27,7 @@ KINDS = {
 }
 """Comdats only repeat the names of functions, and numbered metadata would drown the rest."""
 
+_Point = Callable[[int], Json]
 _MOST_FOUND = 500
 _MOST_DEMANGLED = 30_000
 """Characters of all names, past which the outline does not wait for their arguments."""
@@ -43,30 +44,28 @@ def ranges(context: Context, entity: Entity) -> tuple[lsp.Range, lsp.Range]:
     return context.range(base + start, base + end), context.range(base + name_start, base + name_end)
 
 
-def _span(context: Context, start: int, end: int) -> Json:
-    return {"start": context.point(start), "end": context.point(end)}
-
-
-def _symbol(context: Context, entity: Entity, name: str, kind: int) -> Json:
+def _symbol(context: Context, point: _Point, entity: Entity, name: str, kind: int) -> Json:
     base, (start, end), (name_start, name_end) = context.document.start_of(entity), code_span(entity), entity.name_span
-    whole, selection = _span(context, base + start, base + end), _span(context, base + name_start, base + name_end)
-    symbol = {"name": name, "kind": kind, "range": whole, "selectionRange": selection}
-    return symbol if name == entity.name else symbol | {"detail": entity.name}
-
-
-def _flat(context: Context, module: Module, entity: Entity, name: str, kind: int) -> Json:
-    base, (start, end) = context.document.start_of(entity), code_span(entity)
+    first, selection = point(base + start), {"start": point(base + name_start), "end": point(base + name_end)}
     symbol = {
         "name": name,
         "kind": kind,
-        "location": {"uri": context.uri, "range": _span(context, base + start, base + end)},
+        "range": {"start": first, "end": point(base + end)},
+        "selectionRange": selection,
     }
-    return symbol | {"containerName": module.title} if module.title else symbol
+    if name != entity.name:
+        symbol["detail"] = entity.name
+    return symbol
+
+
+def _flat(context: Context, module: Module, symbol: Json) -> Json:
+    flat = {"name": symbol["name"], "kind": symbol["kind"], "location": {"uri": context.uri, "range": symbol["range"]}}
+    return flat | {"containerName": module.title} if module.title else flat
 
 
 def _section(context: Context, module: Module, children: list[Json]) -> Json:
     start = context.document.start_of(module.entities[0])
-    heading = _span(context, start - len(module.heading), start)
+    heading = {"start": context.point(start - len(module.heading)), "end": context.point(start)}
     whole = {"start": heading["start"], "end": (children[-1]["range"] if children else heading)["end"]}
     name, kind = module.title or module.heading, lsp.SymbolKind.Module.value
     return {"name": name, "kind": kind, "range": whole, "selectionRange": heading, "children": children}
@@ -78,10 +77,13 @@ def outline(context: Context, _: lsp.DocumentSymbolParams, __: Sequence[Context]
     shown = short_name if sum(map(len, names)) <= _MOST_DEMANGLED else quick_name
     nested = context.supports("text_document.document_symbol.hierarchical_document_symbol_support")
     number = {own: kinds.known(context, kinds.OUTLINE, kind).value for own, kind in KINDS.items()}
+    point = sweep(context.document.text, context.encoding)
     for module in modules:
-        listed = ((entity, shown(entity.name), number[entity.kind]) for entity in _listed(module))
-        children = [_symbol(context, *each) if nested else _flat(context, module, *each) for each in listed]
-        symbols += [_section(context, module, children)] if nested and module.heading and module.entities else children
+        children = [_symbol(context, point, each, shown(each.name), number[each.kind]) for each in _listed(module)]
+        if not nested:
+            symbols += [_flat(context, module, each) for each in children]
+        else:
+            symbols += [_section(context, module, children)] if module.heading and module.entities else children
     return symbols
 
 
