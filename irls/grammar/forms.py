@@ -90,6 +90,7 @@ def build_statement(tree: Tree, tokens: list[Token]) -> Built:
         attachments=tuple(attachments),
         tokens=tuple(operands.tokens),
         type_tokens=frozenset(builder.type_tokens),
+        floats=tuple([token.text for token in tokens if token.kind == "float"]),
         **fields,
     )
     instruction = Instruction(op, name, form, tuple(operands.values), tuple([node for node, _ in attachments.values()]))

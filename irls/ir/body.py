@@ -5,12 +5,12 @@ Spans are relative to the function's entity. Debug records stand apart from the 
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from irls.ir.cfg import Graph
 from irls.ir.definitions import Parameter
-from irls.ir.instructions import Instruction
+from irls.ir.instructions import Form, Instruction
 from irls.ir.types import VOID
 from irls.ir.values import EMPTY_LOCAL, integer_value
 from irls.ir.words import TERMINATORS
@@ -89,6 +89,11 @@ class Body:
                     else:
                         found[value] = [(index, slot)]
         return found
+
+    @cached_property
+    def forms(self) -> list[Form]:
+        """Of its instructions, each once."""
+        return list(dict.fromkeys(map(attrgetter("form"), self.instructions)))
 
     @cached_property
     def _by_opcode(self) -> dict[str, list[int]]:

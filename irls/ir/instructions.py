@@ -6,6 +6,7 @@ from a form alone can be worked out once, keyed by the form's identity.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from irls.ir.types import Type
@@ -71,6 +72,8 @@ class Form:
     """For each operand, the index of its first token in the statement, after any type."""
     type_tokens: frozenset[int] = field(default_factory=frozenset)
     """The tokens that look like `%value` but name a type."""
+    floats: tuple[str, ...] = ()
+    """Each floating-point literal in the statement, as it is written."""
 
 
 class Incoming(NamedTuple):
@@ -79,6 +82,10 @@ class Incoming(NamedTuple):
     value: Value
     source: str
     slot: int
+
+
+_incoming = partial(tuple.__new__, Incoming)
+"""A third of the cost of `Incoming(...)`, whose constructor is written in Python."""
 
 
 class Case(NamedTuple):
@@ -168,13 +175,13 @@ class Instruction(NamedTuple):
     @property
     def entries(self) -> list[Incoming]:
         """Of a phi, one for each edge."""
-        slots = self.form.labels if self.op == "phi" else ()
-        return [Incoming(self.args[slot - 1], str(self.args[slot]), slot - 1) for slot in slots]
+        args = self.args if self.op == "phi" else ()
+        return list(map(_incoming, zip(args[::2], args[1::2], range(0, len(args), 2), strict=True)))
 
     @property
     def sources(self) -> list[str]:
         """The labels of a phi's entries."""
-        return [str(self.args[slot]) for slot in self.form.labels] if self.op == "phi" else []
+        return list(map(str, self.args[1::2])) if self.op == "phi" else []
 
     def source_of(self, slot: int) -> str | None:
         """The block at whose end a phi uses the value in `slot`."""
@@ -182,7 +189,8 @@ class Instruction(NamedTuple):
 
     def incoming(self, source: str) -> Value | None:
         """What a phi gives when control comes from the block `source`."""
-        return next((entry.value for entry in self.entries if entry.source == source), None)
+        sources = self.sources
+        return self.args[2 * sources.index(source)] if source in sources else None
 
     def _operand(self, slots: Mapping[str, int]) -> Value | None:
         return self.args[slots[self.op]] if self.op in slots else None

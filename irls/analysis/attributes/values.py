@@ -326,13 +326,14 @@ def received(result: Known, call: Form, null_is_address: bool) -> Known:
 
 def is_poisoned(result: Known, calls: Iterable[tuple[Summary, int]]) -> bool:
     """Whether one of these calls may make poison of a result that is well defined."""
-    forms = (caller.body.instructions[index].form for caller, index in calls)
-    return result.noundef and not all(received(result, form, False).noundef for form in forms)
+    forms = {caller.body.instructions[index].form for caller, index in calls} if result.noundef else ()
+    return not all(received(result, form, False).noundef for form in forms)
 
 
 def passed_writable(calls: Iterable[tuple[Summary, int]]) -> frozenset[int]:
     """The slots that one of these calls says `writable` of."""
-    passed = (enumerate(caller.sites[index].parameters) for caller, index in calls)
+    sites = {id(site := caller.sites[index]): site for caller, index in calls}
+    passed = (enumerate(site.parameters) for site in sites.values())
     return frozenset([slot for each in passed for slot, attributes in each if "writable" in attributes])
 
 

@@ -1,6 +1,7 @@
 """The comparisons that hold on each edge of a function's graph. They follow from its text alone."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from irls.analysis.control import intervals
@@ -26,6 +27,7 @@ class Test(NamedTuple):
 class Branches:
     def __init__(self, summary: Summary) -> None:
         self._summary, self._body, self._places = summary, summary.body, summary.places
+        self._tests: dict[Value, list[Test]] = {}
 
     def source(self, value: Value) -> Value:
         """What a load from a private slot is a copy of."""
@@ -40,7 +42,11 @@ class Branches:
         return (test for test in self.tests(value) if self._edge_dominates(test.source, test.target, block))
 
     def tests(self, value: Value) -> list[Test]:
-        return self._tests.get(self.source(value), [])[:MOST_TESTS]
+        source = self.source(value)
+        if (found := self._tests.get(source)) is None:
+            tests = (test for block in self._testing.get(source, ()) for test in self.leaving(block))
+            found = self._tests[source] = list(islice((t for t in tests if self.source(t.value) == source), MOST_TESTS))
+        return found
 
     def _edge_dominates(self, source: int, target: int, block: int) -> bool:
         cfg = self._body.cfg
@@ -50,8 +56,8 @@ class Branches:
         return all(each == source or dominates(target, each) for each in cfg.predecessors[target])
 
     @cached_property
-    def _tests(self) -> dict[Value, list[Test]]:
-        return self._summary.remember(_tests_by_value)
+    def _testing(self) -> dict[Value, list[int]]:
+        return self._summary.remember(_blocks_by_value)
 
     def leaving(self, block: int) -> Iterator[Test]:
         """What the edges out of a block tell."""
@@ -96,9 +102,19 @@ class Branches:
                 pending += [(args[0], holds), (args[2 - holds], holds)]
 
 
-def _tests_by_value(summary: Summary) -> dict[Value, list[Test]]:
-    branches, found = Branches(summary), dict[Value, list[Test]]()
-    for block in summary.body.cfg.order:
-        for test in branches.leaving(block):
-            found.setdefault(branches.source(test.value), []).append(test)
+def _blocks_by_value(summary: Summary) -> dict[Value, list[int]]:
+    """Those whose edges may tell something of a value."""
+    body, source, found = summary.body, Branches(summary).source, dict[Value, list[int]]()
+    for block in body.cfg.order:
+        if (condition := body.instructions[body.blocks[block].stop - 1].condition) is None:
+            continue
+        pending, values = [condition], {source(condition)}
+        for value in islice(pending, 3 * MOST_TESTS):
+            if made := summary.places.defining(source(value)):
+                if made[1].op == "icmp":
+                    values.update(map(source, made[1].args))
+                elif made[1].op in ("and", "or", "xor", "select"):
+                    pending += made[1].args
+        for value in values:
+            found.setdefault(value, []).append(block)
     return found

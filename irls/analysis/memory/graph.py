@@ -318,7 +318,8 @@ class Graph:
     def _subtract(self, target: Object, _: Offset, together: Targets) -> None:
         if len(together.places) > 1 and not all(each.is_outside for each in together.places):
             for each in together.places:
-                self.escape_object(each)
+                if not each.escaped:
+                    self.escape_object(each)
 
     def escape(self, pointer: Pointer) -> None:
         """The caller records the event."""

@@ -122,7 +122,7 @@ class Reach:
 
 
 def _promises(summary: Summary) -> Promises:
-    forms = dict.fromkeys(each.form for each in summary.body.instructions if each.metadata)
+    forms = [form for form in summary.body.forms if form.attachments]
     found = *(site.meaning for site in summary.sites.values()), *map(meanings.of_form, forms)
     aligns = [1, *summary.accesses.values(), *(align for name, align in summary.aligned.items() if is_local(name))]
     aligns += [parameter.attributes.get("align", 1) for parameter in summary.header.parameters]

@@ -4,7 +4,7 @@ This is the only step that looks anything up in the module, so a summary stands 
 lookups do. Later steps are pure functions of a summary and their inputs, and are remembered on it.
 """
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Hashable
 from copy import copy
 from typing import Any, NamedTuple, TypeVar
 
@@ -184,10 +184,10 @@ class Summary:
                 if site.target in _FORMAT_SLOT:
                     self.sites[index] = self._formatted(index, site)
 
-    def _read_type_tags(self, scope: Lookup, forms: Collection[Form]) -> str:
+    def _read_type_tags(self, scope: Lookup) -> str:
         """The kind of an attachment that says its access is of constant memory, if one does."""
         for kind in sorted(_TYPE_TAGS):
-            places = {form: form.attachments.index(kind) for form in forms if kind in form.attachments}
+            places = {form: form.attachments.index(kind) for form in self.body.forms if kind in form.attachments}
             tagged = (each.metadata[places[each.form]] for each in self.body.instructions if each.form in places)
             if places and any(scope.ask(may_say_constant, kind, each) for each in dict.fromkeys(tagged)):
                 return kind
@@ -305,9 +305,8 @@ class Summary:
             if metadata and not _TELLING.isdisjoint(form.attachments):
                 self._read_metadata(scope, index, instruction)
             operands += args
-        forms = dict.fromkeys([each.form for each in self.body.instructions])
-        self.constant_tag = self._read_type_tags(scope, forms)
-        for form in forms:
+        self.constant_tag = self._read_type_tags(scope)
+        for form in self.body.forms:
             refused, spaces, shapes = scope.ask(_form, form)
             self.opaque = self.opaque or refused
             self.spaces.update(spaces)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from irls.grammar.entity import Entity
@@ -164,17 +165,25 @@ def _is_disputed(literal: str, type_name: str) -> bool:
     return bool(releases := judge(literal, PRIMITIVES[type_name]).releases) and releases != EVERY_RELEASE
 
 
+def _doubtful_literals(entity: Entity) -> set[str]:
+    """A body that has parsed lists its own, and is not searched."""
+    text, found = entity.text, set[str]()
+    if entity.kind == "function" and (body := entity.lone_body) and not body.broken:
+        forms = [*body.forms, *(record.statement.form for record in body.records)]
+        found.update(_DOUBTFUL_LITERAL.findall(" ".join(chain.from_iterable(map(attrgetter("floats"), forms)))))
+        text = text[: body.opening]
+    for each in _MAY_HAVE_LITERAL.finditer(text) if any(name in text for name in floats.FORMATS) else ():
+        found.update(_DOUBTFUL_LITERAL.findall(text, text.rfind("\n", 0, each.start()) + 1, each.end()))
+    return found
+
+
 def disputed_floats(entity: Entity) -> list[Problem]:
     """Unlike a new word, `float 0.1` says nothing about the release: it is as likely a slip in a file for an older one.
 
     A constant has the last floating-point type that its statement has named.
     """
-    if not (named := [name for name in floats.FORMATS if name in entity.text]):
-        return []
-    lines = (
-        (entity.text.rfind("\n", 0, each.start()) + 1, each.end()) for each in _MAY_HAVE_LITERAL.finditer(entity.text)
-    )
-    literals = {literal for line in lines for literal in _DOUBTFUL_LITERAL.findall(entity.text, *line)}
+    literals = _doubtful_literals(entity)
+    named = [name for name in floats.FORMATS if name in entity.text] if literals else []
     if not any(_is_disputed(literal, name) for literal in literals for name in named):
         return []
     problems, type_name = [], ""
