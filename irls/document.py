@@ -321,7 +321,7 @@ class Document:
         placed = []
         for problem in problems:
             problem = problem.shifted(self.start_of(entity))
-            if any(note.symbol for note in problem.notes):
+            if problem.notes and any(note.symbol for note in problem.notes):
                 notes = (self._place_note(entity, note) for note in problem.notes)
                 problem = replace(problem, notes=tuple(filter(None, notes)))
             placed.append(problem)

@@ -76,8 +76,11 @@ def say(template: LiteralString, /, *values: object, **named: object) -> Prose:
     for index, piece in enumerate(_pieces(template)):
         filled: list[str] = []
         for literal, field in piece:
-            value = "" if field is None else named[field] if field else next(following)
-            filled += [literal, value if isinstance(value, str) else str(value)]
+            if literal:
+                filled.append(literal)
+            if field is not None:
+                value = named[field] if field else next(following)
+                filled.append(value if isinstance(value, str) else str(value))
         parts += [Part("".join(filled), code=True)] if index % 2 else [p for each in filled for p in parts_of(each)]
     return of(parts)
 

@@ -77,8 +77,11 @@ class Problem:
     """The releases of LLVM that have nothing against it, until `verify.releases` has settled which one is meant."""
 
     def shifted(self, by: int) -> "Problem":
-        notes = tuple([n if n.symbol or n.spot else Note(n.message, n.start + by, n.end + by) for n in self.notes])
-        fixes = tuple([Fix(fix.title, tuple(edit.shifted(by) for edit in fix.edits)) for fix in self.fixes])
+        notes, fixes = self.notes, self.fixes
+        if notes:
+            notes = tuple([n if n.symbol or n.spot else Note(n.message, n.start + by, n.end + by) for n in notes])
+        if fixes:
+            fixes = tuple([Fix(fix.title, tuple(edit.shifted(by) for edit in fix.edits)) for fix in fixes])
         return Problem(
             self.start + by, self.end + by, self.code, self.message, self.severity, notes, fixes, self.accepted
         )

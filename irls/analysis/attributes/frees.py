@@ -9,6 +9,7 @@ from irls.analysis.attributes.captures import capturing
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.solve.evaluation import Evaluation
 from irls.analysis.solve.facts import FREES, PROVENANCE, SYNCS
+from irls.ir.instructions import ADDRESS_SLOT
 from irls.ir.values import Value
 from irls.lazy import cached_property
 
@@ -71,7 +72,8 @@ class Frees:
         """An allocator's own lock tells no other thread about this object."""
         sites, instructions = self._summary.sites, self._summary.body.instructions
         found = [i for i, call in self._flow.calls.items() if call.effects & SYNCS and not sites[i].allocator]
-        for index, (op, _, form, _, _) in enumerate(instructions):
+        for index in self._summary.body.where("fence", *ADDRESS_SLOT):
+            op, _, form, _, _ = instructions[index]
             if op == "fence" or (form.orderings and form.orderings != ("unordered",)) or "volatile" in form.flags:
                 found.append(index)
         return found

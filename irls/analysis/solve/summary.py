@@ -4,6 +4,7 @@ This is the only step that looks anything up in the module, so a summary stands 
 lookups do. Later steps are pure functions of a summary and their inputs, and are remembered on it.
 """
 
+import itertools
 from collections.abc import Callable, Hashable
 from copy import copy
 from typing import Any, NamedTuple, TypeVar
@@ -28,6 +29,7 @@ from irls.lazy import cached_property
 
 T = TypeVar("T")
 _MOST_REMEMBERED = 28
+_clock = itertools.count()
 _CALLS = meanings.words("facts", "calls")
 _ON_A_LOAD = ("!align", "!nonnull", "!noundef", "!dereferenceable", "!dereferenceable_or_null")
 _POINTEES = ("byval", "byref", "sret")
@@ -110,6 +112,15 @@ class Withdrawal(NamedTuple):
     shares_result: bool
 
 
+class _Kept:
+    """A step's result. It has its own age, since inputs are too slow to hash for their order in a table to tell it."""
+
+    __slots__ = ("result", "used")
+
+    def __init__(self, result: Any) -> None:
+        self.result, self.used = result, next(_clock)
+
+
 class Summary:
     def __init__(self, scope: Lookup, entity: Entity) -> None:
         self.header, self.body = header, body = entity.built(scope)
@@ -148,7 +159,7 @@ class Summary:
         """The blocks whose branch has `llvm.loop.mustprogress`."""
         self.constant_tag = ""
         """`!tbaa` or its kin, where one calls what it accesses constant."""
-        self._remembered: dict[Hashable, Any] = {}
+        self._remembered: dict[Hashable, _Kept] = {}
         self.literals: set[Value] = set()
         """Which of `null`, `undef` and `poison` it has as operands, and `null` within one too."""
         constants = self._read(scope)
@@ -358,18 +369,19 @@ class Summary:
     def forget(self) -> None:
         """Its steps refer back to it, so its entity calls this when it lets go."""
         remembered, self._remembered = self._remembered, {}
-        for result in list(remembered.values()):
-            if isinstance(result, type(self)):
-                result.forget()
+        for kept in list(remembered.values()):
+            if isinstance(kept.result, type(self)):
+                kept.result.forget()
 
     def remember(self, step: Callable[..., T], *inputs: Hashable) -> T:
         """`step(self, *inputs)`, computed once for recent inputs."""
-        key = (step, *inputs)
-        result: T | None = self._remembered.pop(key, None)
-        if result is None:
-            result = step(self, *inputs)
-        self._remembered[key] = result
-        for old in list(self._remembered)[:-_MOST_REMEMBERED] if len(self._remembered) > _MOST_REMEMBERED else ():
-            if isinstance(dropped := self._remembered.pop(old, None), Summary):
-                dropped.forget()
+        if kept := self._remembered.get(key := (step, *inputs)):
+            kept.used = next(_clock)
+            result: T = kept.result
+            return result
+        self._remembered[key] = _Kept(result := step(self, *inputs))
+        if len(self._remembered) > _MOST_REMEMBERED:
+            oldest, dropped = min(self._remembered.copy().items(), key=lambda item: item[1].used)
+            if self._remembered.pop(oldest, None) and isinstance(dropped.result, Summary):
+                dropped.result.forget()
         return result

@@ -96,28 +96,32 @@ def _severities(document: Document, problems: Sequence[Problem]) -> Iterator[lsp
             yield lsp.DiagnosticSeverity.Hint
 
 
-def _diagnostic(context: Context, problem: Problem, severity: lsp.DiagnosticSeverity, links: bool) -> Json:
-    def span(place: Problem | Note) -> Json:
-        return {"start": context.point(place.start), "end": context.point(place.end)}
+def _range(context: Context, place: Problem | Note) -> Json:
+    return {"start": context.point(place.start), "end": context.point(place.end)}
 
+
+def _related(context: Context, note: Note) -> Json:
+    location = context.spot(note.spot) if note.spot else {"uri": context.uri, "range": _range(context, note)}
+    return {"location": location, "message": note.message}
+
+
+def _note_line(context: Context, note: Note) -> str:
+    place = note.spot.label if note.spot else f"Line {context.point(note.start)['line'] + 1}"
+    return f"{place}: {note.message}"
+
+
+def _diagnostic(context: Context, problem: Problem, severity: lsp.DiagnosticSeverity, links: bool) -> Json:
     found: Json = {
-        "range": span(problem),
-        "severity": severity.value,
+        "range": _range(context, problem),
+        "severity": int(severity),
         "code": problem.code,
         "source": "irls",
         "message": problem.message,
     }
-
-    def location(note: Note) -> Json:
-        return context.spot(note.spot) if note.spot else {"uri": context.uri, "range": span(note)}
-
-    def line(note: Note) -> str:
-        return note.spot.label if note.spot else f"Line {context.point(note.start)['line'] + 1}"
-
     if links and problem.notes:
-        found["relatedInformation"] = [{"location": location(note), "message": note.message} for note in problem.notes]
+        found["relatedInformation"] = [_related(context, note) for note in problem.notes]
     elif problem.notes:
-        found["message"] = "\n".join([problem.message, *(f"{line(note)}: {note.message}" for note in problem.notes)])
+        found["message"] = "\n".join([problem.message, *(_note_line(context, note) for note in problem.notes)])
     return found
 
 

@@ -160,8 +160,8 @@ def check_dominance(report: Report, body: Body, repeated: set[str]) -> None:
         if (here := enter[block]) < 0:
             continue
         for index in range(first, stop):
-            op, _, _, args, _ = instructions[index]
-            if op == "phi":
+            args = (instruction := instructions[index]).args
+            if instruction.op == "phi":
                 for value, label in zip(args[::2], args[1::2], strict=True):
                     made = find(value) if type(value) is str else None
                     if made is not None and not _reaches_phi(body, made, index, label):

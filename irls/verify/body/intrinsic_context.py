@@ -233,8 +233,8 @@ def _faults(site: _Site) -> Iterator[Fault]:
 
 def _check_markers(view: Lookup, report: Report, body: Body, header: Header) -> None:
     """A lifetime marker without a size takes only an alloca. Most functions have some, so this is kept apart."""
-    for index, call in enumerate(body.instructions):
-        if len(args := call.args) == 2 and call.op == "call" and str(args[1]).startswith("@llvm.lifetime."):
+    for index in body.where("call"):
+        if len(args := (call := body.instructions[index]).args) == 2 and str(args[1]).startswith("@llvm.lifetime."):
             site = _Site(view, body, header, index, call)
             is_pointer = call.form.types[0].kind == "ptr" and args[0] != "poison"
             if is_pointer and site.is_not_from(args[0], "alloca", "structured.alloca"):

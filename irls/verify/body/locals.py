@@ -5,8 +5,8 @@ The sound case is told by set operations over all (operand, type) pairs. Instruc
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, compress, repeat
-from operator import attrgetter, is_, is_not
+from itertools import chain, compress, count, repeat
+from operator import attrgetter, is_, is_not, not_
 from typing import NamedTuple
 
 from irls.ir import types
@@ -170,10 +170,9 @@ class _WrongUse(NamedTuple):
 
 def _placed(wrong: dict[tuple[Value, Type | CalleeType], Fault], statements: Statements) -> Iterator[_WrongUse]:
     suspects = {value for value, _ in wrong}
-    for index, (_, result, _, args, _) in enumerate(statements.instructions):
-        if suspects.isdisjoint(args):
-            continue
-        plan = statements.plans[index]
+    are_clear = map(suspects.isdisjoint, map(attrgetter("args"), statements.instructions))
+    for index in compress(count(), map(not_, are_clear)):
+        (_, result, _, args, _), plan = statements.instructions[index], statements.plans[index]
         for slot, pair in enumerate(zip(args, plan.types, strict=True)):
             if fault := wrong.get(pair):
                 retypes = fault.code == "type-mismatch" and pair[1] is plan.result
@@ -207,9 +206,9 @@ def check_uses(view: Lookup, report: Report, body: Body, known: Locals, statemen
             uses.setdefault(fault.word, []).append((fault, place or span))
         else:
             report.add(fault._replace(slot=slot), span, form)
-    for count, (name, found) in enumerate(uses.items()):
+    for number, (name, found) in enumerate(uses.items()):
         found.sort(key=lambda use: use[1])
-        report.problems.append(_misuse(report, body, known, name, found, count < MOST_SUGGESTIONS))
+        report.problems.append(_misuse(report, body, known, name, found, number < MOST_SUGGESTIONS))
 
 
 def _misuse(report: Report, body: Body, known: Locals, name: str, uses: _Uses, guess: bool) -> Problem:

@@ -1,7 +1,8 @@
 """Metadata on an instruction or a global: which kinds fit which opcode, and what their nodes hold."""
 
 from collections.abc import Callable, Collection
-from itertools import pairwise
+from itertools import compress, count, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from irls.ir import floats, types, words
@@ -250,7 +251,8 @@ def check_attachments(view: Lookup, report: Report, body: Body, forms: Collectio
         for form in forms
     }
     seen = set()
-    for index, (_, _, form, _, metadata) in enumerate(body.instructions if any(slots.values()) else ()):
+    for index in compress(count(), map(slots.get, map(attrgetter("form"), body.instructions))):
+        _, _, form, _, metadata = body.instructions[index]
         for slot in slots[form]:
             if (key := (form.attachments[slot], metadata[slot], form.result or types.VOID)) not in seen:
                 seen.add(key)
