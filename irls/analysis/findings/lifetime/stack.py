@@ -21,7 +21,9 @@ _STORED = (Rule.HELD, Rule.HANDED, Rule.PUBLISHED)
 
 def _returned(inspection: Inspection) -> Iterator[Finding]:
     for at, value in inspection.evaluation.returns:
-        held = list(filter(inspection.is_on_the_stack, inspection.pointees(value)))
+        # Nothing can be read through a pointer to no bytes, dangling or not.
+        held = [each for each in inspection.pointees(value) if inspection.is_on_the_stack(each)]
+        held = [each for each in held if inspection.size_of(each) != 0]
         pending = [value] if held else []
         for each in pending:
             found = inspection.places.defining(each)

@@ -17,14 +17,16 @@ from irls.analysis.findings.paths.writes import Writes
 from irls.analysis.solve.facts import WRITES_ALL
 from irls.ir.instructions import Form, Instruction, accessed_type
 from irls.ir.types import PTR, Type
-from irls.ir.values import Value, is_local
-from irls.ir.words import FLOAT_BINARY, INTEGER_BINARY
+from irls.ir.values import Value, is_global, is_local, leaves
+from irls.ir.words import CASTS, FLOAT_BINARY, INTEGER_BINARY
 
 MOST_DEPTH, MOST_WRITES = 40, 64
 PARAMETER, ALLOCATION, UNKNOWN, COUNTER = 1, 2, 4, 8
 """What a symbol depends on. A counter is a value after any number of turns of a loop."""
 
 _PURE = INTEGER_BINARY | FLOAT_BINARY | FOLDED | {"fcmp", "ptrtoint", "inttoptr", "extractvalue", "insertvalue"}
+_OPAQUE = (CASTS - _PURE) | {"fneg", "extractelement", "insertelement", "shufflevector"}
+"""These only compute too, and each result is a new symbol."""
 _COUNTING = INTEGER_BINARY | FLOAT_BINARY | {"getelementptr", "trunc", "load", "call"}
 
 
@@ -43,6 +45,8 @@ class Symbol:
     loops: frozenset[int] = frozenset()
     """The headers of the loops whose counters it depends on."""
     undefined: bool = False
+    fixed: bool = False
+    """Whether it follows from literals alone, though irls does not work it out. It may then have only one value."""
 
 
 class Term(NamedTuple):
@@ -99,6 +103,10 @@ def _member(whole: Term, extraction: Form) -> Term | None:
     return None
 
 
+def _are_fixed(operands: tuple[Term, ...]) -> bool:
+    return bool(operands) and all(each.symbol is None or each.symbol.fixed for each in operands)
+
+
 class Terms:
     def __init__(self, inspection: Inspection) -> None:
         self._inspection, self._body, self._places = inspection, inspection.body, inspection.places
@@ -115,7 +123,7 @@ class Terms:
 
     def _derived(self, key: Hashable, operands: tuple[Term, ...], **others: Any) -> Term:
         if (found := self._symbols.get(key)) is None:
-            found = self._symbols[key] = Symbol(0, operands=operands, **others)
+            found = self._symbols[key] = Symbol(0, operands=operands, fixed=_are_fixed(operands), **others)
             for symbol in (each.symbol for each in operands if each.symbol):
                 found.sources |= symbol.sources
                 found.loops |= symbol.loops
@@ -140,7 +148,7 @@ class Terms:
             return self._symbol(value, UNKNOWN, undefined=True)
         root, offset, stride, _ = self._places.place(value)
         if stride or root not in self._inspection.summary.statics:
-            return self._symbol(value, UNKNOWN)
+            return self._symbol(value, UNKNOWN, fixed=not any(map(is_global, leaves(value))))
         return Term(self._symbol(root, 0, fresh=True).symbol, offset)
 
     def _computed(self, index: int, type_: Type, home: Stage, exact: bool, depth: int) -> Term | None:
@@ -165,15 +173,17 @@ class Terms:
             return self._symbol((index, home), 0, at=index, fresh=True)
         if form.call:
             return self._result(index, instruction, home, exact, depth)
-        if op not in _PURE and op not in ("getelementptr", "freeze", "bitcast"):
+        if op not in _PURE and op not in _OPAQUE and op not in ("getelementptr", "freeze", "bitcast"):
             return None
         operands = tuple([self.of(*each, home, exact, depth) for each in zip(args, form.types, strict=True)])
         if op == "getelementptr":
             return self._shifted(form, operands)
-        if op in ("freeze", "bitcast"):
-            copied = operands[0].symbol
-            return operands[0] if form.types[0] is type_ and not (copied and copied.undefined) else None
-        return self._operation(form, operands, type_) if type_.kind != "vector" else None
+        copied = operands[0].symbol
+        if op in ("freeze", "bitcast") and form.types[0] is type_ and not (copied and copied.undefined):
+            return operands[0]
+        if op in _PURE and type_.kind != "vector":
+            return self._operation(form, operands, type_)
+        return self._symbol((index, home), UNKNOWN, at=index, fixed=_are_fixed(operands))
 
     def _counts(self, value: Value) -> bool:
         """Whether a value that goes round a loop can be another on each turn."""
@@ -224,9 +234,11 @@ class Terms:
         if site.allocator:
             return self._symbol((index, home), ALLOCATION, at=index, fresh=True)
         memory = inspection.flow.calls[index].memory
-        if site.target and not memory & WRITES_ALL and not (exact and memory):
+        if (site.target or site.intrinsic) and not memory & WRITES_ALL and not (exact and memory):
             operands = tuple([self.of(*each, home, exact, depth) for each in passed])
-            return self._symbol((site.target, operands), UNKNOWN, at=index)
+            return self._symbol(
+                (site.target or call.callee, operands), UNKNOWN, at=index, fixed=site.library and _are_fixed(operands)
+            )
         return None
 
     # Memory

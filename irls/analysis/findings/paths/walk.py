@@ -207,7 +207,11 @@ class Walk:
 
     def is_plain(self, step: Stage, since: Stage | None, allowed: int = PARAMETER | ALLOCATION) -> bool:
         """Whether those guesses are only of these sources, which no test elsewhere can be tied to unseen."""
-        return all(not symbol.sources & ~allowed for _, symbol in self.guesses(step, since))
+        return all(not symbol.sources & ~allowed and not symbol.fixed for _, symbol in self.guesses(step, since))
+
+    def may_choose(self, step: Stage) -> bool:
+        """Whether none of those guesses is at what has only one value."""
+        return not any(symbol.fixed for _, symbol in self.guesses(step))
 
     def _trusts_a_count(self, step: Stage) -> bool:
         """Whether the path guesses what a loop had counted to, anywhere but in that loop."""
@@ -216,7 +220,7 @@ class Walk:
 
     def is_believable(self, step: Stage) -> bool:
         """Whether its guesses can be seen to hold together."""
-        return not self._trusts_a_count(step) and has_witness(self.knowledge, step.facts)
+        return self.may_choose(step) and not self._trusts_a_count(step) and has_witness(self.knowledge, step.facts)
 
     def route(self, step: Stage, since: Stage | None) -> Chain:
         """The last branches that the path chooses, and the edges along which it unwinds."""
@@ -240,9 +244,9 @@ def can_run(inspection: Inspection, at: int, speculative: bool) -> bool:
         return True
     if wary and not plainly_reaches(inspection, 0, inspection.body.block_of[at], ALLOCATION):
         return False
-    walk = Walk(inspection, [at], [at])
+    walk, is_in_doubt = Walk(inspection, [at], [at]), False
     for step, _ in walk:
-        if not wary or walk.is_plain(step, None, ALLOCATION):
+        if walk.is_plain(step, None, ALLOCATION) if wary else walk.may_choose(step):
             return True
-        step.ended = True
-    return not wary and not walk.complete
+        step.ended = is_in_doubt = True
+    return not wary and not is_in_doubt and not walk.complete
