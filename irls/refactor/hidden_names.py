@@ -15,17 +15,24 @@ from irls.grammar import lexer
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import Token
 from irls.ir.definitions import Directive, Variable
+from irls.ir.intrinsics import family, is_intrinsic
 from irls.ir.symbols import stems
-from irls.ir.values import Const, Node, bare, is_numbered, unquote
+from irls.ir.values import Const, Node, Value, bare, is_numbered, unquote
+from irls.lazy import cached_property
 
 _X86 = re.compile(r"x86_64|amd64|i[3-9]86")
 _FOLLOWING_ATTRIBUTES = ('"alloc-variant-zeroed"',)
+_MODULAR = '"modular-format"'
 _NAMELESS_ATTRIBUTES = re.compile(
     r'"(?:target-.*|tune-cpu|frame-pointer|alloc-family|denormal-fp-math.*|sign-return-address.*|memprof|hlsl\..*)"'
 )
 _DESCRIPTIVE = ("!llvm.dbg.cu", "!llvm.ident", "!llvm.commandline", "!llvm.errno.tbaa")
+_NAMELESS_INTRINSICS = re.compile(
+    r"dbg\.|experimental\.(?:constrained|noalias)\.|(?:public\.)?type\.|(?:read|write)_(?:volatile_)?register|vp\."
+)
+"""Their metadata is a variable, a mode, a scope, a type or a register. That of any other may be a symbol."""
 _DECORATED = re.compile(r"\?\w+")
-_FINDER = re.compile(r"dlv?sym|GetProcAddress|__cudaRegister(?:Function|Var)")
+_FINDER = re.compile(r"dlv?sym|GetProcAddress|__cudaRegister(?:Function|Var)|hexagon\.instrprof\.custom")
 """Anywhere in a name, since headers and wrappers respell it: `__dlsym_time64`, `lt_dlsym`."""
 
 
@@ -52,16 +59,25 @@ def _hashes(module: Module, name: str) -> set[str]:
     return found
 
 
-def _strings_under(module: Module, roots: Iterable[Entity]) -> set[str]:
-    """Those of the tuples under named metadata, which is how linker options, symbol versions and the like are given."""
-    pending = [getattr(each.definition, "node", "") for each in roots]
-    seen = set()
+def _listed(module: Module, lists: Iterable[Entity]) -> set[str]:
+    """The strings under named metadata, which is how linker options, symbol versions and the like are given."""
+    return _strings_under(module, (getattr(each.definition, "node", "") for each in lists))
+
+
+def _aspects(attribute: str) -> set[str]:
+    """The symbols that a `"modular-format"` makes a call refer to: its implementation's name, joined to each aspect."""
+    parts = attribute.split(",")
+    return {f"{parts[4]}_{aspect}" for aspect in parts[5:]}
+
+
+def _strings_under(module: Module, roots: Iterable[Value]) -> set[str]:
+    pending, seen = list(roots), set()
     while pending:
         if (value := pending.pop()) not in seen:
             seen.add(value)
             node = module.scope.node(value) if not str(value).startswith('!"') else None
             pending += node.values if isinstance(node, Node) and not node.kind else ()
-    return {value[1:] for value in seen if isinstance(value, str) and value.startswith('!"')}
+    return {unquote(value[1:]) for value in seen if isinstance(value, str) and value.startswith('!"')}
 
 
 def finder(module: Module) -> str | None:
@@ -77,11 +93,19 @@ class _Search:
         # The name of a vector variant ends in that of the scalar function, and LLVM uses it only for that function.
         self.scalar = re.compile(rf"(?:^|,)_ZGV(?:_LLVM_)?[^_]+_{re.escape(self.name)}(?:[(,]|$)")
         lists = [each for each in module.entities if each.kind == "named_metadata" and each.name not in _DESCRIPTIVE]
-        self.looked_up = _strings_under(module, lists)
-        self.options = _strings_under(module, (each for each in lists if each.name == "!llvm.linker.options"))
+        self.looked_up = _listed(module, lists)
+        self.options = _listed(module, (each for each in lists if each.name == "!llvm.linker.options"))
         # For `/entry:f`, COFF's linkers also find `?f@@YAHXZ`.
         self.undecorated = {stem[1:] for stem in self.stems if _DECORATED.fullmatch(stem)}
         self.finds_by_name = finder(module) is not None
+
+    @cached_property
+    def _passed(self) -> set[str]:
+        """The strings that an intrinsic may take for a symbol, as `llvm.reloc.none` does."""
+        bodies = (each.body for each in self.module.containing("metadata") if each.kind == "function")
+        calls = (each for body in bodies for each in body.instructions if is_intrinsic(each.callee))
+        naming = (each for each in calls if not _NAMELESS_INTRINSICS.match(family(str(each.callee))))
+        return _strings_under(self.module, (value for each in naming for value in each.arguments))
 
     def is_spelled_by(self, symbol: str) -> bool:
         """A numbered global's symbol has a count of the code generator's own in it."""
@@ -107,7 +131,9 @@ class _Search:
         text, before = unquote(tokens[at].text), tokens[at - 1].text
         if before == "=" and self.is_global and self.scalar.search(text):
             return f"the attribute `{tokens[at - 2].text}`", False
-        if before == "!" and self.is_global and tokens[at].text in self.options and self._is_in_option(text):
+        if before == "=" and self.is_global and tokens[at - 2].text == _MODULAR and self.stems & _aspects(text):
+            return f"the attribute `{_MODULAR}`", False
+        if before == "!" and self.is_global and text in self.options and self._is_in_option(text):
             return "named metadata", False
         if not self.is_global or not self.word.search(text) or is_assembly(tokens, at):
             return None
@@ -116,16 +142,17 @@ class _Search:
             return ("the summary", is_entry) if is_entry or before == "singleImplName:" else None
         if before == "=" and (key := tokens[at - 2]).kind == "string" and not _NAMELESS_ATTRIBUTES.fullmatch(key.text):
             return f"the attribute `{key.text}`", key.text in _FOLLOWING_ATTRIBUTES and text == self.name
-        if before == "!" and tokens[at].text in self.looked_up and (text in self.stems or text[:1] in "-/ "):
+        if before == "!" and text in self.looked_up and (text in self.stems or text[:1] in "-/ "):
             return "named metadata", False
-        if before == "!" and at > 3 and tokens[at - 4].text == "@llvm.reloc.none":
-            return "a relocation", False
+        if before == "!" and text in self._passed:
+            return "an intrinsic's metadata", False
         if before == "c" and self.finds_by_name and text.rstrip("\0") in self.stems:
             return "a string by which the program may look it up", False
         return None
 
     def in_strings(self, entity: Entity) -> Iterator[Mention]:
-        if '"' not in entity.text or not any(part in entity.text for part in (*self.stems, *self.undecorated, "\\")):
+        signs = (*self.stems, *self.undecorated, _MODULAR, "\\")
+        if '"' not in entity.text or not any(sign in entity.text for sign in signs):
             return
         tokens = list(lexer.scan(entity.text, runs=True))
         for at, token in enumerate(tokens):

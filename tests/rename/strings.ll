@@ -6,7 +6,8 @@
 ; RENAME @all x GIVES "frame-pointer"="all"
 ; RENAME @kept x REFUSED named metadata
 ; RENAME @versioned x REFUSED named metadata
-; RENAME @related x REFUSED a relocation
+; RENAME @escaped x REFUSED named metadata
+; RENAME @related x REFUSED an intrinsic's metadata
 ; RENAME @exported x REFUSED a linker directive
 ; RENAME @plugin x REFUSED may look it up
 ; RENAME @described x GIVES !{!"described"}
@@ -21,6 +22,7 @@ declare void @probe()
 declare <2 x float> @wide(<2 x float>)
 declare void @all()
 declare void @kept()
+declare void @escaped()
 declare void @versioned()
 declare void @related()
 declare void @exported()
@@ -39,7 +41,7 @@ attributes #0 = { "probe-stack"="probe" "frame-pointer"="all" }
 !llvm.linker.options = !{!0}
 !symvers = !{!1}
 !llvm.module.flags = !{!3}
-!0 = !{!"/include:_kept"}
+!0 = !{!"/include:_kept", !"/include:\65scaped"}
 !1 = !{!"versioned", !"other"}
 !2 = !{!"described"}
 !3 = !{i32 8, !"PIC Level", i32 2}
