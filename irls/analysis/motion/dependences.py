@@ -74,7 +74,7 @@ class Dependences:
 
     def is_missed(self, index: int, at: int | None = None) -> bool:
         """If the function is left at `at`, or else anywhere, before the instruction has run."""
-        return self.effects(index).visible and not self.speculation.is_private_store(index, at)
+        return self.effects(index).visible and not self.speculation.is_private_write(index, at)
 
     def data(self, first: int, second: int) -> Dependence | None:
         if self.is_wall(first) or self.is_wall(second):

@@ -236,9 +236,9 @@ def _call(function: Function, aliases: Aliases, index: int, rules: Rules) -> Eff
     if "per-thread" in rules:
         return Effects(reads=THREAD)
     if "lifetime" in rules and count:
-        # After a longjmp, the slot is alive or dead as it was at the jump.
+        # After a longjmp, or during a wait that never ends, the slot stays alive or dead for whoever has it.
         marked = Access(aliases.location(index, count - 1), WRITE, count - 1)
-        return Effects((marked,), writes=LIVENESS, visible=function.returns_twice, runs="same")
+        return Effects((marked,), writes=LIVENESS, visible=True, runs="same")
     if "saves-stack" in rules:
         return Effects(reads=THREAD | FUNCLET, writes=STACK, runs="same")
     if "restores-stack" in rules:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from irls.analysis.meanings import REFUSE
+from irls.analysis.motion.effects import is_debug
 from irls.analysis.solve.function import Function
 from irls.ir.types import TOKEN
 from irls.ir.values import integer_value
@@ -78,10 +79,14 @@ class Pins:
         """The way from a call that reuses the frame to its `ret`, which may be in the one block that follows.
 
         Under some conventions a `tail` call is as sure as `musttail`, where only markers and values follow it.
+        Under `fastcc` that takes an option of the code generator, and a `ret` of its result right behind it.
         """
         body, sites, way = self._body, self._function.summary.sites, list(after)
         if "musttail" in body.instructions[call].form.flags:
             return way
+        if "tail-by-option" in self._rules(call):
+            rest = [body.instructions[index] for index in way if not is_debug(body.instructions[index])]
+            return way if rest and rest[0].op == "ret" and rest[0].args in ((), (body.names[call],)) else []
         if "guaranteed-tail" not in self._rules(call) or not way:
             return []
         if len(targets := body.instructions[way[-1]].targets) == 1:

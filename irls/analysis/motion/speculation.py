@@ -59,9 +59,9 @@ class Speculation:
             return False
         if op == "store":
             alive = self._is_alive(index, at) and self._is_alive(index, index)
-            private = self.is_private_store(index, at) and not self._may_be_unchanging(index)
+            private = self.is_private_write(index, at) and not self._may_be_unchanging(index)
             return alive and private and self._can_access(index, at)
-        if effects.visible:
+        if effects.visible and not self.is_private_write(index, at):
             return False
         if "divides" in rules:
             return self._can_divide(instruction, at)
@@ -76,9 +76,12 @@ class Speculation:
             return len(args) == 1 or self._is_defined(args[0], at)
         return op in PURE or op in ("phi", "landingpad")
 
-    def is_private_store(self, index: int, at: int | None = None) -> bool:
-        """Whether nothing can read what it stored once the function is left, at `at` or else anywhere."""
+    def is_private_write(self, index: int, at: int | None = None) -> bool:
+        """Whether it is a store or a lifetime marker that nothing sees if control stops, at `at` or else anywhere."""
         instruction = self._body.instructions[index]
+        if self._is_marker(index):
+            exposed = any(self._aliases.exposure(access.location, at) for access in self._effects(index).accesses)
+            return not exposed and not self._function.returns_twice
         if instruction.op != "store" or instruction.form.flags or self._has_hidden_edges:
             return False
         location = self._aliases.location(index, 1)
