@@ -5,11 +5,13 @@ result is verified once, as a whole: a check for each function would cost the si
 """
 
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 
 from irls import verify
 from irls.document import Document
 from irls.engine import Analysis, Linker, analyse
 from irls.grammar.entity import Entity
+from irls.ir.releases import NEWEST
 from irls.refactor import reliance
 from irls.refactor.alignment import alignment_edits
 from irls.refactor.attributes import attribute_edits
@@ -60,6 +62,12 @@ def _settled(
     return Refusal("The edits do not settle. This is a fault in irls.")
 
 
+def _for_its_release(document: Document, settings: Settings) -> Settings:
+    """Where only older releases accept the text, nothing may be written that the newest of those cannot read."""
+    newest = min((max(each.accepted) for each in verify.check(document) if each.accepted), default=NEWEST)
+    return settings if settings.llvm_version or newest == NEWEST else replace(settings, llvm_version=newest)
+
+
 def fix_all(
     document: Document,
     settings: Settings,
@@ -69,9 +77,11 @@ def fix_all(
 ) -> Document | Refusal:
     """`document` has no errors. A function where an edit is refused is left as it is. `warn` gets each caveat."""
     relied_on: dict[str, None] = {}
-    result = _settled(document, settings, kinds, linker, relied_on)
+    dated = _for_its_release(document, settings)
+    result = _settled(document.under(dated), dated, kinds, linker, relied_on)
     if isinstance(result, Refusal):
         return result
+    result = result.under(settings)
     if warn and relied_on:
         warn(reliance.caveat(reliance.listed(list(filter(None, relied_on)))))
     for kind, change_of in _NAMING.items():

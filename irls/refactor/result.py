@@ -40,10 +40,24 @@ def _only_in(document: Document, other: Document) -> list[Entity]:
     return [entity for entity in mine if entity not in other and entity.text not in texts]
 
 
+def _dated(document: Document) -> list[Entity]:
+    """Those without an error that the newest release would reject."""
+    code = ((module, each) for module in document.modules for each in module.entities if each.kind != "metadata")
+    found = ((entity, check_entity(module, entity)) for module, entity in code)
+    return [
+        entity
+        for entity, problems in found
+        if any(each.accepted for each in problems) and all(each.severity != "error" for each in problems)
+    ]
+
+
 def checked(document: Document, change: Change) -> Change | Refusal:
-    """`change`, unless the entities that it touches have an error afterwards that they did not have before."""
+    """`change`, unless the entities that it touches have an error afterwards that they did not have before.
+
+    One that only some releases accept counts as touched, since a new word anywhere can rule those out.
+    """
     after = document.edit(*change.edits)
-    errors = _errors(after, _only_in(after, document))
+    errors = _errors(after, [*_only_in(after, document), *(each for each in _dated(document) if each in after)])
     known = Counter(error.code for error in _errors(document, _only_in(document, after))) if errors else Counter()
     for error in errors:
         known[error.code] -= 1

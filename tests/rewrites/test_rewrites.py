@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from irls import api
+from irls.document import Document
 from irls.engine import analyse
 from irls.grammar.lexer import scan
 from irls.refactor.alignment import raise_alignment
@@ -145,3 +146,26 @@ define void @f() {
 def test_one_function_drops_a_block_address_that_another_renumbers():
     fixed = api.fix(ADDRESSED, only=["heap-to-stack"])
     assert "phi ptr [ blockaddress(@f, %3), %next ]\n" in fixed and fixed.count("alloca") == 2
+
+
+ONLY_UP_TO_18 = """declare void @llvm.va_start(ptr)
+define void @early(ptr %list) {
+  call void @llvm.va_start(ptr %list)
+  ret void
+}
+define i8 @reads(ptr %p) {
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+"""
+
+
+def test_fix_writes_what_the_only_releases_that_accept_the_file_can_read():
+    assert "nocapture" in (fixed := api.fix(ONLY_UP_TO_18)) and "captures(" not in fixed
+    assert "captures(none)" in api.fix(ONLY_UP_TO_18.replace("(ptr %list) {", "(ptr %list, ...) {"))
+
+
+def test_an_action_does_not_rule_out_the_releases_that_another_function_needs():
+    document = Document.parse(ONLY_UP_TO_18)
+    refusal = write_attributes(analyse(document, Settings()), document.modules[0].functions[1:])
+    assert "Only LLVM 13 to 18" in refusal.reason
