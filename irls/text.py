@@ -14,6 +14,8 @@ Encoding = Literal["utf-8", "utf-16", "utf-32"]
 Severity = Literal["error", "warning", "remark"]
 
 LINE_END = re.compile(r"\r\n?|\n")
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
+"""What a tool prints to change a terminal's colour."""
 _BARE_CR = re.compile(r"\r(?!\n)")
 _UTF16 = re.compile(r"[^\0]{0,2}\0?(?:[^\0]\0){8}")
 _NEWLINE = re.compile("\n")

@@ -9,13 +9,13 @@ from irls.document import Document, Module
 from irls.grammar.entity import Entity
 from irls.grammar.lexer import NAME
 from irls.history.headings import Heading, read_heading
+from irls.text import COLOUR
 
 LABEL = re.compile(r'((?:[-\w$.]++|"[^"]*+")):\s*+(?:;.*)?$')
 _LINE = re.compile(r"[^\r\n]++|(?<=\n)(?=\r?\n)")
 _ATTRIBUTES = re.compile(r"; Function Attrs: ([^\r\n]*)\s*\Z")
 _BODY_END = re.compile(r"[\r\n]\}")
 _LOOP = re.compile(r"[\r\n]; (?:Preheader|Loop):")
-_COLOUR = re.compile(r"\x1b\[\d+m")
 _USED = re.compile(rf'c?"[^"]*+"|;.*|(@{NAME}|[#!]\d+)')
 _PART_OF_DIFF = "*** IR for function "
 
@@ -91,7 +91,7 @@ def _loop(function: str, text: str, start: int) -> Print:
 
 
 def _diff(function: str, text: str, start: int) -> Iterator[Print]:
-    lines = [(start + match.start(), _COLOUR.sub("", match[0])) for match in _LINE.finditer(text)]
+    lines = [(start + match.start(), COLOUR.sub("", match[0])) for match in _LINE.finditer(text)]
     lines = [(at, line) for at, line in lines if line[1:3] in ("", "  ") or LABEL.match(line, 1)]
     if any(line[:1] in ("+", "-") for _, line in lines):
         before, after = (

@@ -117,6 +117,12 @@ class Directive(Definition):
     indices: tuple[int, ...] = ()
 
 
+def is_declaration(found: Definition | None) -> bool:
+    if isinstance(found, Header):
+        return not found.is_definition
+    return isinstance(found, Variable) and found.initializer is None
+
+
 def joined(lists: Sequence[Definition | None]) -> Definition | None:
     """The one list that several definitions of a `!name` make, or the one text of several `module asm`. Those that did
     not parse add nothing."""

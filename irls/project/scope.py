@@ -7,7 +7,7 @@ from typing import NamedTuple
 from irls.analysis.solve.linkage import MOST_ALIASES
 from irls.document import Module
 from irls.ir import types
-from irls.ir.definitions import Definition, Directive, GlobalValue, Header, Variable
+from irls.ir.definitions import Definition, Directive, GlobalValue, Header, Variable, is_declaration
 from irls.ir.scope import LINKED_LAYOUTS, Scope
 from irls.ir.values import FILE_MARK, Const, Typed, Value, is_global, is_numbered, written_name
 from irls.project.demands import with_demands
@@ -60,7 +60,7 @@ def keeps_copy(verdict: Verdict, is_whole: bool) -> bool:
 
 
 def _defines(value: GlobalValue) -> bool:
-    return value.is_definition if isinstance(value, Header) else getattr(value, "initializer", None) is not None
+    return not is_declaration(value)
 
 
 class _Definitions:

@@ -17,10 +17,11 @@ from irls.grammar.lexer import Token
 from irls.ir.definitions import Directive, Variable
 from irls.ir.intrinsics import family, is_intrinsic
 from irls.ir.symbols import stems
+from irls.ir.triples import ANY_X86
 from irls.ir.values import Const, Node, Value, bare, is_numbered, unquote
 from irls.lazy import cached_property
 
-_X86 = re.compile(r"x86_64|amd64|i[3-9]86")
+_X86 = re.compile(ANY_X86)
 _FOLLOWING_ATTRIBUTES = ('"alloc-variant-zeroed"',)
 _MODULAR = '"modular-format"'
 _NAMELESS_ATTRIBUTES = re.compile(

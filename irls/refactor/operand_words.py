@@ -6,6 +6,8 @@ the shape of a register may be one.
 
 import re
 
+from irls.ir.triples import ANY_X86
+
 _SHIFTS = r"ls[lr]|as[lr]|ror|rrx|msl"
 _AARCH64 = (
     r"(?:(?:[bhsdqvwxzp]|pn|zt|ip)[0-9]+|w?sp|[wx]zr)(?:_hi|\.[\w.]*)?|za(?:[0-9]+[hv]?)?(?:\.\w+)?"
@@ -31,7 +33,7 @@ _BY_TRIPLE = (
     (r"aarch64|arm64", _AARCH64),
     (r"arm|thumb", _ARM),
     (r"bpf", _BPF),
-    (r"x86_64|amd64|i[3-9]86", _INTEL),
+    (ANY_X86, _INTEL),
     (r"", "|".join((_ANY_SHAPE, _AARCH64, _ARM, _BPF, _INTEL))),
 )
 

@@ -11,8 +11,9 @@ from itertools import product
 
 from irls.analysis.solve.runtime import is_set_aside
 from irls.document import Module
-from irls.ir.definitions import Definition, GlobalValue, Header, Variable
+from irls.ir.definitions import Definition, GlobalValue, is_declaration
 from irls.ir.symbols import stems
+from irls.ir.triples import ANY_X86
 from irls.ir.values import bare, is_numbered
 from irls.refactor.hidden_names import finder
 from irls.refactor.reserved import gets_a_prefix, is_misread, made_from
@@ -24,9 +25,9 @@ _SYMBOL = re.compile(rf"(?:{_WORD}|{_MANGLED})(?:\.[0-9]+)*")
 _ENDING = re.compile(rf"\.{_WORD}")
 _PRIVATE = re.compile(r"(?!.*(?:[A-Z][0-9]|[0-9]_[0-9]))[\w. -]+")
 """A private symbol has the prefix of a code generator's labels, which are numbered: `BB0_8`, `0_0_set_3`."""
-_MARKS_REGISTERS = re.compile(r"$|x86_64|amd64|i[3-9]86|wasm|nvptx|riscv|mips|powerpc|ppc|sparc|s390x|.*-apple-")
+_MARKS_REGISTERS = re.compile(rf"$|{ANY_X86}|wasm|nvptx|riscv|mips|powerpc|ppc|sparc|s390x|.*-apple-")
 """Targets whose assembly tells a register from a symbol, by a sign on either or by its place. Or no target at all."""
-_READS_QUOTES = re.compile(r"$|x86_64|amd64|i[3-9]86|aarch64|arm|thumb")
+_READS_QUOTES = re.compile(rf"$|{ANY_X86}|aarch64|arm|thumb")
 """Targets whose assembly takes a quoted symbol wherever it takes a bare one. Or no target at all."""
 _UNQUOTED = re.compile(r"[\w$.]+", re.ASCII)
 _ON_MIPS = re.compile(r"[0-9].*|[a-z]{2}|[a-z]{1,3}[0-9]+|zero|msa[a-z]+|hwr_\w+")
@@ -45,12 +46,6 @@ def _is_plain(module: Module, old: str, new: str) -> bool:
     # Nothing is made from the old name any more, so `f.old` is free where `f` was.
     extends = symbol.startswith(former) and _SYMBOL.fullmatch(former) and _ENDING.fullmatch(symbol, len(former))
     return bool(extends or _SYMBOL.fullmatch(symbol))
-
-
-def _is_declared(definition: Definition | None) -> bool:
-    if isinstance(definition, Header):
-        return not definition.is_definition
-    return isinstance(definition, Variable) and definition.initializer is None
 
 
 def _is_spelled_around(module: Module, name: str, stem: str) -> bool:
@@ -72,7 +67,7 @@ def _neighbour_doubts(module: Module, old: str, new: str) -> Iterator[str]:
         if _is_spelled_around(module, other, stem):
             yield f"A code generator may make a symbol from `{new}` that is spelled like `{other}`."
         for made, base, word in () if is_numbered(old) else ((other, old, former), (old, other, bare(other))):
-            if word and _is_spelled_around(module, made, word) and _is_declared(definition(made)):
+            if word and _is_spelled_around(module, made, word) and is_declaration(definition(made)):
                 yield f"`{made}` is only declared, and may be a symbol that a code generator makes from `{base}`."
 
 

@@ -10,12 +10,11 @@ from irls import llvm_tools
 from irls.document import Document
 from irls.filecheck import TestFile
 from irls.filecheck.script import LIT_LINE, Run
-from irls.text import Note, Problem, Span
+from irls.text import COLOUR, Note, Problem, Span
 
 Verdict = Literal["passed", "failed", "skipped", "error"]
 
 _FRAME = re.compile(r"(?m)^# \| ?")
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _RUN_MARK = re.compile(r"""(?m)^(?:# |\+ : '|\$ ":" "|)RUN: at line (\d+)""")
 _MESSAGE = re.compile(r"(?m)^(?:\S+: )?(?P<file>.+?):(?P<line>\d+):(?P<column>\d+): (?P<kind>error|note): (?P<text>.*)")
 _DUMP = re.compile(r"(?ms)^<<<<<<\n(.*?)^>>>>>>")
@@ -130,7 +129,7 @@ def _lit_line(test: TestFile, *keywords: str) -> Span:
 
 def read_report(document: Document, test: TestFile, subject: Path, code: str, log: str, llvm_bin: str) -> Outcome:
     """`code` is lit's verdict, and `subject` the file that `%s` stood for."""
-    log = _COLOUR.sub("", log)
+    log = COLOUR.sub("", log)
     plain = _FRAME.sub("", log.replace("\r\n", "\n"))
     dumps = _DUMP.findall(plain)
     output = _DUMPED_LINE.findall(dumps[-1]) if dumps else []

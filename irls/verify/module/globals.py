@@ -4,7 +4,16 @@ import re
 
 from irls.grammar.lexer import SKIP
 from irls.ir import types, words
-from irls.ir.definitions import Definition, Directive, GlobalValue, Header, MetadataDefinition, TypeDefinition, Variable
+from irls.ir.definitions import (
+    Definition,
+    Directive,
+    GlobalValue,
+    Header,
+    MetadataDefinition,
+    TypeDefinition,
+    Variable,
+    is_declaration,
+)
 from irls.ir.scope import Lookup, Scope
 from irls.ir.types import Type
 from irls.ir.values import Const, Typed, Value, canonical, integer_value, is_global, is_local, leaves
@@ -38,12 +47,6 @@ def _linkage(message: str, word: str = "") -> Fault:
     return Fault("linkage", message, word)
 
 
-def _is_declaration(found: Definition | None) -> bool:
-    if isinstance(found, Header):
-        return not found.is_definition
-    return isinstance(found, Variable) and found.initializer is None
-
-
 def _symbol_faults(scope: Lookup, value: GlobalValue) -> Faults:
     written = value.words
     yield from alignment_faults(written.get("align"))
@@ -57,7 +60,7 @@ def _symbol_faults(scope: Lookup, value: GlobalValue) -> Faults:
     if "dllexport" in written and "hidden" in written:
         yield lately(_linkage("A `hidden` symbol cannot be `dllexport`", "dllexport"), 16)
     if "dllimport" in written and not value.is_local:
-        if not _is_declaration(value) and value.linkage != "available_externally":
+        if not is_declaration(value) and value.linkage != "available_externally":
             yield _linkage("A symbol that this module defines cannot be `dllimport`", "dllimport")
         elif word := next((word for word in ("hidden", "protected") if word in written), ""):
             fault = _linkage(f"A `{word}` symbol cannot be `dllimport`", "dllimport")
@@ -67,7 +70,7 @@ def _symbol_faults(scope: Lookup, value: GlobalValue) -> Faults:
     if comdat := written.get("comdat"):
         if scope.definition(comdat) is None:
             yield undefined(comdat)
-        elif _is_declaration(value) or value.linkage in ("common", "available_externally"):
+        elif is_declaration(value) or value.linkage in ("common", "available_externally"):
             yield _linkage("Only a definition that this module emits can be in a comdat", "comdat")
     yield from global_attachment_faults(scope, value)
 
@@ -151,7 +154,7 @@ def _alias_faults(scope: Lookup, alias: Variable) -> Faults:
         yield Fault("type-mismatch", f"Expected a pointer as the target, found {quote(alias.initializer_type)}")
     target = _target(alias.initializer)
     found = scope.definition(str(target)) if target and is_global(target) else None
-    if _is_declaration(found) and alias.kind == "alias":
+    if is_declaration(found) and alias.kind == "alias":
         yield Fault("linkage", f"An alias needs a definition, but {quote(target)} is only declared", see=str(target))
     elif alias.kind == "alias" and isinstance(found, GlobalValue) and found.name != alias.name:
         if found.linkage == "available_externally" != alias.linkage:
