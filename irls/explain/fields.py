@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from irls.analysis.solve.function import Function
@@ -60,7 +61,9 @@ def _bits(scope: Lookup, node: Node | None) -> int:
 def _member(scope: Lookup, type_: Node, bit: int) -> tuple[Node, int] | None:
     """The field or base class that holds the bit, and where in it."""
     listed = scope.node(type_.get("elements")) if type_.get("tag") != "DW_TAG_union_type" else None
-    for member in filter(None, map(scope.node, listed.values if listed else ())):
+    members = filter(None, map(scope.node, listed.values if listed else ()))
+    # A class of the C++ library has hundreds of methods, which clang lists last, and each would have to be parsed.
+    for member in takewhile(lambda each: each.kind != "DISubprogram", members):
         start, size = integer_value(member.get("offset")) or 0, _bits(scope, member)
         # An empty base class has one byte, at the offset of the first field.
         laid_out = size > 8 and not re.search("StaticMember|Virtual", str(member.get("flags")))
