@@ -14,6 +14,7 @@ from irls.text import Note, Problem, Severity
 
 if TYPE_CHECKING:
     from irls.engine import Linker
+    from irls.explain.reports import Reports
 
 
 class Place(NamedTuple):
@@ -114,7 +115,10 @@ def check(
     return check_document(Document.parse(text, settings), settings, remarks, _linker(settings, path))
 
 
-def check_document(document: Document, settings: Settings, remarks: bool, linker: "Linker | None") -> list[Diagnostic]:
+def check_document(
+    document: Document, settings: Settings, remarks: bool, linker: "Linker | None", reports: "Reports | None" = None
+) -> list[Diagnostic]:
+    """`reports` are those that workers have made of the same document, with no limit."""
     linked = linker(document) if linker else None
     problems = [problem for problem in verify.check(document) if remarks or problem.severity != "remark"]
     problems += linked.conflicts() if linked else []
@@ -124,11 +128,12 @@ def check_document(document: Document, settings: Settings, remarks: bool, linker
         problems += complaints(document, settings.llvm_as, problems)
     if remarks:
         from irls.engine import analyse
-        from irls.explain.remarks import remarks as remarks_on
+        from irls.explain.reports import Reports, unlimited
 
-        analysis = analyse(document, settings, linked=linked)
-        for function in analysis.functions():
-            problems += document.place(function.entity, remarks_on(function, settings))
+        reports = reports or Reports(document, unlimited(settings))
+        analysis = analyse(document, settings, linked=linked, vouched=reports.kept)
+        for entity, problem in reports.of(analysis, analysis.entities, lambda: None)[0]:
+            problems += document.place(entity, [problem])
         problems += analysis.faults
     return diagnose(document, (each for each in problems if not settings.hides(each.severity, each.code)))
 

@@ -12,6 +12,7 @@ import pytest
 from benchmarks import shapes
 from benchmarks.wire import Wire, at
 from irls import ahead, api
+from irls.cli import documents
 from irls.document import Document
 from irls.engine import analyse, analyse_early, prepare
 from irls.explain.reports import Reports
@@ -85,6 +86,15 @@ def test_a_workers_reports_spare_this_process_the_functions():
     assert len(reports.kept) > 10 and all(entity._parsed is None for entity in reports.kept)
     assert remarks and remarks == collect_remarks(analyse(fresh, Settings()), lambda: None).placed(fresh)
     assert results(document) == results(fresh)
+
+
+def test_the_command_takes_the_workers_reports_and_has_no_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(ahead, "is_repaid", lambda _: True)
+    monkeypatch.setattr(ahead, "spare_cores", lambda: 1)
+    (file := tmp_path / "loose.ll").write_text(text := shapes.loosened(TEXT))
+    reports = documents.read_for_reports(str(file), settings := Settings(remark_limit=1))
+    found = api.check_document(reports.document, settings, True, None, reports)
+    assert len(reports.kept) > 10 and len(found) > 10 and found == api.check(text)
 
 
 def test_a_worker_that_dies_costs_no_result():

@@ -45,8 +45,10 @@ def _check_file(path: str, settings: Settings, analysed: bool, remarks: bool) ->
     from irls.cli import documents
 
     try:
-        document = documents.read(path, settings, analyses=analysed)
-        found = api.check_document(document, settings, analysed, projects.linker(path, settings))
+        linker = projects.linker(path, settings)
+        reports = documents.read_for_reports(path, settings) if analysed and not linker else None
+        document = reports.document if reports else documents.read(path, settings, analyses=analysed)
+        found = api.check_document(document, settings, analysed, linker, reports)
         diagnostics = [each for each in found if remarks or each.severity != "remark"]
         return diagnostics, sources_of(document, diagnostics, path)
     except files.FileProblem as problem:

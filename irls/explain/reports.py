@@ -4,9 +4,9 @@ Those of a loose function rest only on the functions that it leads to by names. 
 edited, and another process can make them: the function itself is then solved here only once it is looked at.
 """
 
+import sys
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
 from irls import engine, verify
@@ -16,12 +16,10 @@ from irls.analysis.solve.reach import Outgoing, outgoing
 from irls.document import Document, Module
 from irls.engine import Analysis, Share
 from irls.explain import remarks
-from irls.explain.demangling import listed_name
 from irls.explain.twins import Twins
 from irls.grammar.entity import Entity
 from irls.ir.dialect import Dialect
 from irls.lazy import cached_property
-from irls.prose import say
 from irls.settings import Settings
 from irls.text import Problem
 
@@ -37,12 +35,6 @@ class Report(NamedTuple):
     """Then it also rests on what the functions that a pointer may lead to call."""
     by_kind: dict[int, tuple[Problem, ...]]
     """A kind is missing where the limit on remarks cut it short."""
-
-
-@lru_cache(maxsize=1 << 10)
-def in_function(name: str, problem: Problem) -> Problem:
-    """A list of problems shows no IR around them, and every function has a `%call`."""
-    return replace(problem, message=say("In `{}`: {}", listed_name(name), problem.message))
 
 
 def _outgoing(module: Module, entity: Entity) -> Outgoing | None:
@@ -66,6 +58,11 @@ def _may_reach_otherwise(old: Module, new: Module) -> bool:
         return False
     changed = (one.name for one, other in edited if _outgoing(old, one) != _outgoing(new, other))
     return not parts.taken.isdisjoint(parts.above(changed))
+
+
+def unlimited(settings: Settings) -> Settings:
+    """The limit on remarks is an editor's."""
+    return replace(settings, remark_limit=sys.maxsize)
 
 
 class Reports:
@@ -122,11 +119,11 @@ class Reports:
         found = []
         try:
             for problem in _KINDS[kind](function, self.settings):
-                found.append(in_function(entity.name, problem))
-                yield found[-1]
+                found.append(problem)
+                yield problem
         except Exception as fault:
             message = f"irls failed to explain this function: {fault!r}"
-            yield in_function(entity.name, Problem(*entity.name_span, "internal-error", message, "warning"))
+            yield Problem(*entity.name_span, "internal-error", message, "warning")
         else:
             if report := self._report(analysis, function):
                 report.by_kind[kind] = tuple(found)
