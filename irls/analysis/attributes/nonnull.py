@@ -22,9 +22,9 @@ class NonNull(Fact):
     def made(self, root: Root) -> bool:
         summary, value = root.flow.summary, root.value
         if isinstance(value, Const) and value.op == "inttoptr":
-            # The cast may cut the number down to the width of a pointer.
+            # Only the bits of the address count, and the cast may cut off the rest.
             number = integer_value(value.operands[0].value, value.operands[0].type.size or None) or 0
-            return not root.null_is_address and number % 256**summary.word != 0
+            return not root.null_is_address and number % 2**summary.address_bits != 0
         return value in summary.sizes and not root.null_is_address
 
     def forward(self, base: "Known", shift: Shift) -> bool:

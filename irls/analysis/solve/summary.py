@@ -184,6 +184,8 @@ class Summary:
         self.named = tuple(dict.fromkeys([*self.targets, *(name for each in self.tables for name in each.functions)]))
         """The functions that it calls, or may get the address of by itself."""
         self.word = max(scope.layout.pointer()[0] // 8, 1)
+        self.address_bits = scope.layout.pointer()[2] if self.layout_known else 8
+        """How many low bits of a plain `ptr` are sure to be its address."""
         self.has_offsets = all(scope.layout.pointer(space)[2] >= 32 for space in self.spaces)
         """Whether offsets that differ lead to different bytes. Narrow ones wrap too soon."""
         self.null_is_address = len(self.spaces) > 1 or "null-is-address" in self.meaning.facts

@@ -26,3 +26,13 @@ define void @unstated(ptr %p, ptr %q) {
   ret void
 }
 
+
+; FACT @small_number ret nonnull yes
+define ptr @small_number() {
+  ret ptr inttoptr (i64 8 to ptr)
+}
+
+; FACT @large_number ret nonnull no -- a pointer may have only 32 bits
+define ptr @large_number() {
+  ret ptr inttoptr (i64 4294967296 to ptr)
+}
