@@ -33,6 +33,7 @@ _CLAUSES = {
     Rule.RESIZE: "{callee} may resize {it}, and so free it",
     Rule.DEALLOCATOR: "by its own `allockind`, the function may free its `allocptr` argument",
     Rule.FILLED: "by its own `initializes` or `writable`, the function may write through the parameter",
+    Rule.RECORDED: "by its own `swiftasync`, the parameter is copied into the frame, where other code may find it",
     Rule.MARKER: "the lifetime of {it} is marked here",
     Rule.CALLEE: "{it} is called, and a function can know its own address",
     Rule.ASSUME: "an assumption about {it} may tell something about its address",

@@ -59,7 +59,8 @@ def faults(subject, chain):
             yield "a doubt is stated as a fact"
         if hop.rule is Rule.UNTRACED or (hop.rule is Rule.BUNDLE and '[ "' not in line(step).replace('["', '[ "')):
             yield f"{hop.rule.name} is not the cause"
-    first, last, unnamed = chain[0], chain[-1], (Rule.DERIVED, Rule.CUT_OFF, Rule.DEALLOCATOR, Rule.FILLED)
+    first, last = chain[0], chain[-1]
+    unnamed = Rule.DERIVED, Rule.CUT_OFF, Rule.DEALLOCATOR, Rule.FILLED, Rule.RECORDED
     if last.rule in GOES_ON:
         yield "it ends on the way"
     if subject and subject not in NAME.findall(line(first)) and first.rule not in unnamed:

@@ -15,7 +15,7 @@ from irls.analysis.memory.transfer import Callee, Signature
 from irls.analysis.solve import facts
 from irls.analysis.solve.facts import ADDRESS, EVERYTHING, READ, READ_WRITE, RET, WRITE, Fate
 from irls.analysis.solve.rules import Rule
-from irls.analysis.solve.sites import HARMLESS_BUNDLES, Site
+from irls.analysis.solve.sites import Site
 from irls.ir.instructions import Instruction
 from irls.ir.values import Value
 
@@ -112,7 +112,7 @@ class Invocations:
     def _bundle_operand(self, index: int, slot: int, site: Site) -> None:
         call = self.body.instructions[index].form.call
         tag = next((bundle.tag for bundle in call.bundles if slot in bundle.slots), "") if call else ""
-        if site.intrinsic == "assume" or tag in HARMLESS_BUNDLES:
+        if site.intrinsic == "assume":
             self._pointers.use(index, slot, Rule.ASSUME, Fate(ADDRESS, 0, False))
         elif tag in meanings.words("facts", "reading-bundle"):
             fate = placement.placed(self.summary, index, slot, Fate(0, READ, False))

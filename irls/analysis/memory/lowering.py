@@ -5,6 +5,7 @@ A pointer that meets an opcode with no rule here escapes, and a pointer that com
 
 from collections.abc import Iterator
 
+from irls.analysis import meanings
 from irls.analysis.control.flow import Flow
 from irls.analysis.memory import integers
 from irls.analysis.memory.accesses import Accesses
@@ -26,6 +27,7 @@ from irls.lazy import cached_property
 
 _NO_POINTERS = INTEGER_BINARY | FLOAT_BINARY | {"br", "switch", "zext", "sext", "trunc", "fcmp", "unreachable"}
 _MERGES = frozenset({"select", "freeze", "insertvalue", "insertelement", "shufflevector"})
+_RECORDED = meanings.words("facts", "recorded", "parameter")
 
 
 class Memory(Pointers):
@@ -41,6 +43,9 @@ class Memory(Pointers):
         self._phis: list[tuple[int, Targets]] = []
         self._differences: list[tuple[int, int, int]] = []
         self.parameters = [self.parameter(each.name, each.type) for each in summary.header.parameters]
+        for parameter, made in zip(summary.header.parameters, self.parameters, strict=True):
+            if made and not _RECORDED.isdisjoint(parameter.attributes):
+                self.graph.use(Event(0, Rule.RECORDED, ESCAPES, *self.graph.pointer_to(made)))
         self._lower(Accesses(self), Invocations(self, self.calls, callees, fresh))
         self._keep_promises()
         self.graph.finish()

@@ -189,7 +189,7 @@ def _is_origin(model: Memory, target: Object, where: Value | Event) -> bool:
     made = target.is_new or target.kind is Kind.RESULT
     if isinstance(where, Event):
         # No operand leads to what the header says.
-        promised = where.rule in (Rule.DEALLOCATOR, Rule.FILLED)
+        promised = where.rule in (Rule.DEALLOCATOR, Rule.FILLED, Rule.RECORDED)
         return promised or (made and where.at == target.at and not _trails(model, target, where))
     root = where if isinstance(where, str) else model.summary.places.place(where).root
     return root == target.name or (made and model.body.defs.get(str(where)) == target.at)

@@ -210,7 +210,8 @@ class _Search:
             evaluation = self._layer.of(goal.function.name)
             if escape := evaluation.escape_before_a_free(target):
                 freeing = _Goal(goal.function, evaluation.model, Question("effect", facts.FREES), after=escape.at)
-                yield _Cause(goal.sees(target, escape), Rule.ESCAPES_FIRST, (freeing,))
+                rule = escape.rule if escape.rule is Rule.RECORDED else Rule.ESCAPES_FIRST
+                yield _Cause(goal.sees(target, escape), rule, (freeing,))
 
     def of_event(self, goal: _Goal, target: Object, event: Event) -> _Cause:
         sighting, question = goal.sees(target, event), goal.question

@@ -32,6 +32,8 @@ class Rule(Enum):
     """The function's own `allockind` says that it frees it, though no instruction does."""
     FILLED = auto()
     """The parameter's own `initializes` or `writable` says that it is written, though no instruction does that."""
+    RECORDED = auto()
+    """The parameter's own `swiftasync` puts a copy in the frame, before the first instruction."""
     MARKER = auto()
     ARGUMENT = auto()
     """It is given to a callee of which only the attributes count."""
