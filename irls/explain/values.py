@@ -22,6 +22,7 @@ _WITHHELD = {
     Withheld.WRITABLE: "beside `writable` it would also say that the bytes can be written",
     Withheld.SANITIZED: "under `sanitize_memory` it would change the ABI",
     Withheld.POISONED: "a call may make poison of the result, and with `noundef` would be undefined",
+    Withheld.MAY_BE_NULL: "in a caller without `null_pointer_is_valid` it would also say `nonnull`",
 }
 
 

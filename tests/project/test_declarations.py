@@ -22,7 +22,7 @@ CASES = {
     "range of its own": ("declare range(i32 0, 9) i32 @g()", NUMBER, "noundef", False),
     "null is no address": ("declare i32 @g(ptr)", LOADS.replace("ATTRIBUTE", ""), "dereferenceable(4)", True),
     "null is one there": ("declare i32 @g(ptr)", NULL_IS_VALID, "dereferenceable", False),
-    "null is one in both": ("declare i32 @g(ptr) null_pointer_is_valid", NULL_IS_VALID, "dereferenceable(4)", True),
+    "null is one in both": ("declare i32 @g(ptr) null_pointer_is_valid", NULL_IS_VALID, "dereferenceable", False),
     "contradicted access": ("declare void @g(ptr readonly)", COPIES, "readonly", True),
     "contradicted captures": ("declare i64 @g(ptr captures(none))", REVEALS, "captures(none)", True),
 }

@@ -61,6 +61,8 @@ class Withheld(Enum):
     """Under MemorySanitizer, `noundef` is part of the ABI."""
     POISONED = auto()
     """A call's unmet `range` or `nonnull` gives poison, and with the callee's `noundef` would be undefined."""
+    MAY_BE_NULL = auto()
+    """LLVM asks the caller for `null_pointer_is_valid`, and in one without it takes the pointer for `nonnull`."""
 
 
 class AtCalls(NamedTuple):
@@ -140,6 +142,9 @@ def withheld(values: Values, position: Position, fact: Fact, found: Known, calls
     parameter = summary.header.parameters[position] if isinstance(position, int) else None
     if fact is DEREFERENCEABLE and parameter and ("writable" in parameter.attributes or position in calls.writable):
         return Withheld.WRITABLE
+    type_ = parameter.type if parameter else summary.header.type.parts[0]
+    if fact is DEREFERENCEABLE and not found.nonnull and not type_.size:
+        return Withheld.MAY_BE_NULL
     if fact.claim(known.after_free(found), True) == fact.claim(found, True):
         return None
     return Withheld.MAY_BE_FREED if parameter is None or values.frees.of(parameter.name) else None
