@@ -1,6 +1,6 @@
 """What happened to a text on its way into the file, said once in place of the errors that it causes.
 
-Only a text with syntax errors is searched, and only outside its strings and comments, where anything may stand.
+Only a text with errors is searched, and only outside its strings and comments, where anything may stand.
 """
 
 import html
@@ -167,6 +167,19 @@ def _bare_instructions(document: Document, suspects: Texts) -> list[Problem]:
     return []
 
 
+def _second_module(document: Document, problems: list[Problem]) -> list[Problem]:
+    """A target or a file name that comes too late, and is not the first of its kind."""
+    late = (each for each in problems if each.code == "order") if len(document.modules) == 1 else ()
+    for problem in late:
+        entity, _ = document.entity_at(problem.start) or (None, 0)
+        if entity and entity.kind == "directive":
+            first = next(each for each in document.modules[0].entities if each.name == entity.name)
+            if first is not entity:
+                message = "A second module starts here. LLVM reads one to a file: keep them apart, or use `llvm-link`"
+                return [Problem(problem.start, problem.end, "pasted-text", message)]
+    return []
+
+
 def _problem(cause: _Cause, texts: Texts) -> Problem:
     found = list(_occurrences(cause, texts))
     fixes = []
@@ -179,7 +192,7 @@ def _problem(cause: _Cause, texts: Texts) -> Problem:
 def explained(document: Document, problems: list[Problem]) -> list[Problem]:
     """`problems`, or in their place one for each thing that happened to the text."""
     if not any(problem.code == "syntax" for problem in problems):
-        return problems
+        return _second_module(document, problems) or problems
     texts = list(_checked_texts(document))
     broken = {found[1] for p in problems if p.code == "syntax" and (found := document.entity_at(p.start))}
     suspects = [(start, text) for start, text in texts if start in broken]

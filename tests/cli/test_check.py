@@ -164,6 +164,12 @@ def test_many_colour_codes_are_no_binary_data(irls, folder):
     assert [each["code"] for each in listed(irls("check", "--format", "json", "bright.ll"))] == ["pasted-text"]
 
 
+def test_a_second_module_is_one_error():
+    module = 'source_filename = "a.c"\ndeclare void @f()\n!0 = !{}\n'
+    assert [(each.place.line, each.code) for each in api.check(module * 2)] == [(4, "pasted-text")]
+    assert [each.code for each in api.check("declare void @g()\n" + module)] == ["order"]
+
+
 def test_the_llvm_version_decides_what_releases_disagree_about(irls, folder):
     (folder / "tenth.ll").write_text("@tenth = global float 0.1\n")
     calls = [[], ["--llvm-version", "23"], ["--llvm-version", "22"], ["--llvm-version", "12"]]
