@@ -14,6 +14,7 @@ from irls.analysis.memory.metadata import AliasMetadata
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.windows import Window, Windows
 from irls.analysis.motion.callees import UNSTATED_READS, Callees
+from irls.analysis.motion.collector import Collector
 from irls.analysis.motion.effects import (
     CONVERGENCE,
     FUNCLET,
@@ -36,7 +37,7 @@ from irls.ir.words import ACCESSES
 
 Dependence = Literal[
     "wall", "funclet", "thread", "convergence", "stack", "lifetime", "hidden", "scope", "ordering", "memory",
-    "guards", "skipped", "frame", "jump",
+    "guards", "skipped", "frame", "jump", "safepoint",
 ]  # fmt: skip
 
 _STATES: dict[int, Dependence] = {
@@ -58,7 +59,8 @@ class Dependences:
         self._windows = Windows(function.body, function.scope, ranges)
         self._callees, self.jumps = Callees(function), Jumps(function)
         self._walls: dict[int, bool] = {}
-        self.places, self._frame = Pins(function), Frame(function, self._aliases.may_precede)
+        self.places, self._collector = Pins(function), Collector(function, self.effects)
+        self._frame = Frame(function, self.places, self._aliases.may_precede)
         self.speculation = Speculation(function, self._aliases, ranges, self.effects)
 
     def _has(self, rule: str, *indices: int) -> bool:
@@ -83,6 +85,8 @@ class Dependences:
             return found
         if self._jumps_past(first, second) or self._jumps_past(second, first):
             return "jump"
+        if self._collector.separates(first, second):
+            return "safepoint"
         return "frame" if self._needs_frame(first, second) or self._needs_frame(second, first) else None
 
     def is_wall(self, index: int) -> bool:
@@ -100,7 +104,7 @@ class Dependences:
         if site is None or not self.effects(call).visible:
             return False
         if site.intrinsic:
-            return self._has("suspends", call) and self._frame.uses_a_slot(other)
+            return self._has("suspends", call) and not self._frame.may_cross(other)
         return self._frame.may_be_released_by(call)
 
     def _by_effects(self, first: int, second: int) -> Dependence | None:

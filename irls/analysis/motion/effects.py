@@ -5,7 +5,7 @@ taken to happen.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from irls.analysis import meanings
@@ -205,6 +205,27 @@ def _is_plain_suspend(body: Body, index: int) -> bool:
 
 def _has_type(instruction: Instruction, kind: str) -> bool:
     return any(type_.kind == kind for type_ in (*instruction.form.types, instruction.form.result) if type_)
+
+
+def types_within(function: Function, types: Iterable[Type | None]) -> set[Type]:
+    """These and all their parts, each named type as its body."""
+    pending, found = [each for each in types if each], set[Type]()
+    while pending:
+        if (type_ := function.scope.resolve(pending.pop())) not in found:
+            found.add(type_)
+            pending += type_.parts
+    return found
+
+
+def has_constant(instruction: Instruction, operations: Collection[str]) -> bool:
+    """Whether an operand is, or holds, a constant expression with one of these operations."""
+    pending = list(instruction.args)
+    while pending:
+        if isinstance(value := pending.pop(), Const):
+            if value.op in operations:
+                return True
+            pending += [operand.value for operand in value.operands]
+    return False
 
 
 def uses_mmx(function: Function, index: int) -> bool:

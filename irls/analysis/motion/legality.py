@@ -53,8 +53,16 @@ class Motion:
             return self._operands.stranded_user(point) or self._down.obstacle(point)
         if found := self._operands.missing(point) or self._operands.stranded_user(point):
             return found
-        idle = all(self._body.instructions[i].op in PURE and not self.dependences.effects(i).reads for i in self.run)
-        return None if idle and self._paths.bound(point) is None else MoveObstacle("other-path", self.run.start, point)
+        free = self._is_idle and self._paths.bound(point) is None
+        return None if free else MoveObstacle("other-path", self.run.start, point)
+
+    @cached_property
+    def _is_idle(self) -> bool:
+        """No sweep covers the way to another path, so the function must have nothing that a computation cannot pass."""
+        dependences, sites = self.dependences, self._function.summary.sites
+        if any(self._body.instructions[i].op not in PURE or dependences.effects(i).reads for i in self.run):
+            return False
+        return not any(dependences.data(index, call) for index, call in product(self.run, sites))
 
     def above(self) -> Iterator[int]:
         """The points that dominate the run, nearest first."""

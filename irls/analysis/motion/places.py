@@ -56,6 +56,10 @@ class Pins:
             return "before-phi" if op == "phi" else "before-pad", point
         return self._closed.get(point)
 
+    def is_suspended(self, index: int) -> bool:
+        """Whether the instruction runs while its coroutine may be suspended."""
+        return index in self._closed and self._closed[index][0] == "suspended"
+
     @cached_property
     def _closed(self) -> dict[int, tuple[Gap, int]]:
         found: dict[int, tuple[Gap, int]] = {}

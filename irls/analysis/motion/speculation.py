@@ -18,7 +18,7 @@ from irls.analysis.memory.alias import Aliases
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.offsets import operation
 from irls.analysis.memory.placement import refusing_word
-from irls.analysis.motion.effects import Effects, sees_objects_move, size_of, thread_locals
+from irls.analysis.motion.effects import Effects, has_constant, sees_objects_move, size_of, thread_locals
 from irls.analysis.solve.facts import READS_ALL, REFUSED
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.sites import Site, read_behaviour
@@ -49,7 +49,8 @@ class Speculation:
         """Whether instruction `index` is defined, and does nothing to be seen, if it runs just before `at`."""
         instruction, effects, rules = self._body.instructions[index], self._effects(index), self._rules(index)
         op, args = instruction.op, instruction.args
-        if "promise" in rules or any(isinstance(value, Const) and _may_trap(value) for value in args):
+        # Up to LLVM 14, a constant expression may divide.
+        if "promise" in rules or has_constant(instruction, _DIVISIONS):
             return False
         # Under emulation, to ask for the address of a thread-local that is not there is to read through null.
         missing = not all(map(_exists, thread_locals(self._function, instruction)))
@@ -293,14 +294,3 @@ def _lanes(value: Value, bits: int) -> list[int | None]:
     if isinstance(value, Const) and value.op in ("vector", "splat"):
         return [integer_value(operand.value, bits) for operand in value.operands]
     return [integer_value(value, bits)]
-
-
-def _may_trap(constant: Const) -> bool:
-    """Up to LLVM 14, a constant expression may divide."""
-    stack = [constant]
-    while stack:
-        top = stack.pop()
-        if top.op in _DIVISIONS:
-            return True
-        stack += [operand.value for operand in top.operands if isinstance(operand.value, Const)]
-    return False

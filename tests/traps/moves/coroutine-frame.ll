@@ -1,4 +1,7 @@
 ; Once a coroutine is cut up, even a computation depends on its frame and its stack.
+%scalable = type { <vscale x 4 x i32> }
+@result = global i64 0
+
 declare void @put(ptr)
 declare void @release(ptr)
 declare void @log()
@@ -79,4 +82,68 @@ resumed:
 out:
   call void @llvm.coro.end(ptr %handle, i1 false, token none)
   ret ptr %handle
+}
+
+; MOVE @used_late A S no -- the result would be read back from a frame that is gone
+; MOVE @used_late B S yes -- this one is used while the frame is there
+define void @used_late(ptr %memory, i64 %n, ptr %out) presplitcoroutine {
+  %id = call token @llvm.coro.id(i32 0, ptr null, ptr null, ptr null)
+  %handle = call ptr @llvm.coro.begin(token %id, ptr %memory)
+  %how = call i8 @llvm.coro.suspend(token none, i1 false) ; <S>
+  switch i8 %how, label %end [i8 0, label %resumed]
+resumed:
+  %late = mul i64 %n, 2 ; <A>
+  %early = mul i64 %n, 3 ; <B>
+  store i64 %early, ptr %out
+  %frame = call ptr @llvm.coro.free(token %id, ptr %handle)
+  call void @release(ptr %frame)
+  br label %after
+after:
+  store i64 %late, ptr @result
+  br label %end
+end:
+  call void @llvm.coro.end(ptr %handle, i1 false, token none)
+  ret void
+}
+
+; MOVE @carried A S no -- a frame cannot hold a scalable vector
+; MOVE @carried B S no -- nor one in a struct
+; MOVE @carried C S no -- nor a pointer that may be a target's reference, or a collector's
+; MOVE @carried D S no -- the address would be that of the block's copy in the ramp
+; MOVE @carried E S yes -- a vector of fixed size
+define void @carried(ptr %memory, i32 %n, ptr addrspace(10) %reference) presplitcoroutine {
+  %id = call token @llvm.coro.id(i32 0, ptr null, ptr null, ptr null)
+  %handle = call ptr @llvm.coro.begin(token %id, ptr %memory)
+  %how = call i8 @llvm.coro.suspend(token none, i1 false) ; <S>
+  switch i8 %how, label %end [i8 0, label %resumed]
+resumed:
+  %a = insertelement <vscale x 4 x i32> poison, i32 %n, i32 0 ; <A>
+  %b = freeze %scalable poison ; <B>
+  %c = freeze ptr addrspace(10) %reference ; <C>
+  %d = freeze ptr blockaddress(@carried, %target) ; <D>
+  %e = insertelement <4 x i32> poison, i32 %n, i32 0 ; <E>
+  indirectbr ptr %d, [label %target]
+target:
+  br label %end
+end:
+  call void @llvm.coro.end(ptr %handle, i1 false, token none)
+  ret void
+}
+
+; MOVE @unused A T no -- even on another path, the operand would have to be kept in the frame
+define void @unused(ptr %memory, <vscale x 4 x i32> %lanes, i1 %ready) presplitcoroutine {
+  %id = call token @llvm.coro.id(i32 0, ptr null, ptr null, ptr null)
+  %handle = call ptr @llvm.coro.begin(token %id, ptr %memory)
+  br i1 %ready, label %now, label %later
+now:
+  %lane = extractelement <vscale x 4 x i32> %lanes, i32 1 ; <A>
+  br label %end
+later:
+  %how = call i8 @llvm.coro.suspend(token none, i1 false)
+  switch i8 %how, label %end [i8 0, label %resumed]
+resumed:
+  br label %end ; <T>
+end:
+  call void @llvm.coro.end(ptr %handle, i1 false, token none)
+  ret void
 }
