@@ -60,7 +60,7 @@ class Dependences:
         self._callees, self.jumps = Callees(function), Jumps(function)
         self._walls: dict[int, bool] = {}
         self.places, self._collector = Pins(function), Collector(function, self.effects)
-        self._frame = Frame(function, self.places, self._aliases.may_precede)
+        self._frame = Frame(function, self.places, self.effects)
         self.speculation = Speculation(function, self._aliases, ranges, self.effects)
 
     def _has(self, rule: str, *indices: int) -> bool:
@@ -99,13 +99,10 @@ class Dependences:
     def _jumps_past(self, call: int, other: int) -> bool:
         return self.effects(call).stops and self.jumps.outlived_by(other) is not None
 
-    def _needs_frame(self, call: int, other: int) -> bool:
-        site = self.function.summary.sites.get(call)
-        if site is None or not self.effects(call).visible:
-            return False
-        if site.intrinsic:
-            return self._has("suspends", call) and not self._frame.may_cross(other)
-        return self._frame.may_be_released_by(call)
+    def _needs_frame(self, index: int, other: int) -> bool:
+        if self._has("suspends", index):
+            return not self._frame.may_cross(other)
+        return index in self._frame.releases
 
     def _by_effects(self, first: int, second: int) -> Dependence | None:
         one, other = self.effects(first), self.effects(second)

@@ -173,9 +173,11 @@ def sees_objects_move(function: Function, index: int) -> bool:
     A collector may move an object during any call, and a layout may say that an address space has such objects.
     """
     site = function.summary.sites.get(index)
-    if "reads-address" not in function.meaning(index).move and (site is None or site.library):
+    op, _, form, _, _ = function.body.instructions[index]
+    orders = op == "icmp" and form.types[0].scalar.kind == "ptr" and form.predicate not in ("eq", "ne")
+    if not orders and "reads-address" not in function.meaning(index).move and (site is None or site.library):
         return False
-    form, layout = function.body.instructions[index].form, function.scope.definition("datalayout")
+    layout = function.scope.definition("datalayout")
     spaces = any(type_.scalar.kind == "ptr" and type_.scalar.size for type_ in (*form.types, form.result) if type_)
     unstable = isinstance(layout, Directive) and any(part.startswith(("ni", "pu")) for part in layout.value.split("-"))
     return "collected" in function.summary.meaning.move or (spaces and unstable)

@@ -1,6 +1,9 @@
 ; A safepoint updates only the pointers that are values of their own.
 %pair = type { ptr addrspace(1), i32 }
 
+@count = global i32 0
+
+declare void @llvm.gcroot(ptr, ptr)
 declare void @collect() nounwind willreturn nosync memory(none)
 
 ; A before R: safepoint
@@ -44,6 +47,32 @@ out:
 ; A before R: yes
 define void @no_collector(%pair %pair) {
   %a = extractvalue %pair %pair, 0 ; <A>
+  call void @collect()
+  ret void ; <R>
+}
+
+; A before R: safepoint
+; B before R: yes
+; C before R: safepoint
+; D before R: yes
+define void @by_address(ptr addrspace(1) %p, ptr addrspace(1) %q) gc "statepoint-example" {
+  %raw = addrspacecast ptr addrspace(1) %p to ptr
+  %a = load i32, ptr %raw ; <A>
+  %b = load i32, ptr @count ; <B>
+  %c = icmp ult ptr addrspace(1) %p, %q ; <C>
+  %d = icmp eq ptr addrspace(1) %p, %q ; <D>
+  call void @collect()
+  ret void ; <R>
+}
+
+; A before R: safepoint
+; B before R: yes
+define void @rooted(ptr %p) gc "shadow-stack" {
+  %root = alloca ptr
+  %count = alloca i32
+  call void @llvm.gcroot(ptr %root, ptr null)
+  store ptr %p, ptr %root ; <A>
+  store i32 0, ptr %count ; <B>
   call void @collect()
   ret void ; <R>
 }
