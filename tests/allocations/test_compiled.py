@@ -65,3 +65,47 @@ def test_the_turns_of_an_unrolled_loop_share_a_line(tool, tmp_path):
     run(tmp_path, tool("clang-22"), *"-g -O2 -S -emit-llvm a.c".split())
     [line] = run(PROJECT, sys.executable, "-m", "irls", "allocations", tmp_path / "a.ll").splitlines()
     assert "`all[…]` (9 bytes, 3 copies)" in line
+
+
+def reported(tool, folder, source):
+    (folder / "a.c").write_text(source, encoding="utf-8")
+    run(folder, tool("clang-22"), *"-g -S -emit-llvm a.c".split())
+    found = json.loads(run(PROJECT, sys.executable, "-m", "irls", "allocations", "--format", "json", folder / "a.ll"))
+    return {each["function"]: each for each in found if not each["library"]}
+
+
+LIBRARY = """#include <stdlib.h>
+int asprintf(char **, const char *, ...);
+char *last;
+static char *scratch(void) { return malloc(8); }
+static char *scratch_and_cache(void) { last = malloc(8); return malloc(8); }
+static char *scratch_and_text(void) { asprintf(&last, "x"); return malloc(8); }
+static void cache(void) { last = malloc(8); }
+static void apply(void (*step)(void)) { step(); }
+static void lib_plain(void) { free(scratch()); }
+static void lib_caching(void) { free(scratch_and_cache()); }
+static void lib_printing(void) { free(scratch_and_text()); }
+static void lib_applying(void) { free(scratch()); apply(cache); }
+"""
+
+
+def test_a_library_call_is_local_only_if_it_keeps_nothing_beside_its_scratch_memory(tool, tmp_path):
+    (tmp_path / ".conan2").mkdir()
+    (tmp_path / ".conan2/lib.h").write_text(LIBRARY, encoding="utf-8")
+    expected = {"plain": "local", "caching": "unknown", "printing": "unknown", "applying": "unknown"}
+    source = '#include ".conan2/lib.h"\n' + "".join(f"void {name}(void) {{ lib_{name}(); }}\n" for name in expected)
+    assert {name: each["verdict"] for name, each in reported(tool, tmp_path, source).items()} == expected
+
+
+def test_a_reason_speaks_of_a_call_before_the_free_only_where_there_is_one(tool, tmp_path):
+    source = """#include <stdlib.h>
+    char *seen; void unseen(void); static void drop(char *p) { free(p); }
+    void waits(void) { char *p = malloc(8); seen = p; unseen(); free(p); }
+    void drops(void) { drop(malloc(8)); }
+    int compares(void) { return (char *)malloc(8) < seen; }
+    """
+    assert {name: each["reason"] for name, each in reported(tool, tmp_path, source).items()} == {
+        "waits": "other code may see it, and a call before its free may never return",
+        "drops": "`drop` may free it",
+        "compares": "its address may become known, and no free in this function is sure to run",
+    }

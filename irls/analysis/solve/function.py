@@ -19,6 +19,7 @@ from irls.analysis.memory.lowering import Memory
 from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.placement import meaning_at
 from irls.analysis.solve import facts, positions
+from irls.analysis.solve.evaluation import Evaluation
 from irls.analysis.solve.facts import Behaviour
 from irls.analysis.solve.reach import Promises
 from irls.analysis.solve.sites import Site, settle
@@ -166,10 +167,14 @@ class Function:
     def allocation(self, index: int) -> Allocation | None:
         return self._allocation_at.get(index)
 
+    @property
+    def trusting(self) -> Evaluation:
+        """For reports: relying on `_odr` bodies too, where it has few enough calls."""
+        is_small = sum(not site.intrinsic for site in self.summary.sites.values()) <= MOST_TRUSTED_CALLS
+        return self.solution.trusting.of(self.name) if is_small else self.evaluation
+
     def _lifetimes(self, trusting: bool) -> dict[int, Lifetime]:
-        trusting = trusting and sum(not site.intrinsic for site in self.summary.sites.values()) <= MOST_TRUSTED_CALLS
-        evaluation = self.solution.trusting.of(self.name) if trusting else self.evaluation
-        return self.summary.remember(lifetimes, evaluation)
+        return self.summary.remember(lifetimes, self.trusting if trusting else self.evaluation)
 
     @property
     def allocating(self) -> list[int]:

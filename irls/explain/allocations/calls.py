@@ -109,43 +109,67 @@ def is_cleanup(call: Call) -> bool:
     return goes_into_library(call) and any(map(destroys, library_names(call.function, call.at)[:1]))
 
 
+class _Own(NamedTuple):
+    """What the library code in one function allocates, and what it calls. The user's code has its own report."""
+
+    made: set[Inside]
+    callees: list[str]
+    """Those that hand no object back."""
+    further: list[str]
+    """Those that do, and those that a pointer leads to."""
+    loses: bool
+    """Whether one of `further` lets an object out that it does not hand back."""
+
+
+def _own(function: Function) -> _Own:
+    ordinary, allocating = _ordinary_blocks(function), set(function.allocating)
+
+    def counts(at: int) -> bool:
+        return function.body.block_of[at] in ordinary and is_library(frames_at(function, at))
+
+    outcomes = function.trusting.model.calls.outcomes.items()
+    further = [each for at, each in outcomes if (at in allocating or each.reached) and counts(at)]
+    return _Own(
+        {Inside.GONE if function.lifetime(at).local else Inside.LOST for at in filter(counts, allocating)},
+        [callee for at, callee in _other_calls(function) if counts(at)],
+        [name for each in further for name in (*each.targets, *each.reached)],
+        any(each.loses for each in further),
+    )
+
+
 class Calls:
     """Remembers what each function of a library does by itself."""
 
     def __init__(self) -> None:
-        self._own: dict[Entity, tuple[set[Inside], list[str]]] = {}
+        self._own: dict[Entity, _Own] = {}
         self._reached: dict[Entity, Inside | None] = {}
 
-    def _by_itself(self, function: Function) -> tuple[set[Inside], list[str]]:
-        """What its library code allocates, and what else that calls. The user's code in it has its own report."""
-        if function.entity not in self._own:
-            ordinary = _ordinary_blocks(function)
-
-            def counts(at: int) -> bool:
-                return function.body.block_of[at] in ordinary and is_library(frames_at(function, at))
-
-            made = filter(counts, function.allocating)
-            self._own[function.entity] = (
-                {Inside.GONE if function.lifetime(at).local else Inside.LOST for at in made},
-                [callee for at, callee in _other_calls(function) if counts(at)],
-            )
-        return self._own[function.entity]
+    def _below(self, caller: Function, callee: str, *, further: bool) -> Iterator[_Own]:
+        """The callee and all that it leads to. One out of view that is known to allocate loses what it makes."""
+        pending, seen = [callee], {callee}
+        for name in pending:
+            if function := caller.other(name):
+                if function.entity not in self._own:
+                    self._own[function.entity] = _own(function)
+                yield (own := self._own[function.entity])
+                pending += (fresh := [each for each in {*own.callees, *own.further * further} if each not in seen])
+                seen.update(fresh)
+            elif may_allocate(name):
+                yield _Own({Inside.LOST}, [], [], True)
 
     def _inside(self, caller: Function, callee: str) -> Inside | None:
         if (first := caller.other(callee)) is None:
             return Inside.LOST if may_allocate(callee) else None
         if first.entity not in self._reached:
-            pending, seen, found = [callee], {callee}, set[Inside]()
-            for name in pending:
-                if function := caller.other(name):
-                    made, callees = self._by_itself(function)
-                    found |= made
-                    pending += [each for each in dict.fromkeys(callees) if each not in seen]
-                    seen.update(callees)
-                elif may_allocate(name):
-                    found.add(Inside.LOST)
+            found = {each for own in self._below(caller, callee, further=False) for each in own.made}
+            if found == {Inside.GONE} and self._keeps_more(caller, callee):
+                found.add(Inside.LOST)
             self._reached[first.entity] = Inside.LOST if Inside.LOST in found else Inside.GONE if found else None
         return self._reached[first.entity]
+
+    def _keeps_more(self, caller: Function, callee: str) -> bool:
+        """A call's own lifetime speaks only of what it hands back, and it may allocate something else besides."""
+        return any(own.loses for own in self._below(caller, callee, further=True))
 
     def of(self, function: Function) -> list[Call]:
         """In the order of the text."""

@@ -6,7 +6,7 @@ It shortens what `explain/heap.py` says, and never says more: a doubtful step st
 from enum import Enum, auto
 from typing import NamedTuple
 
-from irls.analysis.findings.heap import LARGEST, Bar
+from irls.analysis.findings.heap import LARGEST, Bar, Obstacle
 from irls.analysis.solve.evidence import Step
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.rules import Rule
@@ -50,13 +50,22 @@ _BARS = {
     Bar.RESIZED: ("it may be resized", Cause.VARIES),
     Bar.SHARED_FREE: ("the call that frees it may free another object instead", Cause.VARIES),
     Bar.OVERLAPS: ("one turn's object may still be in use in the next", Cause.NONE),
-    Bar.ESCAPES: ("other code may see it, and a call before its free may never return", Cause.WRAPPED),
 }
 _OUT_OF_VIEW = (Rule.DECLARED, Rule.VARIADIC, Rule.REACHED, Rule.LIBRARY, Rule.REPLACEABLE, Rule.OPAQUE, Rule.BROKEN)
 
 
 def _called(function: Function, index: int) -> str:
     return next((say("`{}`", familiar(name)) for name in library_names(function, index)), "the callee")
+
+
+def _seen_or_freed(function: Function, obstacle: Obstacle) -> str:
+    """For one that is local, but has no free of its own that is sure to run."""
+    event, end = obstacle.event, obstacle.survival.at if obstacle.survival else None
+    if event and event.fate.freed and (event.rule is Rule.INSIDE or not event.fate.captures):
+        return say("{} may free it", _called(function, event.at))
+    if end is not None and end in function.summary.sites and not function.passes_control(end):
+        return "other code may see it, and a call before its free may never return"
+    return "its address may become known, and no free in this function is sure to run"
 
 
 def _local(call: Call, judgement: Judgement) -> Reason:
@@ -67,6 +76,8 @@ def _local(call: Call, judgement: Judgement) -> Reason:
         limit = LARGEST if function.settings.heap_limit is None else min(function.settings.heap_limit, LARGEST)
         clause = f"it {'may be' if allocation.is_bound else 'is'} over the stack limit of {limit} bytes"
         return Reason(Verdict.LOCAL, clause, Cause.VARIES if allocation.is_bound else Cause.LARGE)
+    if obstacle and obstacle.bar is Bar.ESCAPES:
+        return Reason(Verdict.LOCAL, _seen_or_freed(function, obstacle), Cause.WRAPPED)
     if obstacle:
         return Reason(Verdict.LOCAL, *_BARS.get(obstacle.bar, (judgement.cause, Cause.NONE)))
     if allocator and allocator.kind in ("duplicate", "realloc"):
