@@ -33,6 +33,14 @@ _SIDE_EFFECT = meanings.words("move", "side-effect")
 _DENORMAL_MODE = meanings.words("move", "denormal-mode")
 _COPIED_IN = meanings.words("move", "copied-in")
 _OVERWRITTEN = meanings.words("move", "argument-block") | meanings.words("move", "spoils")
+_MARKERS = frozenset({"lifetime", "saves-stack", "restores-stack"})
+"""No attribute says what these do, so the rule for any call does not cover them."""
+_PLAIN = _MARKERS | frozenset(
+    """annotation assumes declares-scope fp-environment per-thread transfers
+    calls chooses strict-floats speculatable loops-end passing tail-position tail-by-option guaranteed-tail
+    alias-scope claims-live distinct-object holds-here parallel promise typed-access undefining""".split()
+)
+"""The intrinsics that have a rule of their own, and what a call of one may add that leaves that rule complete."""
 _MMX = re.compile(r"(?i:\b(?:f?emms|mm[0-7])\b)|(?:^|,)[=&%]*(?:y|\^Ym)(?:,|$)")
 """An instruction, a register or a constraint."""
 
@@ -248,8 +256,8 @@ def _call(function: Function, aliases: Aliases, index: int, rules: Rules) -> Eff
         return _ANYTHING if _is_plain_suspend(function.body, index + (site.intrinsic == "coro.save")) else _WALL
     if "returns_twice" in site.attributes:
         return _WALL
-    if instruction.op != "call" or (call and call.bundles):
-        return _any_call(function, aliases, index, rules)
+    if instruction.op != "call" or (call and call.bundles) or not _PLAIN.issuperset(rules):
+        return _WALL if _MARKERS & rules.keys() else _any_call(function, aliases, index, rules)
     if "annotation" in rules:
         return Effects(runs="same")
     if "assumes" in rules:

@@ -103,3 +103,24 @@ define void @replaceable() {
   call void @free(ptr %p)
   ret void ; <Z>
 }
+
+define internal void @consume(ptr dead_on_return %p) {
+  ret void
+}
+
+define internal void @hand_over(ptr %p) {
+  call void @consume(ptr %p)
+  ret void
+}
+
+; MOVE @consumed A B no -- a load after the inner call gives poison
+; MOVE @consumed C D no -- so does one after a call through a pointer
+define i32 @consumed(ptr %p, ptr %q, i1 %c) {
+  %v = load i32, ptr %p ; <A>
+  call void @hand_over(ptr %p)
+  store i32 %v, ptr %q ; <B>
+  %f = select i1 %c, ptr @consume, ptr @consume
+  %w = load i32, ptr %q ; <C>
+  call void %f(ptr %q)
+  ret i32 %w ; <D>
+}
