@@ -67,7 +67,8 @@ class Speculation:
         if "divides" in rules:
             return self._can_divide(instruction, at)
         if op == "load":
-            readable = self._can_access(index, at) or self._was_accessed(index, at)
+            # A target may make an atomic load a compare-and-swap, which traps on memory that can only be read.
+            readable = not effects.unordered and (self._can_access(index, at) or self._was_accessed(index, at))
             return readable and self._is_alive(index, at) and "sanitized" not in self._function.summary.meaning.move
         if op == "call":
             return self._can_call(index, at)
