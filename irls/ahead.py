@@ -145,6 +145,8 @@ def _batches(document: Document, loose: Collection[str]) -> Iterator[_Batch]:
     for number, module in modules:
         code = [(at, each) for at, each in enumerate(module.entities) if each.kind != "metadata"]
         core = [at for at, each in code if each.is_unread and each.name not in loose]
+        # This process starts from the end, and has to parse the variables for its summaries in any case.
+        core.sort(key=lambda at: module.entities[at].kind != "function")
         yield from (_Batch(number, run) for run in _runs(module, core))
         places = {each.name: at for at, each in code if each.name in loose}
         order = [places[name] for name in parts_of(module).callees_first() if name in places] if places else []
