@@ -177,8 +177,8 @@ class Entity:
     def find(self, name: str) -> Definition | None:
         if self.kind != "metadata":
             return self.definition
-        start, end = self.nodes[name]
-        return toplevel.parse_entity(self.text[start:end], name).statements[0].definition
+        text = self.text[slice(*self.nodes[name])]
+        return metadata.plain_tuple(text, name) or toplevel.parse_entity(text, name).statements[0].definition
 
     def operand_span(self, index: int, slot: int) -> Span:
         """The span of the first token of an instruction's operand."""
