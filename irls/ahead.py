@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from uuid import UUID, uuid4
 
 from irls import verify
-from irls.analysis.solve.parts import parts_of
 from irls.document import Document, Module
 from irls.grammar.entity import Entity
 from irls.ir.body import Body
@@ -138,6 +137,8 @@ def _runs(module: Module, places: Sequence[int]) -> Iterator[tuple[int, ...]]:
 
 def _batches(document: Document, loose: Collection[str]) -> Iterator[_Batch]:
     """Metadata is first, since it cannot be shared out. Loose functions are last, since nothing waits for them."""
+    from irls.analysis.solve.parts import parts_of  # A worker that only parses starts sooner without it.
+
     modules = [(number, module) for number, module in enumerate(document.modules) if module.checked]
     for number, module in modules:
         if sum(len(entity.text) for entity in module.entities if entity.kind == "metadata") >= BATCH:

@@ -120,6 +120,7 @@ class Inspection:
         self.evaluation, self.survey, self.scope = evaluation, survey, View(scope)
         self.summary, self.flow, self.model = evaluation.summary, evaluation.flow, evaluation.model
         self.body, self.places, self.name = self.summary.body, self.summary.places, name
+        self._sizes: dict[Object, int | None] = {}
 
     def link(self, role: str, at: int | None, subject: Value = "") -> Link:
         return Link(role, self.name, at, str(subject))
@@ -188,6 +189,11 @@ class Inspection:
 
     def size_of(self, target: Object) -> int | None:
         """In bytes, where it is a constant."""
+        if target not in self._sizes:
+            self._sizes[target] = self._size_of(target)
+        return self._sizes[target]
+
+    def _size_of(self, target: Object) -> int | None:
         if target.kind is Kind.GLOBAL:
             return self.scope.ask(_size_of_global, target.name)
         if target.kind is Kind.HEAP:
