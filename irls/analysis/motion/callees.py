@@ -8,7 +8,7 @@ from functools import cache, partial
 
 from irls.analysis import meanings
 from irls.analysis.meanings import REFUSE
-from irls.analysis.motion.effects import uses_mmx
+from irls.analysis.motion.effects import uses_hidden_state, uses_mmx
 from irls.analysis.solve.facts import CALLS_BACK, OTHER, READ, WRITE
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.sites import Site
@@ -19,7 +19,7 @@ MOST_CALLEES = 64
 UNSTATED_READS = frozenset({"reads-table", "reads-frame", "runs-data"})
 """With these, a call needs memory to stay as it is, although its `memory` attribute says that it reads none."""
 
-_PROMISES = frozenset({"claims-live", "stores-back", *UNSTATED_READS})
+_PROMISES = frozenset({"claims-live", "stores-back", "hidden-state", *UNSTATED_READS})
 _STACK_RULES = frozenset({"finds-frame", "reads-frame", "saves-stack"})
 _CLAIMING, _STORING = (meanings.words("move", rule) for rule in ("claims-live", "stores-back"))
 
@@ -40,7 +40,7 @@ class Callees:
         return site is not None and _runs_a_body(site) and self._reaches(site.target, _sees_stack)
 
     def promises(self, index: int) -> frozenset[str]:
-        """Those of `claims-live`, `stores-back`, `mmx` and `UNSTATED_READS` that hold of what the call runs.
+        """Those of `_PROMISES`, and `mmx`, that hold of what the call runs.
 
         A wrapper that only hands its pointer to a `dereferenceable` parameter is deduced to touch nothing, yet LLVM may
         speculate a load there. Of code out of view, the written attributes tell all.
@@ -154,6 +154,8 @@ def _promised_by(function: Function) -> Iterator[str]:
         yield from UNSTATED_READS & site.meaning.move.keys()
         if uses_mmx(function, index):
             yield "mmx"
+        if uses_hidden_state(site):
+            yield "hidden-state"
         if _may_run_data(function, index):
             yield "runs-data"
         if _CLAIMING & site.result.keys() or (site.intrinsic == "assume" and "bound" in site.meaning.move):

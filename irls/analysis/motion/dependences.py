@@ -215,6 +215,8 @@ class Dependences:
         if not self.effects(call).relaxed or not (promises := self._callees.promises(call)):
             return None
         effects = self.effects(other)
+        if "hidden-state" in promises and self._uses_hidden_state(other):
+            return "hidden"
         orders = effects.acquires or effects.releases
         unnamed = (effects.elsewhere and not effects.only_errno) or effects.writes & STACK or orders
         if not unnamed and not any(self._aliases.may_be_given(access.location, call) for access in effects.accesses):
@@ -223,6 +225,11 @@ class Dependences:
             return "lifetime"
         writes = effects.elsewhere & WRITE or any(access.mode & WRITE for access in effects.accesses)
         return "memory" if "stores-back" in promises or (writes and promises & UNSTATED_READS) else None
+
+    def _uses_hidden_state(self, index: int) -> bool:
+        effects = self.effects(index)
+        inside = effects.relaxed and "hidden-state" in self._callees.promises(index)
+        return inside or bool((effects.reads | effects.writes) & HIDDEN)
 
     def _may_overlap(self, one: int, other: int) -> bool:
         pairs = product(self.effects(one).accesses, self.effects(other).accesses)

@@ -14,6 +14,7 @@ from irls.analysis.memory.alias import Aliases, Location
 from irls.analysis.solve import facts
 from irls.analysis.solve.facts import READ, READ_WRITE, WRITE, Behaviour
 from irls.analysis.solve.function import Function
+from irls.analysis.solve.sites import Site
 from irls.ir.body import Body
 from irls.ir.definitions import Directive, Variable
 from irls.ir.instructions import ADDRESS_SLOT, Instruction, accessed_type
@@ -249,6 +250,12 @@ def uses_mmx(function: Function, index: int) -> bool:
     return "mmx" in function.meaning(index).move
 
 
+def uses_hidden_state(site: Site) -> bool:
+    """Whatever its `memory` says. For a target's intrinsic that writes, LLVM names no register, as for `stmxcsr`."""
+    is_a_targets = bool(site.intrinsic) and REFUSE in site.meaning.heap
+    return "hidden-state" in site.meaning.move or (is_a_targets and bool(site.written.memory & facts.WRITES_ALL))
+
+
 def _call(function: Function, aliases: Aliases, index: int, rules: Rules) -> Effects:
     instruction, site = function.body.instructions[index], function.site(index)
     count, call = len(site.parameters), instruction.form.call
@@ -297,7 +304,7 @@ def _any_call(function: Function, aliases: Aliases, index: int, rules: Rules) ->
     hidden = (memory >> facts.INACCESSIBLE | memory >> facts.TARGET_0 | memory >> facts.TARGET_1) & READ_WRITE
     floating = not site.intrinsic or any(type_.scalar.kind == "float" for type_ in (*form.types, form.result))
     strict = "strict-floats" in rules or "strict-floats" in function.summary.meaning.move
-    if (strict and floating) or "hidden-state" in rules or "collected" in rules:
+    if (strict and floating) or uses_hidden_state(site) or "collected" in rules:
         hidden = READ_WRITE
     elif floating and _mode_varies(function):
         hidden |= READ
@@ -318,6 +325,8 @@ def _any_call(function: Function, aliases: Aliases, index: int, rules: Rules) ->
     if "argument-block" in rules:
         # The block must be the latest allocation on the stack, and the call may release it.
         writes |= STACK | LIVENESS
+    # A callee may hold a freeze, or an operation that gives a NaN.
+    determined = "determined" in rules and not floating
     return Effects(
         accesses,
         other | errno,
@@ -329,8 +338,7 @@ def _any_call(function: Function, aliases: Aliases, index: int, rules: Rules) ->
         frees=frees,
         stops=stops,
         visible=visible,
-        # A callee may hold a freeze, or an operation that gives a NaN.
-        runs="same" if visible or bound or "noalias" in site.result else "no more" if floating else "any",
+        runs="same" if visible or bound or "noalias" in site.result else "any" if determined else "no more",
         only_errno=site.library and not other,
     )
 
