@@ -67,7 +67,7 @@ def check_run(view: Lookup, run: Entity) -> list[Problem]:
     for definition, *bounds in run.statements:
         name, span = definition.name, (bounds[0], bounds[1])
         if isinstance(definition, MetadataDefinition):
-            report.add_all(metadata_faults(view, definition.node), span)
+            report.add_all(metadata_faults(view, view.built(definition).node), span)
         if name in seen:
             report.add(Fault("redefinition", f"{quote(name)} is already defined", name), span, notes=(seen[name],))
         elif name:

@@ -131,3 +131,12 @@ loop:
   %b = phi i32 [ 0, %entry ], [ %a, %loop ] ; error type-mismatch: found `%a`
   br label %loop
 }
+;--- other-spellings-in-metadata
+%Int = type i32
+%Pointer = type ptr
+!named = !{!0}
+!0 = !{%Int 2, %Pointer null, <2 x %Int> <%Int 1, i32 2>}
+;--- wrong-constant-of-another-spelling
+%Int = type i32
+!named = !{!0}
+!0 = !{%Int null} ; error type-mismatch: Expected `i32`
