@@ -5,6 +5,7 @@ A signature is the result's letter, a colon, and a letter for each parameter:
     v void   i integer   d floating point   p any pointer   . variadic   ? anything
     n, r, w, m   a pointer that is not captured or freed, and is not accessed, read, written, or both
     N, R, W, M   the same, but it may come back in the result
+    o, u         as w and m, but null asks for something else, so the call tells whether the pointer is null
     f            a pointer that is freed
 
 A library function counts only where its declaration fits the signature. Deliberately not LLVM's table, which calls
@@ -43,6 +44,7 @@ class Routine(NamedTuple):
 _ACCESS = {"n": 0, "r": facts.READ, "w": facts.WRITE, "m": facts.READ_WRITE}
 _ARGUMENTS = {letter: Fate(0, access, False) for letter, access in _ACCESS.items()}
 _ARGUMENTS |= {k.upper(): Fate(facts.EVERYTHING << facts.RET, access, False) for k, access in _ACCESS.items()}
+_ARGUMENTS |= {k: Fate(facts.IS_NULL | facts.IS_NULL << facts.RET, _ACCESS[like], False) for k, like in ("ow", "um")}
 _ARGUMENTS["f"] = Fate(0)
 _KINDS = {"v": "void", "i": "int", "d": "float"}
 
@@ -157,11 +159,11 @@ LIBRARY = {
         "readwrite",
         """i:r puts  v:r perror  i:i putchar  i: getchar  i:r. printf scanf __isoc99_scanf __isoc23_scanf
         i:mr. fprintf fscanf __isoc99_fscanf __isoc23_fscanf
-        i:m fgetc getc ftell fflush  v:m rewind  i:im fputc putc ungetc  i:rm fputs  p:Wim fgets  i:wiim fread
-        i:riim fwrite  i:mii fseek  p:rr fopen  i:f fclose""",
+        i:m fgetc getc ftell  i:u fflush  v:m rewind  i:im fputc putc ungetc  i:rm fputs  p:Wim fgets
+        i:wiim fread  i:riim fwrite  i:mii fseek  p:rr fopen  i:f fclose""",
     ),
     # These may load a locale's converter or a time zone, and free the last one.
-    **_entries(facts.ANY_EFFECT, "readwrite", "i:wirr strftime  i:m mktime  i:wri mbstowcs wcstombs strxfrm"),
+    **_entries(facts.ANY_EFFECT, "readwrite", "i:wirr strftime  i:m mktime  i:wri strxfrm  i:ori mbstowcs wcstombs"),
     **_entries(
         _OUTSIDE,
         "readwrite",

@@ -16,6 +16,7 @@ declare i32 @wcsncmp(ptr, ptr, i64)
 declare i64 @mbstowcs(ptr, ptr, i64)
 declare i64 @wcstombs(ptr, ptr, i64)
 declare i64 @strxfrm(ptr, ptr, i64)
+declare i32 @fflush(ptr)
 declare i32 @_ZNKSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE7compareEPKc(ptr, ptr)
 declare i32 @_ZNKSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE7compareERKS4_(ptr, ptr)
 declare void @_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE12_M_constructEmc(ptr, i64, i8)
@@ -71,13 +72,21 @@ define void @carried(ptr %out) {
   ret void
 }
 
-; FACT @converted %to captures none
+; FACT @converted %to captures address_is_null -- for null they give the whole length
 ; FACT @converted %from captures none
 ; FACT @converted nofree no -- the locale's last converter may be freed
 define void @converted(ptr %to, ptr %from) {
   call i64 @mbstowcs(ptr %to, ptr %from, i64 8)
   call i64 @wcstombs(ptr %to, ptr %from, i64 8)
   call i64 @strxfrm(ptr %to, ptr %from, i64 8)
+  ret void
+}
+
+; FACT @flushed %stream captures address_is_null -- null flushes every stream
+; FACT @flushed %to captures none -- it may be null only where nothing is written, and the result is the same
+define void @flushed(ptr %stream, ptr %to, ptr %from) {
+  call i32 @fflush(ptr %stream)
+  call i64 @strxfrm(ptr %to, ptr %from, i64 0)
   ret void
 }
 
