@@ -191,7 +191,7 @@ class Needs:
         for index in self._using(0, len(self.summary.body.instructions)):
             for value, demand in self._demands(index):
                 found.setdefault(root(value), []).append((value, demand, index))
-        return found
+        return {each: uses for each, uses in found.items() if self.summary.places.place(each).is_anchored}
 
     def most_aligned(self, root: Value) -> int:
         """No use of the root proves more alignment."""

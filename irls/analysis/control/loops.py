@@ -56,7 +56,9 @@ class _Loop:
     def _slot_counter(self, load: int) -> _Counter | None:
         slot, block_of = self.places.slots.get(load), self.body.block_of
         stores = [store for store in slot.stores if self.holds(block_of[store])] if slot else []
-        if len(stores) != 1 or not self.runs_each_turn(block_of[stores[0]]):
+        if not slot or len(stores) != 1 or not self.runs_each_turn(block_of[stores[0]]):
+            return None
+        if any(self.holds(block_of[reset]) for reset in slot.resets):
             return None
         update = self.instruction(self.body.instructions[stores[0]].args[0])
         old = self.places.defining(update.args[0]) if update else None

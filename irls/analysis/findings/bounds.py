@@ -183,7 +183,7 @@ def _of_an_object(inspection: Inspection, target: Object) -> Iterator[Finding]:
 def _of_slots(inspection: Inspection) -> Iterator[Finding]:
     """A private slot has no events. One access of it stands for all."""
     instructions, places = inspection.body.instructions, inspection.places
-    for stores, loads in {id(slot): slot for slot in places.slots.values()}.values():
+    for stores, loads, _ in {id(slot): slot for slot in places.slots.values()}.values():
         _, _, form, args, _ = instructions[at := (stores or loads)[0]]
         root, start, _, _ = places.place(args[1 if stores else 0])
         alloca = instructions[inspection.body.defs[str(root)]]

@@ -168,7 +168,7 @@ class Ownership:
 
     def _cell(self, address: Value, further: int = 0) -> Cell | None:
         place = self._places.place(address)
-        return None if place.stride else Cell(place.root, place.offset + further)
+        return Cell(place.root, place.offset + further) if place.is_anchored and not place.stride else None
 
     def _frees(self, index: int, holders: Holders) -> bool:
         site, args = self.memory.summary.sites[index], self._body.instructions[index].args

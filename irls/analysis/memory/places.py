@@ -42,12 +42,19 @@ class Place(NamedTuple):
     def is_root(self) -> bool:
         return not self.offset and not self.stride
 
+    @property
+    def is_anchored(self) -> bool:
+        """Whether the same root is the same address wherever it stands. Each address space has its own `null`."""
+        return self.root not in NO_OBJECT
+
 
 class Slot(NamedTuple):
     """Each load reads exactly what some store wrote."""
 
     stores: list[int]
     loads: list[int]
+    resets: list[int]
+    """The alloca, and the markers that start its life. Each leaves `undef` in it."""
 
     @property
     def first(self) -> int:
@@ -236,7 +243,7 @@ class Places:
             end = offset + (extent.size if extent else 0)
         for members in fields.values() if whole else ():
             stores, loads = ([i for i in members if instructions[i].op == op] for op in ("store", "load"))
-            slot = Slot(stores, loads)
+            slot = Slot(stores, loads, [self.body.defs[alloca], *starts])
             self.slots.update(dict.fromkeys(members, slot))
             if forward:
                 self._forward(slot, members, starts)
