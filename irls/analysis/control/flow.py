@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from irls.analysis import meanings
 from irls.analysis.control.constants import Constants, literal
 from irls.analysis.control.order import Order
-from irls.analysis.solve.facts import HANGS, RETURNS, SYNCS, UNWINDS, WRITES_ALL, Behaviour
-from irls.analysis.solve.sites import settle
+from irls.analysis.solve.facts import HANGS, READS_ALL, RETURNS, SYNCS, UNWINDS, WRITES_ALL, Behaviour
+from irls.analysis.solve.sites import Site, settle
 from irls.analysis.solve.summary import Summary
 from irls.ir.cfg import reach, reverse
 from irls.ir.instructions import ADDRESS_SLOT, Form, Instruction
-from irls.ir.values import Value, bare, is_global, leaves
+from irls.ir.values import Const, Value, bare, is_global, leaves
 from irls.lazy import cached_property
 
 _CATCHING = frozenset(
@@ -23,6 +23,11 @@ _CATCHING = frozenset(
 
 def synchronises(form: Form) -> bool:
     return "synchronises" in meanings.of_form(form).facts
+
+
+def is_unknown_intrinsic(site: Site) -> bool:
+    """Whether it is a target's intrinsic, or another whose accesses may be atomic."""
+    return bool(site.intrinsic and site.meaning.heap.keys() & {meanings.REFUSE, "atomic"})
 
 
 class Flow:
@@ -131,12 +136,24 @@ class Flow:
         """Whether running for ever could be well defined because of this instruction."""
         op, _, form, args, _ = self.body.instructions[index]
         if call := self.calls.get(index):
-            marker = self.summary.sites[index].intrinsic.startswith("lifetime.")
-            return bool(call.effects & SYNCS or (call.memory & WRITES_ALL and not marker))
+            return self._call_may_progress(index, call)
         if op in ADDRESS_SLOT and not form.flags and not form.orderings:
             places = self.summary.places
             return op == "store" and not places.is_alloca(places.place(args[1]).root)
         return op in ADDRESS_SLOT or op == "fence"
+
+    def _call_may_progress(self, index: int, call: Behaviour) -> bool:
+        """Even with `nosync`, a read may be a monotonic load, by which a loop waits for another thread.
+
+        It is known to be none only in the library, and in this function, whose accesses are judged one by one.
+        """
+        site, callee = self.summary.sites[index], self.body.instructions[index].callee
+        if call.effects & SYNCS or (isinstance(callee, Const) and "sideeffect" in callee.words):
+            return True
+        if call.memory & WRITES_ALL:
+            return not site.intrinsic.startswith("lifetime.")
+        is_plain = site.library and not is_unknown_intrinsic(site)
+        return bool(call.memory & READS_ALL) and not is_plain and site.target != self.summary.header.name
 
     @cached_property
     def is_silent(self) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 from irls.analysis import meanings
+from irls.analysis.control.flow import is_unknown_intrinsic
 from irls.analysis.meanings import REFUSE
 from irls.analysis.motion.effects import uses_hidden_state, uses_mmx
 from irls.analysis.solve.facts import CALLS_BACK, OTHER, READ, WRITE
@@ -32,7 +33,7 @@ class Callees:
         self._promised: dict[frozenset[str], frozenset[str]] = {}
 
     def may_hold_atomics(self, site: Site) -> bool:
-        return _is_unknown_inside(site) if site.intrinsic else self._reaches(site.target, _holds_atomics)
+        return is_unknown_intrinsic(site) if site.intrinsic else self._reaches(site.target, _holds_atomics)
 
     def may_take_stack(self, index: int) -> bool:
         """Whether it is a call that may tell where the stack ends, as by the address of a slot of its own."""
@@ -61,11 +62,6 @@ class Callees:
         return frozenset(promised | _PROMISES if pending else promised)
 
 
-def _is_unknown_inside(site: Site) -> bool:
-    """Of an intrinsic: whether it is a target's, or another whose accesses may be atomic."""
-    return bool(site.meaning.heap.keys() & {REFUSE, "atomic"})
-
-
 def _runs_a_body(site: Site) -> bool:
     """Of the program's own, as `qsort` does too."""
     return not site.library or (not site.intrinsic and not site.allocator and bool(site.written.effects & CALLS_BACK))
@@ -74,7 +70,7 @@ def _runs_a_body(site: Site) -> bool:
 def _holds_atomics(function: Function) -> bool:
     summary = function.summary
     ordered = any(function.body.instructions[index].form.orderings for index in summary.accesses)
-    return ordered or any(site.intrinsic and _is_unknown_inside(site) for site in summary.sites.values())
+    return ordered or any(map(is_unknown_intrinsic, summary.sites.values()))
 
 
 def _sees_stack(function: Function) -> bool:
