@@ -21,6 +21,7 @@ UNSTATED_READS = frozenset({"reads-table", "reads-frame", "runs-data"})
 """With these, a call needs memory to stay as it is, although its `memory` attribute says that it reads none."""
 
 _PROMISES = frozenset({"claims-live", "stores-back", "hidden-state", *UNSTATED_READS})
+_WEAK_ORDERINGS = frozenset({"unordered", "monotonic"})
 _STACK_RULES = frozenset({"finds-frame", "reads-frame", "saves-stack"})
 _CLAIMING, _STORING = (meanings.words("move", rule) for rule in ("claims-live", "stores-back"))
 
@@ -41,7 +42,7 @@ class Callees:
         return site is not None and _runs_a_body(site) and self._reaches(site.target, _sees_stack)
 
     def promises(self, index: int) -> frozenset[str]:
-        """Those of `_PROMISES`, and `mmx`, that hold of what the call runs.
+        """Those of `_PROMISES`, `mmx` and `orders` that hold of what the call runs.
 
         A wrapper that only hands its pointer to a `dereferenceable` parameter is deduced to touch nothing, yet LLVM may
         speculate a load there. Of code out of view, the written attributes tell all.
@@ -59,7 +60,7 @@ class Callees:
             pending += targets - seen
             promised |= own
             seen |= targets
-        return frozenset(promised | _PROMISES if pending else promised)
+        return frozenset(promised | _PROMISES | {"orders"} if pending else promised)
 
 
 def _runs_a_body(site: Site) -> bool:
@@ -146,6 +147,8 @@ def _promised_by(function: Function) -> Iterator[str]:
     summary, instructions = function.summary, function.body.instructions
     if any(_CLAIMING.intersection(each.form.attachments) for each in instructions):
         yield "claims-live"
+    if not all(_WEAK_ORDERINGS.issuperset(each.form.orderings) for each in instructions):
+        yield "orders"
     for index, site in summary.sites.items():
         yield from UNSTATED_READS & site.meaning.move.keys()
         if uses_mmx(function, index):

@@ -61,7 +61,7 @@ class Dependences:
         self._walls: dict[int, bool] = {}
         self.places, self._collector = Pins(function), Collector(function, self.effects)
         self._frame = Frame(function, self.places, self.effects)
-        self.speculation = Speculation(function, self._aliases, ranges, self.effects)
+        self.speculation = Speculation(function, self._aliases, ranges, self.jumps, self.effects)
 
     def _has(self, rule: str, *indices: int) -> bool:
         return any(rule in self.function.meaning(index).move for index in indices)
@@ -217,6 +217,10 @@ class Dependences:
         effects = self.effects(other)
         if "hidden-state" in promises and self._uses_hidden_state(other):
             return "hidden"
+        # `nosync` speaks of other threads, and allows a fence against a signal handler.
+        fences_unsaid = "orders" in promises and not self.effects(call).fences
+        if fences_unsaid and (effects.atomic or effects.elsewhere or self._touches_shared(effects)):
+            return "ordering"
         orders = effects.acquires or effects.releases
         unnamed = (effects.elsewhere and not effects.only_errno) or effects.writes & STACK or orders
         if not unnamed and not any(self._aliases.may_be_given(access.location, call) for access in effects.accesses):
@@ -240,6 +244,9 @@ class Dependences:
 
     def _overlap(self, one: int, mine: Access, other: int, theirs: Access) -> bool | None:
         """True where they surely share a byte, False where they cannot, and None where they may."""
+        if self.jumps.mixes_turns:
+            # Only the objects count, and not the offsets into them.
+            mine, theirs = (Access(each.location._replace(size=None), each.mode, None) for each in (mine, theirs))
         if mine.slot is None or theirs.slot is None:
             return self._aliases.overlap(mine.location, theirs.location)
         spaces = [

@@ -6,6 +6,7 @@ instruction before a jump that it used to follow, or on a path that jumps instea
 
 from irls.analysis.control.order import Order
 from irls.analysis.solve.function import Function
+from irls.lazy import cached_property
 
 
 class Jumps:
@@ -15,6 +16,15 @@ class Jumps:
         self._order = Order(self._body, self._body.cfg.successors, returns_twice=False)
         self._runs_later = self._order.after(self._setjmps)
         self._found: dict[int, int | None] = {}
+
+    @cached_property
+    def mixes_turns(self) -> bool:
+        """Whether a second return may find a newer value than the first did.
+
+        Then no earlier test or access, and no value that was computed from it, is sure to speak of the same one.
+        """
+        indices = range(len(self._body.instructions)) if self._setjmps else ()
+        return any(self.outlived_by(index) is not None for index in indices)
 
     def outlived_by(self, index: int) -> int | None:
         """A `setjmp` across which the result lives, if the instruction may also run after one."""

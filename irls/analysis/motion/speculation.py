@@ -19,6 +19,7 @@ from irls.analysis.memory.objects import Kind, Object
 from irls.analysis.memory.offsets import operation
 from irls.analysis.memory.placement import refusing_word
 from irls.analysis.motion.effects import Effects, has_constant, sees_objects_move, size_of, thread_locals
+from irls.analysis.motion.jumps import Jumps
 from irls.analysis.solve.facts import READS_ALL, REFUSED
 from irls.analysis.solve.function import Function
 from irls.analysis.solve.sites import Site, read_behaviour
@@ -38,9 +39,11 @@ _ALWAYS_DEFINED = ("annotation", "lifetime", "saves-stack", "per-thread")
 
 
 class Speculation:
-    def __init__(self, function: Function, aliases: Aliases, ranges: Ranges, effects: Callable[[int], Effects]) -> None:
+    def __init__(
+        self, function: Function, aliases: Aliases, ranges: Ranges, jumps: Jumps, effects: Callable[[int], Effects]
+    ) -> None:
         self._function, self._body, self._aliases, self._effects = function, function.body, aliases, effects
-        self._ranges = ranges
+        self._ranges, self._jumps = ranges, jumps
 
     def _rules(self, index: int) -> Mapping[str, str]:
         return self._function.meaning(index).move
@@ -51,6 +54,8 @@ class Speculation:
         op, args = instruction.op, instruction.args
         # Up to LLVM 14, a constant expression may divide.
         if "promise" in rules or has_constant(instruction, _DIVISIONS):
+            return False
+        if self._jumps.mixes_turns and (op not in PURE or "divides" in rules):
             return False
         # Under emulation, to ask for the address of a thread-local that is not there is to read through null.
         missing = not all(map(_exists, thread_locals(self._function, instruction)))
