@@ -159,9 +159,11 @@ def _gets_out(function: Function, lifetime: Lifetime, chain: list[Step]) -> bool
 
 
 def _is_surely_out(function: Function, last: Step) -> bool:
-    """What a callee takes for other code's memory may be a local of this function. A global is not."""
-    if last.function.entity is function.entity or last.rule is not Rule.PUBLISHED:
+    """A holder that this function makes may end with it, and so may whatever a callee stores to, but for a global."""
+    if last.rule is not Rule.PUBLISHED:
         return True
+    if last.function.entity is function.entity:
+        return not any(each.is_new for each in function.evaluation.model.objects(last.hop.holder or ""))
     return is_global(last.function.summary.places.place(last.hop.holder or "").root)
 
 

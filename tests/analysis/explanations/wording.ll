@@ -400,3 +400,31 @@ define void @linked_deeper(ptr %p) {
   call void @links_deeper(ptr %p, ptr %m)
   ret void
 }
+
+; SAYS @packed_local %m `%m` stays on the heap, and may outlive the function: `%m` is stored to `%field` by this `store`, which irls does not follow.
+;   `%m` is stored to `%field` by this `store`, which irls does not follow.
+define void @packed_local() {
+  %s = alloca <{ i8, ptr }>
+  %m = call ptr @malloc(i64 8)
+  %field = getelementptr i8, ptr %s, i64 1
+  store ptr %m, ptr %field, align 1
+  call void @reads(ptr %s)
+  ret void
+}
+
+; SAYS @packed_block %m `%m` stays on the heap, and may outlive the function: `%m` is stored to `%s`, where other code may read it.
+;   `%m` is stored to `%s`, where other code may read it.
+define void @packed_block() {
+  %s = call ptr @malloc(i64 16)
+  %m = call ptr @malloc(i64 8)
+  store ptr %m, ptr %s, align 1
+  ret void
+}
+
+; SAYS @packed_outside %m `%m` stays on the heap, and outlives the function: `%m` is stored to `%s`, where other code may read it.
+;   `%m` is stored to `%s`, where other code may read it.
+define void @packed_outside(ptr %s) {
+  %m = call ptr @malloc(i64 8)
+  store ptr %m, ptr %s, align 1
+  ret void
+}
