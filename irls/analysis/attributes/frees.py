@@ -36,7 +36,8 @@ class Frees:
 
     def _of_new(self, objects: list[Object]) -> list[int]:
         """Until an object escapes, only what the model shows can free it."""
-        found = {event.at for each in objects for event in each.events if event.fate.freed}.union(self._restores)
+        found = {event.at for each in objects for event in each.events if event.fate.freed}
+        found.update(self._summary.restores)
         escapes = [[event.at for event in capturing(each, PROVENANCE)] for each in objects if not each.is_private]
         if not all(escapes):
             return self._of_any
@@ -64,10 +65,6 @@ class Frees:
         return position is not None and not _ON_THE_STACK.isdisjoint(body.parameters[position].attributes)
 
     @cached_property
-    def _restores(self) -> list[int]:
-        return [index for index, site in self._summary.sites.items() if site.intrinsic == "stackrestore"]
-
-    @cached_property
     def _heard(self) -> list[int]:
         """An allocator's own lock tells no other thread about this object."""
         sites, instructions = self._summary.sites, self._summary.body.instructions
@@ -89,7 +86,7 @@ class Frees:
     def _of_any(self) -> list[int]:
         calls = [index for index, call in self._flow.calls.items() if call.effects & FREES]
         events = [event.at for event in self._evaluation.model.graph.events if event.fate.freed]
-        return self._live({*calls, *events, *self._heard, *self._restores})
+        return self._live({*calls, *events, *self._heard, *self._summary.restores})
 
     def _live(self, indices: set[int]) -> list[int]:
         return sorted([index for index in indices if self._flow.live[index]])

@@ -141,10 +141,12 @@ class Shifts:
         return Derived(root, shift, indices)
 
     def may_be_unset(self, load: int) -> bool:
-        """Whether a load from a private slot may give `undef`: nothing was stored since the slot's life began."""
+        """Whether a load from a private slot may be undefined: nothing was stored since its life began, or it ended."""
         summary, body = self._summary, self._summary.body
-        alloca, stores = self._places.place(body.instructions[load].args[0]).root, self._places.slots[load].stores
-        markers = summary.markers.get(alloca)
-        if not markers and any(body.instruction_dominates(store, load) for store in stores):
+        root, stores = self._places.place(body.instructions[load].args[0]).root, self._places.slots[load].stores
+        alloca, resets = body.defs[str(root)], summary.markers.get(root, [])
+        if summary.restores and not summary.is_permanent(alloca):
+            resets = resets + summary.restores
+        if not resets and any(body.instruction_dominates(store, load) for store in stores):
             return False
-        return self._flow.order.between(stores, sorted([body.defs[str(alloca)], *(markers or ())]), load) is not None
+        return self._flow.order.between(stores, sorted([alloca, *resets]), load) is not None

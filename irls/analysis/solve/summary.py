@@ -256,6 +256,10 @@ class Summary:
         return next((i for i, site in self.sites.items() if site.intrinsic == "stacksave"), len(self.body.instructions))
 
     @cached_property
+    def restores(self) -> list[int]:
+        return [index for index, site in self.sites.items() if site.intrinsic == "stackrestore"]
+
+    @cached_property
     def markers(self) -> dict[Value, list[int]]:
         """For a root, the lifetime markers on it."""
         found: dict[Value, list[int]] = {}

@@ -6,6 +6,8 @@ declare i32 @llvm.smax.i32(i32, i32)
 declare i32 @llvm.abs.i32(i32, i1)
 declare void @llvm.lifetime.start.p0(ptr)
 declare void @llvm.lifetime.end.p0(ptr)
+declare ptr @llvm.stacksave.p0()
+declare void @llvm.stackrestore.p0(ptr)
 
 ; FACT @switched %k noundef yes -- a switch on undef is undefined
 define void @switched(i32 %k) {
@@ -201,6 +203,26 @@ define i32 @set_in_an_earlier_life() {
   store i32 1, ptr %slot
   call void @llvm.lifetime.end.p0(ptr %slot)
   call void @llvm.lifetime.start.p0(ptr %slot)
+  %v = load i32, ptr %slot
+  ret i32 %v
+}
+
+; FACT @released ret noundef no -- a load of a stack object outside its life gives poison
+define i32 @released() {
+  %top = call ptr @llvm.stacksave.p0()
+  %slot = alloca i32
+  store i32 1, ptr %slot
+  call void @llvm.stackrestore.p0(ptr %top)
+  %v = load i32, ptr %slot
+  ret i32 %v
+}
+
+; FACT @older_than_the_save ret noundef yes
+define i32 @older_than_the_save() {
+  %slot = alloca i32
+  %top = call ptr @llvm.stacksave.p0()
+  store i32 1, ptr %slot
+  call void @llvm.stackrestore.p0(ptr %top)
   %v = load i32, ptr %slot
   ret i32 %v
 }
