@@ -148,7 +148,10 @@ class Reports:
 
     def add(self, loose: Sequence[Entity], checkpoint: Checkpoint) -> None:
         """Verifies these loose functions and makes their reports, with no solve of the whole."""
-        likeness = {entity: self._twins.likeness(entity) for entity in loose}
+        likeness: dict[Entity, Hashable] = {}
+        for entity in loose:
+            checkpoint()
+            likeness[entity] = self._twins.likeness(entity)
         firsts = {likeness[entity]: entity for entity in reversed(loose) if likeness[entity] not in self._models}
         self._add(list(reversed(firsts.values())), checkpoint)
         self._models.update((key, self._blank_report(entity)) for key, entity in firsts.items())

@@ -5,7 +5,6 @@ doubtful shape is parsed in full, so the short cut can miss a fault in a small n
 """
 
 import re
-from itertools import count, takewhile
 from sys import intern
 
 from irls.grammar.entity import Entity
@@ -77,7 +76,7 @@ def check_run(view: Lookup, run: Entity) -> list[Problem]:
 
 def _first_gap(scope: Scope) -> int:
     defined = scope.nodes()
-    return len(list(takewhile(defined.__contains__, map("!{}".format, count()))))
+    return next(number for number in range(len(defined) + 1) if f"!{number}" not in defined)
 
 
 def _all_defined_up_to(scope: Scope, highest: int) -> bool:
