@@ -129,14 +129,16 @@ class _Search:
 
     def _holder(self, entity: Entity, tokens: list[Token], at: int) -> tuple[str, bool] | None:
         """What the string at `at` is, where it may name the symbol, and whether it follows a rename."""
+        if not self.is_global:
+            return None
         text, before = unquote(tokens[at].text), tokens[at - 1].text
-        if before == "=" and self.is_global and self.scalar.search(text):
+        if before == "=" and self.scalar.search(text):
             return f"the attribute `{tokens[at - 2].text}`", False
-        if before == "=" and self.is_global and tokens[at - 2].text == _MODULAR and self.stems & _aspects(text):
+        if before == "=" and tokens[at - 2].text == _MODULAR and self.stems & _aspects(text):
             return f"the attribute `{_MODULAR}`", False
-        if before == "!" and self.is_global and text in self.options and self._is_in_option(text):
+        if before == "!" and text in self.options and self._is_in_option(text):
             return "named metadata", False
-        if not self.is_global or not self.word.search(text) or is_assembly(tokens, at):
+        if not self.word.search(text) or is_assembly(tokens, at):
             return None
         if entity.name[:1] == "^" and text == self.name:
             is_entry = before == "name:" and tokens[2].text == "gv:"

@@ -27,7 +27,7 @@ def synchronises(form: Form) -> bool:
 
 def is_unknown_intrinsic(site: Site) -> bool:
     """Whether it is a target's intrinsic, or another whose accesses may be atomic."""
-    return bool(site.intrinsic and site.meaning.heap.keys() & {meanings.REFUSE, "atomic"})
+    return site.is_refused_intrinsic or (bool(site.intrinsic) and "atomic" in site.meaning.heap)
 
 
 class Flow:

@@ -8,7 +8,6 @@ from functools import cache, partial
 
 from irls.analysis import meanings
 from irls.analysis.control.flow import is_unknown_intrinsic
-from irls.analysis.meanings import REFUSE
 from irls.analysis.motion.effects import uses_hidden_state, uses_mmx
 from irls.analysis.solve.facts import CALLS_BACK, OTHER, READ, WRITE
 from irls.analysis.solve.function import Function
@@ -77,7 +76,7 @@ def _holds_atomics(function: Function) -> bool:
 def _sees_stack(function: Function) -> bool:
     copies = any("byval" in each.attributes for each in function.body.parameters)
     intrinsics = (site for site in function.summary.sites.values() if site.intrinsic)
-    asks = any(REFUSE in site.meaning.heap or _STACK_RULES & site.meaning.move.keys() for site in intrinsics)
+    asks = any(site.is_refused_intrinsic or _STACK_RULES & site.meaning.move.keys() for site in intrinsics)
     return copies or asks or any(each.op == "alloca" for each in function.body.instructions)
 
 

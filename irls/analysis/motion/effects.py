@@ -252,8 +252,8 @@ def uses_mmx(function: Function, index: int) -> bool:
 
 def uses_hidden_state(site: Site) -> bool:
     """Whatever its `memory` says. For a target's intrinsic that writes, LLVM names no register, as for `stmxcsr`."""
-    is_a_targets = bool(site.intrinsic) and REFUSE in site.meaning.heap
-    return "hidden-state" in site.meaning.move or (is_a_targets and bool(site.written.memory & facts.WRITES_ALL))
+    writes = bool(site.written.memory & facts.WRITES_ALL)
+    return "hidden-state" in site.meaning.move or (site.is_refused_intrinsic and writes)
 
 
 def _call(function: Function, aliases: Aliases, index: int, rules: Rules) -> Effects:

@@ -7,7 +7,6 @@ is used after one is copied into the frame. Each part has its own copy of a bloc
 
 from collections.abc import Callable, Iterable, Iterator
 
-from irls.analysis.meanings import REFUSE
 from irls.analysis.motion.effects import Effects, has_constant, types_within
 from irls.analysis.motion.places import Pins
 from irls.analysis.solve.function import Function
@@ -29,7 +28,7 @@ class Frame:
         if index in self._slot_users or has_constant(instruction, ["blockaddress"]):
             return False
         site = self._function.summary.sites.get(index)
-        if site and site.intrinsic and REFUSE in site.meaning.heap:
+        if site and site.is_refused_intrinsic:
             # A target's intrinsic may tell which thread runs it, even if it is `speculatable`.
             return False
         types = types_within(self._function, (*instruction.form.types, instruction.form.result))
@@ -108,7 +107,7 @@ class Frame:
     @cached_property
     def _slot_users(self) -> set[int]:
         """Those with an operand that is the address of an alloca or of a `byval` copy, or is computed from one."""
-        allocas = (index for index, each in enumerate(self._body.instructions) if each.op == "alloca")
+        allocas = self._body.where("alloca")
         return self._users(allocas, (each.name for each in self._body.parameters if BY_COPY & each.attributes.keys()))
 
     @cached_property

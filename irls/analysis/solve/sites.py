@@ -75,6 +75,11 @@ class Site(NamedTuple):
         """Whether it only allocates or frees. A program's own `allockind` function may do anything besides."""
         return self.allocator is not None and (self.library or self.allocator.family == libcalls.RUST_FAMILY)
 
+    @property
+    def is_refused_intrinsic(self) -> bool:
+        """Whether it is a target's intrinsic, or another that heap-to-stack has no rule for."""
+        return bool(self.intrinsic) and REFUSE in self.meaning.heap
+
 
 def _argument(attributes: Attributes, type_: Type) -> Fate:
     if type_.kind != "ptr" or _OF_AN_ARGUMENT.isdisjoint(attributes):
