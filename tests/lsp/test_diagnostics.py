@@ -127,3 +127,9 @@ async def test_llvm_as_has_its_say_on_save_until_the_next_edit(start, tmp_path):
     await buffer.diagnostics(lambda found: any("not today" in each.message for each in found))
     buffer.replace("i64 7", "i64 8")
     assert not any("not today" in each.message for each in await buffer.diagnostics())
+
+
+async def test_a_long_name_at_the_head_of_a_message_loses_its_parameters(editor):
+    text = "".join(f"define void @_Z1f{'3Abc' * count}() {{\n  ret void\n}}\n" for count in (2, 40))
+    found = coded(await editor.open(text).analysed(), "deduced-attributes")
+    assert [each.message.split(":")[0] for each in found] == ["In `f(Abc, Abc)`", "In `f(…)`"]

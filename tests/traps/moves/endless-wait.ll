@@ -139,3 +139,14 @@ define i32 @after_walk(i32 %d, ptr %p) {
   %q = udiv i32 1, %d ; <A>
   ret i32 %q
 }
+
+declare i32 @llvm.riscv.cv.elw.elw(ptr)
+
+; MOVE @event A Z no -- each load waits for an event, though LLVM's attributes have it only read
+; MOVE @event B Z yes -- a computation waits for nothing
+define i32 @event(ptr %p, ptr %q, i32 %n) {
+  %b = add i32 %n, 1 ; <B>
+  %first = call i32 @llvm.riscv.cv.elw.elw(ptr %p) nosync nounwind willreturn memory(argmem: read) ; <A>
+  %second = call i32 @llvm.riscv.cv.elw.elw(ptr %q) nosync nounwind willreturn memory(argmem: read)
+  ret i32 %second ; <Z>
+}
