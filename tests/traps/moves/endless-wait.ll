@@ -142,11 +142,15 @@ define i32 @after_walk(i32 %d, ptr %p) {
 
 declare i32 @llvm.riscv.cv.elw.elw(ptr)
 
-; MOVE @event A Z no -- each load waits for an event, though LLVM's attributes have it only read
-; MOVE @event B Z yes -- a computation waits for nothing
-define i32 @event(ptr %p, ptr %q, i32 %n) {
-  %b = add i32 %n, 1 ; <B>
-  %first = call i32 @llvm.riscv.cv.elw.elw(ptr %p) nosync nounwind willreturn memory(argmem: read) ; <A>
-  %second = call i32 @llvm.riscv.cv.elw.elw(ptr %q) nosync nounwind willreturn memory(argmem: read)
-  ret i32 %second ; <Z>
+; MOVE @event A Z no -- it waits for an event, though LLVM's attributes have it only read
+; MOVE @event B Z yes -- a plain load waits for nothing
+define i32 @event(ptr %p, i1 noundef %wanted) {
+  %a = call i32 @llvm.riscv.cv.elw.elw(ptr %p) nosync nounwind willreturn memory(argmem: read) ; <A>
+  %b = load i32, ptr @flag ; <B>
+  br i1 %wanted, label %use, label %out
+use:
+  %sum = add i32 %a, %b ; <Z>
+  ret i32 %sum
+out:
+  ret i32 0
 }
